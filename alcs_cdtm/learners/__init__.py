@@ -1,0 +1,5 @@
+"""The two papers' classifiers that scikit-learn lacks."""
+
+from alcs_cdtm.learners.logistic import OneVsRestLogistic
+
+__all__ = ["OneVsRestLogistic"]

@@ -1,0 +1,40 @@
+"""Class coverage and classification scores. Classes are coded 0, 1, 2, …"""
+
+import numpy as np
+
+
+def classes_found(labels: np.ndarray) -> np.ndarray:
+    """Return the number of distinct classes among the first 1, 2, … labels."""
+    is_new = np.zeros(len(labels), dtype=int)
+    is_new[np.unique(labels, return_index=True)[1]] = 1
+    return np.cumsum(is_new)
+
+
+def mnic(labels: np.ndarray, n_classes: int) -> float:
+    """Return how many labels it takes to see `n_classes` classes; infinity if they never do."""
+    enough = np.flatnonzero(classes_found(labels) >= n_classes)
+    return float(enough[0] + 1) if len(enough) else np.inf
+
+
+def accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.mean(truth == predicted))
+
+
+def f1_macro(truth: np.ndarray, predicted: np.ndarray) -> float:
+    """Average F1 over the classes in the truth or the prediction, as scikit-learn does."""
+    size = max(truth.max(), predicted.max()) + 1
+    hits = np.bincount(truth[truth == predicted], minlength=size)
+    mentions = np.bincount(truth, minlength=size) + np.bincount(predicted, minlength=size)
+    return float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0]))
+
+
+def recalls(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
+    """Return each class's recall; NaN for a class that the truth lacks."""
+    hits = np.bincount(truth[truth == predicted], minlength=n_classes)
+    sizes = np.bincount(truth, minlength=n_classes)
+    return hits / np.where(sizes > 0, sizes, np.nan)
+
+
+def g_mean(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> float:
+    """Return the geometric mean of the recalls; NaN if the truth lacks a class."""
+    return float(np.prod(recalls(truth, predicted, n_classes) ** (1 / n_classes)))
