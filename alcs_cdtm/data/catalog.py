@@ -1,0 +1,118 @@
+"""The built-in datasets by name: most are shipped, and four are downloaded on first use."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import yaml
+
+from alcs_cdtm.bundled import bundled
+from alcs_cdtm.data.dataset import Dataset, read_dataset
+from alcs_cdtm.errors import InputError, suggestion
+
+DATA_VARIABLE = "ALCS_CDTM_DATA"
+_TIMEOUT_SECONDS = 3
+
+
+class DatasetUnavailable(InputError):
+    """A dataset that is not shipped could be neither found nor downloaded."""
+
+
+@dataclass(frozen=True)
+class CatalogEntry:
+    """One dataset of datasets/catalog.yaml, whose first lines explain the fields."""
+
+    name: str
+    group: str
+    file: str
+    source: str
+    credit: str
+    licence: str
+    rows: int
+    features: int
+    class_counts: dict[str, int]
+    digest: str
+    url: str | None = None
+    sha256: str | None = None
+    ignore: tuple[str, ...] = ()
+    feature_names: tuple[str, ...] = ()
+
+    @property
+    def bundled(self) -> bool:
+        return self.url is None
+
+
+@cache
+def catalog() -> dict[str, CatalogEntry]:
+    """Return every built-in dataset's entry, by name."""
+    entries = yaml.safe_load(bundled("datasets/catalog.yaml").read_bytes())
+    return {name: CatalogEntry(name, **fields) for name, fields in entries.items()}
+
+
+def load_dataset(name: str) -> Dataset:
+    """Return a built-in dataset, whatever the letter case of its name.
+
+    One that is not shipped is looked for in the folder ``ALCS_CDTM_DATA``, then in the user's
+    cache, and is then downloaded. If all of that fails, `DatasetUnavailable` is raised.
+    """
+    if not (entry := catalog().get(name.casefold())):
+        raise InputError(f"Unknown dataset '{name}'. {suggestion(name, catalog())}")
+    path = local_file(entry)
+    return _read_verified(entry, path) if path else _download(entry)
+
+
+def local_file(entry: CatalogEntry) -> Path | None:
+    """Return the dataset's file if it can be had without the network."""
+    if entry.bundled:
+        return bundled("datasets") / entry.file
+    supplied = [Path(folder).expanduser()] if (folder := os.environ.get(DATA_VARIABLE)) else []
+    paths = (place / entry.file for place in (*supplied, _cache_folder()))
+    return next((path for path in paths if path.is_file()), None)
+
+
+def _cache_folder() -> Path:
+    import pooch
+
+    return Path(pooch.os_cache("alcs-cdtm"))
+
+
+def _read_verified(entry: CatalogEntry, path: Path) -> Dataset:
+    dataset = read_dataset(path, name=entry.name, ignore=entry.ignore)
+    if dataset.digest != entry.digest:
+        raise InputError(
+            f"{path} does not hold the values of the dataset '{entry.name}'. Delete it, or replace "
+            f"it with the file from {entry.url or 'a fresh installation'}."
+        )
+    return replace(dataset, feature_names=tuple(entry.feature_names) or dataset.feature_names)
+
+
+def _download(entry: CatalogEntry) -> Dataset:
+    # Imported here because pooch brings in an HTTP stack that most runs never need.
+    import pooch
+
+    fetch = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+
+    def fetch_verified(url: str, aside: str, _: object) -> None:
+        # pooch moves the file into the cache only if this returns, so nothing wrong is kept.
+        fetch(url, aside, None)
+        _read_verified(entry, Path(aside))
+
+    store = pooch.create(
+        _cache_folder(), "", registry={entry.file: entry.sha256}, urls={entry.file: entry.url}
+    )
+    level = pooch.get_logger().level
+    pooch.get_logger().setLevel("ERROR")
+    try:
+        path = store.fetch(entry.file, downloader=fetch_verified)
+    except (OSError, ValueError) as error:
+        cause = type(error).__name__ if isinstance(error, OSError) else "other contents came back"
+        raise DatasetUnavailable(
+            f"The dataset '{entry.name}' could not be downloaded from "
+            f"{urlsplit(entry.url or '').netloc} ({cause}). Save {entry.url} as {entry.file} in a "
+            f"folder, and set {DATA_VARIABLE} to that folder."
+        ) from None
+    finally:
+        pooch.get_logger().setLevel(level)
+    return _read_verified(entry, Path(path))
