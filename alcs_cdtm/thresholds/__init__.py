@@ -1,0 +1,12 @@
+"""Threshold moving: shift a classifier's scores so that it predicts rare classes too."""
+
+from alcs_cdtm.thresholds.base import Rule
+from alcs_cdtm.thresholds.baseline import Baseline
+from alcs_cdtm.thresholds.cdtm import CDTM
+from alcs_cdtm.thresholds.mover import ThresholdMover
+from alcs_cdtm.thresholds.odoc import ODOC
+from alcs_cdtm.thresholds.othr import OTHR
+from alcs_cdtm.thresholds.sweep import Sweep
+from alcs_cdtm.thresholds.thr import THR
+
+__all__ = ["CDTM", "ODOC", "OTHR", "THR", "Baseline", "Rule", "Sweep", "ThresholdMover"]

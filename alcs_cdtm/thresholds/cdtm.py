@@ -1,0 +1,135 @@
+"""CDTM: a threshold per density cluster of the majority class (Lu, Gao, Yang and Yu, 2023)."""
+
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.frozen import FrozenEstimator
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.thresholds.base import Rule
+from alcs_cdtm.thresholds.dbscan import NOISE, dbscan
+from alcs_cdtm.thresholds.margins import search_interval
+from alcs_cdtm.thresholds.odoc import golden_section
+from alcs_cdtm.thresholds.scoring import Training, take
+
+_VARIANCE_SMOOTHING = 1e-9
+_BLOCK_VALUES = 500_000
+
+
+class CDTM(Rule):
+    """Cluster the majority, run ODOC per cluster, and route each new row by naive Bayes.
+
+    Each cluster's offset is searched on its own rows and all minority rows (the paper's sections
+    3.1 and 3.2). Our choices: a row counts toward its own `min_samples`; noise rows join the
+    cluster that naive Bayes gives them; with fewer than two clusters the rule is ODOC, and
+    `note_` says "one global threshold". Two classes only.
+
+    Parameters
+    ----------
+    eps : float, default=0.15
+        DBSCAN's radius. The paper's value presumes features scaled to [0, 1].
+    min_samples : int, default=5
+        Rows within `eps` that make a row the core of a cluster.
+    classifier_per_cluster : bool, default=False
+        Fit a classifier for each cluster too. The paper's prediction rule has one classifier, but
+        its timing section speaks of several.
+
+    Attributes
+    ----------
+    clusters_ : ndarray
+        DBSCAN's label for each majority row, -1 for noise.
+    offsets_ : ndarray
+        One offset per cluster, or the single global one.
+    """
+
+    def __init__(
+        self, *, eps: float = 0.15, min_samples: int = 5, classifier_per_cluster: bool = False
+    ) -> None:
+        self.eps = eps
+        self.min_samples = min_samples
+        self.classifier_per_cluster = classifier_per_cluster
+
+    def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
+        if self.classifier_per_cluster:
+            raise InputError("classifier_per_cluster needs a classifier: use ThresholdMover.")
+        minority, interval = np.sort(scores[y]), search_interval(y, scores)
+        groups = self._group_majority(X, y)
+        self.offsets_ = np.array(
+            [golden_section(minority, np.sort(scores[rows]), *interval) for rows in groups]
+        )
+        return self
+
+    def offsets(self, X: np.ndarray) -> np.ndarray:
+        return self.offsets_[self._route(X)]
+
+    def _group_majority(self, X: np.ndarray, is_minority: np.ndarray) -> list[np.ndarray]:
+        """Fit the clusters and the router, and return each cluster's rows, noise included."""
+        if not (isinstance(self.eps, Real) and 0 < self.eps < np.inf):
+            raise InputError(f"eps must be a number above 0, not {self.eps!r}.")
+        if not isinstance(self.min_samples, Integral) or self.min_samples < 1:
+            raise InputError(f"min_samples must be a whole number above 0: {self.min_samples!r}.")
+        rows = np.flatnonzero(~is_minority)
+        majority = X[rows]
+        self.clusters_ = dbscan(majority, float(self.eps), int(self.min_samples))
+        if self.clusters_.max() < 1:
+            self._router, self.note_ = None, "one global threshold"
+            return [rows]
+        is_noise, clusters = self.clusters_ == NOISE, self.clusters_.copy()
+        self._router, self.note_ = _NaiveBayes(majority[~is_noise], clusters[~is_noise]), None
+        clusters[is_noise] = self._router.predict(majority[is_noise])
+        return _split(rows, clusters)
+
+    def _route(self, X: np.ndarray) -> np.ndarray:
+        return self._router.predict(X) if self._router else np.zeros(len(X), dtype=int)
+
+    def _learn(self, training: Training) -> None:
+        if not self.classifier_per_cluster:
+            return super()._learn(training)
+        if isinstance(training.estimator, FrozenEstimator):
+            raise InputError("classifier_per_cluster refits the classifier: give it unfrozen.")
+        self._scorers, offsets = [], []
+        for group in self._group_majority(self._features(training.X), training.target):
+            rows = np.union1d(group, np.flatnonzero(training.target))
+            self._scorers.append(training.refit(rows))
+            y, scores = training.target[rows], self._scorers[-1](take(training.X, rows))
+            interval = search_interval(y, scores)
+            offsets.append(golden_section(np.sort(scores[y]), np.sort(scores[~y]), *interval))
+        self.offsets_ = np.array(offsets)
+
+    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        if not self.classifier_per_cluster:
+            return super()._shift(X, scores)
+        clusters = self._route(self._features(X))
+        shifted = self.offsets_[clusters]
+        for cluster in np.unique(clusters):
+            rows = np.flatnonzero(clusters == cluster)
+            shifted[rows] += self._scorers[cluster](take(X, rows))
+        return shifted
+
+
+class _NaiveBayes:
+    """scikit-learn's GaussianNB, without its table of all rows by all clusters."""
+
+    def __init__(self, X: np.ndarray, clusters: np.ndarray) -> None:
+        groups = _split(X, clusters)
+        self.means = np.array([group.mean(axis=0) for group in groups])
+        # Two clusters lie apart, so this is above 0 even if each consists of identical rows.
+        floor = _VARIANCE_SMOOTHING * X.var(axis=0).max()
+        variances = np.array([group.var(axis=0) for group in groups]) + floor
+        self.precisions = 1 / variances
+        self.costs = np.log(variances).sum(axis=1) - 2 * np.log(np.bincount(clusters))
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        clusters = np.empty(len(X), dtype=int)
+        step = max(1, _BLOCK_VALUES // self.means.size)
+        for start in range(0, len(X), step):
+            gaps = X[start : start + step, None] - self.means
+            costs = np.einsum("rcf,rcf,cf->rc", gaps, gaps, self.precisions) + self.costs
+            clusters[start : start + step] = costs.argmin(axis=1)
+        return clusters
+
+
+def _split(values: np.ndarray, clusters: np.ndarray) -> list[np.ndarray]:
+    ends = np.cumsum(np.bincount(clusters))
+    return np.split(values[np.argsort(clusters, kind="stable")], ends[:-1])

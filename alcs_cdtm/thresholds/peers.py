@@ -1,0 +1,110 @@
+"""What a practitioner would use instead of our rules, each through its own library."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
+from sklearn.metrics import make_scorer
+from sklearn.model_selection import StratifiedKFold, TunedThresholdClassifierCV
+from sklearn.pipeline import Pipeline
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.validation import has_fit_parameter
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.thresholds.base import require_two_classes
+from alcs_cdtm.thresholds.compose import Refit
+
+_FOLDS = 5
+_SMOTE_NEIGHBORS = 5
+
+
+class TunedThreshold(Refit):
+    """scikit-learn's `TunedThresholdClassifierCV`: the best G-mean of 100 cuts. Two classes only.
+
+    It uses 5 shuffled folds, or as many as the rarer class has rows. A frozen model is tuned on
+    the rows as they are.
+    """
+
+    def __init__(self, *, random_state: int | None = 0) -> None:
+        self.random_state = random_state
+
+    def train(self, estimator: Any, X: Any, y: np.ndarray) -> Any:
+        require_two_classes(self, len(np.unique(y)))
+        tuner = TunedThresholdClassifierCV(estimator, scoring=make_scorer(_binary_g_mean))
+        if isinstance(estimator, FrozenEstimator):
+            return tuner.set_params(cv="prefit", refit=False).fit(X, y)
+        n_folds = min(_FOLDS, _smallest_class(self, y))
+        folds = StratifiedKFold(n_folds, shuffle=True, random_state=self.random_state)
+        return tuner.set_params(cv=folds).fit(X, y)
+
+
+class ClassWeight(Refit):
+    """Fit with each row weighted inversely to the size of its class."""
+
+    def check(self, estimator: Any) -> None:
+        _refuse_frozen(self, estimator)
+        _weight_argument(estimator)
+
+    def train(self, estimator: Any, X: Any, y: np.ndarray) -> Any:
+        weights = {_weight_argument(estimator): compute_sample_weight("balanced", y)}
+        return clone(estimator).fit(X, y, **weights)
+
+
+class SMOTE(Refit):
+    """imbalanced-learn's SMOTE: fit after filling every class up to the largest one's size.
+
+    New rows lie between a row and one of its 5 nearest classmates, or fewer in a tiny class.
+    """
+
+    def __init__(self, *, random_state: int | None = 0) -> None:
+        self.random_state = random_state
+
+    def check(self, estimator: Any) -> None:
+        _refuse_frozen(self, estimator)
+        _smote_class()
+
+    def train(self, estimator: Any, X: Any, y: np.ndarray) -> Any:
+        n_neighbors = min(_SMOTE_NEIGHBORS, _smallest_class(self, y) - 1)
+        sampler = _smote_class()(k_neighbors=n_neighbors, random_state=self.random_state)
+        return clone(estimator).fit(*sampler.fit_resample(X, y))
+
+
+def _smote_class() -> Any:
+    try:
+        from imblearn import over_sampling
+    except ImportError as error:
+        raise InputError('SMOTE needs imbalanced-learn: pip install ".[peers]"') from error
+    return over_sampling.SMOTE
+
+
+def _binary_g_mean(truth: np.ndarray, predicted: np.ndarray) -> float:
+    correct, in_one_class = truth == predicted, truth == truth[0]
+    return float(np.sqrt(correct[in_one_class].mean() * correct[~in_one_class].mean()))
+
+
+def _smallest_class(method: Refit, y: np.ndarray) -> int:
+    counts = np.unique(y, return_counts=True)[1]
+    if counts.min() < 2:
+        raise InputError(
+            f"{type(method).__name__} needs 2 rows of every class. Label 1 more row of each class "
+            "that has only one, or use LocalThreshold."
+        )
+    return int(counts.min())
+
+
+def _refuse_frozen(method: Refit, estimator: Any) -> None:
+    if isinstance(estimator, FrozenEstimator):
+        raise InputError(f"{type(method).__name__} refits the classifier: give it unfrozen.")
+
+
+def _weight_argument(estimator: Any) -> str:
+    if isinstance(estimator, Pipeline):
+        name, last = estimator.steps[-1]
+        return f"{name}__{_weight_argument(last)}"
+    if not has_fit_parameter(estimator, "sample_weight"):
+        raise InputError(
+            f"ClassWeight needs a classifier that takes sample_weight, and "
+            f"{type(estimator).__name__} does not. Use SMOTE or LocalThreshold."
+        )
+    return "sample_weight"

@@ -1,0 +1,48 @@
+"""Compare methods on one split while fitting and scoring the classifier only once."""
+
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from alcs_cdtm.registry import check_size
+from alcs_cdtm.thresholds.base import Rule, fit_rule
+from alcs_cdtm.thresholds.compose import Refit, with_method
+from alcs_cdtm.thresholds.scoring import Training, read_only
+
+
+class Outcome(NamedTuple):
+    """A method's test predictions, its own wall time, and its note if it fell back."""
+
+    labels: np.ndarray
+    seconds: float
+    note: str | None
+
+
+class SharedFit:
+    """Gives the predictions of `with_method(estimator, method)` for one method after another.
+
+    `base_seconds` is the time to fit the classifier and to score the training and test rows.
+    """
+
+    def __init__(
+        self, estimator: Any, X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray
+    ) -> None:
+        start = perf_counter()
+        self._training = Training(estimator, X_train, y_train)
+        self._training.scores  # noqa: B018 (computed now, so that no method is charged for it)
+        self._X_test, self._test_scores = X_test, read_only(self._training.scorer(X_test))
+        self.base_seconds = perf_counter() - start
+
+    def predict(self, method: Rule | Refit) -> Outcome:
+        training, scorer = self._training, self._training.scorer
+        if not isinstance(method, Rule):
+            classifier = with_method(training.estimator, method)  # may import a library: not timed
+            start = perf_counter()
+            labels = classifier.fit(training.X, training.y).predict(self._X_test)
+            return Outcome(labels, perf_counter() - start, None)
+        check_size(method, len(training.y), training.X.shape[1] if method.uses_features else 1)
+        start = perf_counter()
+        rule = fit_rule(method, training)
+        labels = scorer.labels(scorer.orient(rule._shift(self._X_test, self._test_scores)))
+        return Outcome(labels, perf_counter() - start, getattr(rule, "note_", None))

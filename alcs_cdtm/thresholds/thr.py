@@ -1,0 +1,22 @@
+"""THR: a threshold from the class counts (Lin and Chen, 2013)."""
+
+from typing import Self
+
+import numpy as np
+
+from alcs_cdtm.thresholds.base import GlobalRule
+from alcs_cdtm.thresholds.margins import score_unit
+
+
+class THR(GlobalRule):
+    """Add (N⁻ - N⁺) / (N⁻ + N⁺ + 2), for N⁻ majority and N⁺ minority rows. Two classes only.
+
+    The formula is our reconstruction: our text of the CDTM paper lacks its equations. It presumes
+    margins near ±1, so for other scores it is multiplied by the depth of the median majority
+    score below 0, and is 0 if that score is positive.
+    """
+
+    def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
+        shift = (len(y) - 2 * np.count_nonzero(y)) / (len(y) + 2)
+        self.offset_ = shift * max(score_unit(y, scores), 0.0)
+        return self
