@@ -26,7 +26,9 @@ def read_arff(text: str, source: str) -> Cells:
     filled = [number for number, line in enumerate(lines, 1) if line and line[0] != "%"]
     return Cells(
         names=[name for name, _ in parsed["attributes"]],
-        rows=[["" if cell is None else str(cell).strip() for cell in row] for row in parsed["data"]],
+        rows=[
+            ["" if cell is None else str(cell).strip() for cell in row] for row in parsed["data"]
+        ],
         lines=filled[len(filled) - len(parsed["data"]) :],
         levels={name: tuple(kind) for name, kind in parsed["attributes"] if isinstance(kind, list)},
     )

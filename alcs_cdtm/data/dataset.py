@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from alcs_cdtm.data.numerals import parse
 from alcs_cdtm.data.table import Table, read_table
 from alcs_cdtm.errors import InputError
 
@@ -38,6 +39,7 @@ def read_dataset(
     ignore: Iterable[str] = (),
     header: bool | None = None,
     encoding: str = "utf-8",
+    sheet: str | None = None,
 ) -> Dataset:
     """Read a labelled file without changing, filling in or dropping anything.
 
@@ -55,8 +57,12 @@ def read_dataset(
         Whether the first row names the columns, if the file does not make that plain.
     encoding : str
         The encoding of a text file.
+    sheet : str, optional
+        The sheet of a workbook that holds several tables.
     """
-    table = read_table(path, header=header, encoding=encoding)
+    ignore = list(ignore)
+    expected = [*ignore, label] if label else ignore
+    table = read_table(path, header=header, encoding=encoding, sheet=sheet, expected=expected)
     label = table.column(label or table.label or table.frame.columns[-1])
     left_out = {label, *map(table.column, ignore)}
     features = tuple(column for column in table.frame if column not in left_out)
@@ -74,10 +80,10 @@ def read_dataset(
 def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
     """Return the distinct labels in order: by value if all are numbers, else as text."""
     distinct = sorted(set(labels))
-    try:
-        return tuple(sorted(distinct, key=float))
-    except ValueError:
+    values = {label: parse(label, ".") for label in distinct}
+    if np.isnan(list(values.values())).any():
         return tuple(distinct)
+    return tuple(sorted(distinct, key=values.__getitem__))
 
 
 def _feature(table: Table, column: str) -> np.ndarray:
