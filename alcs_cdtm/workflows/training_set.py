@@ -1,0 +1,102 @@
+"""The labelled rows that `predict` learns from."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alcs_cdtm.data.dataset import sort_labels
+from alcs_cdtm.data.table import Table
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.workflows.columns import CATEGORY, find_id, is_id
+from alcs_cdtm.workflows.features import Features
+from alcs_cdtm.workflows.label_file import LabelFile
+from alcs_cdtm.workflows.session import labels_in, merge_settings
+from alcs_cdtm.workflows.wording import counted, listed, twin_warnings
+
+# Below this many labels, one row moves a class's recall by more than 0.2.
+_ENOUGH_LABELS = 5
+
+
+class TrainingSet:
+    """A table's features and its labels, from a column, a label file, or both."""
+
+    def __init__(self, table: Table, label_path: Path | None, options: dict[str, Any]) -> None:
+        file = LabelFile(label_path) if label_path else None
+        settings = merge_settings(table, file.journal.settings if file else None, options)
+        if file is None:
+            settings.label = settings.label or table.label
+            if settings.label is None:
+                raise InputError(
+                    f"Say where the labels are: --label with a column of {table.source} "
+                    f"({listed(table.frame)}), or --labels with the file that 'label' wrote."
+                )
+        self.features = Features.of(
+            table, ignore=settings.no_features(), categorical=settings.categorical
+        )
+        settings.id = settings.id or find_id(table, self.features.ids)
+        self._id_column = settings.id
+        self.notes = self.features.notes(table)
+        answers = {}
+        if settings.label in settings.hidden:
+            self.notes.append(f"'{settings.label}' was the oracle, so only {label_path} is used.")
+        elif settings.label:
+            answers = labels_in(table, settings.label)
+        if file:
+            file.read(table, settings)
+            answers |= file.answers
+            self.notes += file.notes
+        self.labels = {row: label for row, label in sorted(answers.items()) if label is not None}
+        self.counts = Counter(self.labels.values())
+        self.classes = sort_labels(self.counts)
+        self._check_labels(str(label_path or f"{table.source}, column '{settings.label}'"))
+        if file is None and (blank := len(table.frame) - len(self.labels)):
+            self.notes.append(f"Training leaves out {counted(blank, 'row')} with no label.")
+        codes = {label: code for code, label in enumerate(self.classes)}
+        self.X = self.features.values.iloc[list(self.labels)]
+        self.y = np.array([codes[label] for label in self.labels.values()])
+
+    def _check_labels(self, source: str) -> None:
+        if len(self.classes) < 2:
+            held = f"only the class '{self.classes[0]}'" if self.classes else "no labels"
+            raise InputError(
+                f"{source} holds {held}. Predicting takes two classes: label at least "
+                f"{counted(2 - len(self.classes), 'more row')}, of a class not seen yet."
+            )
+        if len(self.classes) > max(50, len(self.labels) / 2):
+            raise InputError(
+                f"{source} has {len(self.classes):,} different values in {len(self.labels):,} "
+                "rows, so it holds ids or measurements, not classes. Name another with --label."
+            )
+        self.notes += twin_warnings(self.classes, f"correct them in {source}")
+
+    def shortfall(self) -> str | None:
+        """Say how many more labels each class needs for its recall to mean much."""
+        missing = [
+            f"{_ENOUGH_LABELS - self.counts[label]} more of '{label}'"
+            for label in self.classes
+            if self.counts[label] < _ENOUGH_LABELS
+        ]
+        if not missing:
+            return None
+        return f"For {_ENOUGH_LABELS} labels per class, label {listed(missing, most=20)}."
+
+    def match(self, table: Table) -> tuple[Features, list[str]]:
+        """Read the features of the rows to predict, with notes on what is unusual in them."""
+        features = self.features.in_table(table)
+        steps = [*table.notes, features.blanks()]
+        for column in features.named(CATEGORY):
+            if unseen := sorted(set(features.values[column]) - set(self.X[column])):
+                steps.append(
+                    f"no labelled row has these values of {column}: {listed(map(repr, unseen))}"
+                )
+        said = "; ".join(filter(None, steps))
+        return features, [f"{table.source}: {said}."] if said else []
+
+    def id_in(self, table: Table) -> str | None:
+        """Return the id of the rows to predict: the training table's, or else one of their own."""
+        if self._id_column and (column := table.find(self._id_column)):
+            return column
+        used = {table.find(column) for column in self.features.values}
+        return find_id(table, (c for c in table.frame if c not in used and is_id(table, c)))
