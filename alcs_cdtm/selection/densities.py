@@ -10,12 +10,14 @@ from alcs_cdtm.selection.tiles import ProductTiles, Tiles, distances, distinct_r
 # A Gaussian term is below 1e-21 this many cutoffs away, which only a thin density can feel.
 _GAUSSIAN_REACH = 7
 _THIN_DENSITY = 1e-4
-# `exp` is slow and imprecise near underflow. Terms stop at exp(-700), and sums of such are 0.
-_LOWEST_EXPONENT = -700.0
-_ZERO_DENSITY = 1e-280
+# `exp` is slow and imprecise near underflow. Terms stop falling at exp(−26²), about 1e-294, and
+# a sum of such terms is 0.
+_UNDERFLOW_REACH = 26
+_ZERO_DENSITY = 1e-270
+_LOG2_E = np.log2(np.e)  # powers of 2 are quicker than those of e
 
-# One block's strip of a kernel matrix: give it another block, and it returns their tile.
-_Strip = Callable[[int], np.ndarray]
+# One block's strip of a kernel matrix: it maps another block and some own rows to a tile.
+_Strip = Callable[[int, np.ndarray], np.ndarray]
 
 
 class Pairs:
@@ -73,11 +75,11 @@ class Pairs:
         def block_links(block: int) -> np.ndarray:
             rows, closer = tiles.blocks[block], self._closer_than(cutoff, block)
             found = np.zeros(len(rows) * n_groups)
-            for other in tiles.later_blocks(block, cutoff):
-                places, columns = where(closer(other))
+            for other, near in tiles.within(block, cutoff):
+                places, columns = where(closer(other, near))
                 columns = tiles.blocks[other][columns]
                 weights = self._counts[columns] / (2 if other == block else 1)
-                np.add.at(found, places * n_groups + groups[columns], weights)
+                np.add.at(found, near[places] * n_groups + groups[columns], weights)
             return found.reshape(-1, n_groups) * self._counts[rows, None]
 
         counts = np.zeros((n_groups, n_groups))
@@ -92,13 +94,14 @@ class Pairs:
 
         def block_sums(block: int) -> np.ndarray:
             rows, terms, sums = tiles.blocks[block], kernel(block), np.zeros(len(counts))
-            for other in tiles.later_blocks(block, reach):
-                columns, tile = tiles.blocks[other], terms(other).astype(float, copy=False)
+            for other, near in tiles.within(block, reach):
+                some, columns = rows[near], tiles.blocks[other]
+                tile = terms(other, near).astype(float, copy=False)
                 if other == block:
                     np.fill_diagonal(tile, 0)
                 else:
-                    sums[columns] = counts[rows] @ tile
-                sums[rows] += tile @ counts[columns]
+                    sums[columns] = counts[some] @ tile
+                sums[some] += tile @ counts[columns]
             return sums
 
         return sum((sums for _, sums in tiles.map(block_sums)), start=counts - 1)
@@ -107,28 +110,28 @@ class Pairs:
         tiles, limit = self._tiles, cutoff * (1 - TOLERANCE)
         if isinstance(tiles, ProductTiles) and tiles.is_precise(block, cutoff):
             left = tiles.left_factor(block, limit**2)
-            return lambda other: tiles.product(left, other) < 0
-        return lambda other: tiles.exact(block, other) < limit
+            return lambda other, near: tiles.product(left[near], other) < 0
+        return lambda other, near: tiles.exact(block, other, near) < limit
 
     def _gaussian(self, cutoff: float, block: int) -> _Strip:
         tiles = self._tiles
         if not (isinstance(tiles, ProductTiles) and tiles.is_precise(block, cutoff)):
-            return lambda other: _bell(tiles.exact(block, other), cutoff)
-        left = tiles.left_factor(block) / -(cutoff**2)
-        may_underflow = tiles.spans(block) > (-_LOWEST_EXPONENT) ** 0.5 * cutoff
+            return lambda other, near: _bell(tiles.exact(block, other, near), cutoff)
+        left = tiles.left_factor(block) * (-_LOG2_E / cutoff**2)
+        may_underflow = tiles.spans(block) > _UNDERFLOW_REACH * cutoff
 
-        def terms(other: int) -> np.ndarray:
-            exponents = tiles.product(left, other)
+        def terms(other: int, near: np.ndarray) -> np.ndarray:
+            exponents = tiles.product(left[near], other)
             if may_underflow[other]:
-                exponents.clip(_LOWEST_EXPONENT, 0, out=exponents)
-            return np.exp(exponents, out=exponents)
+                exponents.clip(-_LOG2_E * _UNDERFLOW_REACH**2, 0, out=exponents)
+            return np.exp2(exponents, out=exponents)
 
         return terms
 
 
 def _bell(lengths: np.ndarray, cutoff: float) -> np.ndarray:
     """Turn `lengths` into Gaussian terms, in place."""
-    lengths.clip(0, (-_LOWEST_EXPONENT) ** 0.5 * cutoff, out=lengths)
+    lengths.clip(0, _UNDERFLOW_REACH * cutoff, out=lengths)
     lengths *= lengths
-    lengths *= -1 / cutoff**2
-    return np.exp(lengths, out=lengths)
+    lengths *= -_LOG2_E / cutoff**2
+    return np.exp2(lengths, out=lengths)

@@ -13,7 +13,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.selection.ties import TOLERANCE
 
 BLOCK_ROWS = 256  # a tile of 256 × 256 distances takes 512 KiB
-NORMS = {"euclidean": 2, "manhattan": 1}
+NORMS = {"manhattan": 1, "euclidean": 2}
 _LARGEST_VALUE = 1e100  # sums of squares stay finite below this
 
 Task = TypeVar("Task")
@@ -21,9 +21,10 @@ Result = TypeVar("Result")
 
 
 class Tiles:
-    """The rows of `X` in compact blocks, the leaves of a k-d tree. Two blocks make a tile.
+    """The rows of `X` in compact blocks, the leaves of a tree of halvings. Two blocks make a tile.
 
-    The blocks' bounding boxes rule out most tiles in low dimension and on clustered data.
+    Bounds on the distance between blocks rule out most pairs in low dimension and on clustered
+    data. A row's *place* is its position in its block.
     """
 
     def __init__(self, X: np.ndarray, metric: str = "euclidean") -> None:
@@ -34,15 +35,14 @@ class Tiles:
         self.blocks = list(_leaves(X, np.arange(len(X))))
         self._low = np.array([X[rows].min(axis=0) for rows in self.blocks])
         self._high = np.array([X[rows].max(axis=0) for rows in self.blocks])
+        self._means = np.array([X[rows].mean(axis=0) for rows in self.blocks])
+        self._least_clearance = np.array(
+            [self._clearances(block, slice(None)).min(axis=1) for block in range(len(self.blocks))]
+        )
 
     def map(self, work: Callable[[int], Result]) -> Iterator[tuple[np.ndarray, Result]]:
         """Yield each block's rows with ``work(block)``, in order, using every allowed core."""
         return zip(self.blocks, map_on_cores(work, range(len(self.blocks))), strict=True)
-
-    def gaps(self, block: int) -> np.ndarray:
-        """Return a lower bound on the distances from `block` to each block."""
-        sides = np.maximum(self._low - self._high[block], self._low[block] - self._high)
-        return self._length(sides.clip(min=0)) * (1 - 2 * TOLERANCE)
 
     def spans(self, block: int) -> np.ndarray:
         """Return an upper bound on the distances from `block` to each block."""
@@ -50,12 +50,40 @@ class Tiles:
             np.maximum(self._high - self._low[block], self._high[block] - self._low)
         )
 
-    def later_blocks(self, block: int, reach: float) -> np.ndarray:
-        """Return the blocks from `block` on that may lie within `reach` of it."""
-        return block + np.flatnonzero(self.gaps(block)[block:] <= reach)
+    def nearest_first(self, block: int) -> np.ndarray:
+        """Return all blocks, by the distance of their mean from that of `block`."""
+        return np.argsort(self._length(self._means - self._means[block]), kind="stable")
 
-    def exact(self, block: int, other: int) -> np.ndarray:
-        return distances(self.X[self.blocks[block]], self.X[self.blocks[other]], self.metric)
+    def within(self, block: int, reach: float) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield the blocks from `block` on, each with the places in `block` that may reach it."""
+        others, gaps = self.gaps(block, np.arange(block, len(self.blocks)), reach)
+        for other, is_near in zip(others, gaps <= reach, strict=True):
+            if is_near.any():
+                yield other, np.flatnonzero(is_near)
+
+    def gaps(self, block: int, others: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
+        """Return the `others` whose box is in `reach`, and their least distance to each row.
+
+        The distances are lower bounds: gaps along the line between the two blocks' means. In ten
+        or more dimensions they rule out far more than boxes do.
+        """
+        sides = np.maximum(self._low - self._high[block], self._low[block] - self._high)
+        others = others[self._length(sides[others].clip(min=0)) <= reach * (1 + 2 * TOLERANCE)]
+        return others, self._clearances(block, others) + self._least_clearance[others, block, None]
+
+    def exact(self, block: int, other: int, places: np.ndarray | None = None) -> np.ndarray:
+        """Return the distances from the rows at `places` in `block` to those of `other`."""
+        rows = self.blocks[block] if places is None else self.blocks[block][places]
+        return distances(self.X[rows], self.X[self.blocks[other]], self.metric)
+
+    def _clearances(self, block: int, others: np.ndarray | slice) -> np.ndarray:
+        """Return how far each row of `block` stays behind the plane halfway to each of `others`."""
+        lines = self._means[others] - self._means[block]
+        lengths = np.linalg.norm(lines, axis=1, keepdims=True)
+        directions = lines / np.where(lengths > 1 / _LARGEST_VALUE, lengths, np.inf)
+        advances = directions @ (self.X[self.blocks[block]] - self._means[block]).T
+        margin = TOLERANCE * (lengths + np.sum(self._high[block] - self._low[block]))
+        return np.sum(directions * lines, axis=1, keepdims=True) / 2 - margin - advances
 
     def _length(self, sides: np.ndarray) -> np.ndarray:
         return np.linalg.norm(sides, NORMS[self.metric], axis=1)
@@ -110,13 +138,13 @@ def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 def where(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Like `np.nonzero`, but much faster on a matrix that is mostly false."""
-    return np.divmod(np.flatnonzero(mask), mask.shape[1])
+    return np.divmod(mask.ravel().nonzero()[0], mask.shape[1])
 
 
 def map_on_cores(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """Like `map`, on as many threads as BLAS may use now. The count never changes a result."""
+    """Like `map`, on as many threads as BLAS may use now. Results come in order."""
     n_threads = min((library["num_threads"] for library in _blas().info()), default=1)
-    if n_threads == 1:
+    if min(n_threads, len(tasks)) <= 1:
         yield from map(work, tasks)
         return
     with _blas().limit(limits=1), ThreadPoolExecutor(n_threads) as threads:
@@ -129,11 +157,16 @@ def _blas() -> ThreadpoolController:
 
 
 def _leaves(X: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
+    """Halve `rows` across the direction in which they spread most, down to blocks."""
     if len(rows) <= BLOCK_ROWS:
         yield rows
         return
-    widest = X[rows[:: len(rows) // BLOCK_ROWS]].var(axis=0).argmax()
-    rows = rows[np.argsort(X[rows, widest], kind="stable")]
+    sample = X[rows[:: len(rows) // BLOCK_ROWS]]
+    sample -= sample.mean(axis=0)
+    direction = np.arange(X.shape[1]) == sample.var(axis=0).argmax()
+    for _ in range(4):  # steps of 2-means; such cuts rule out twice as many pairs as a k-d tree's
+        direction = np.sign(sample @ direction) @ sample
+    rows = rows[np.argsort(X[rows] @ direction, kind="stable")]
     middle = BLOCK_ROWS * max(1, round(len(rows) / BLOCK_ROWS / 2))  # leaves every block full
     yield from _leaves(X, rows[:middle])
     yield from _leaves(X, rows[middle:])
