@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from math import inf
 from numbers import Real
 
@@ -10,69 +11,61 @@ import numpy as np
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.selection.base import Queries
 
-# Duplicate rows tie exactly, and rounding would otherwise choose between them.
-TIE = 1e-9
+# Copies of a row tie exactly, and rounding would otherwise choose between them.
+_TIE = 1e-9
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """All that the loop reads of a symmetric matrix M, which need not be stored."""
+    """All that the loop reads of a symmetric matrix M, which need not be stored.
+
+    Unless `is_exact`, `diagonal` holds lower bounds and `squared_norms` (of the columns) upper
+    bounds. `times` is always the exact product with a vector.
+    """
 
     times: Callable[[np.ndarray], np.ndarray]
     diagonal: np.ndarray
     squared_norms: np.ndarray
-
-
-class Residual:
-    """What the picks so far leave unexplained: R = M − Σ uuᵀ, with one vector u per pick.
-
-    R itself is never formed. A pick costs two products with M.
-    """
-
-    def __init__(self, kernel: Kernel, ridge: float) -> None:
-        self._times = kernel.times
-        self._diagonal = kernel.diagonal.copy()
-        self._squared_norms = kernel.squared_norms.copy()
-        self._ridge = ridge
-        self._vectors = np.empty((16, len(kernel.diagonal)))
-        self.picks: list[int] = []
-
-    def scores(self) -> np.ndarray:
-        """Return ‖column j of R‖² / (R_jj + ridge) for each row j; −∞ once it is picked."""
-        scores = self._squared_norms / (np.maximum(self._diagonal, 0) + self._ridge)
-        scores[self.picks] = -np.inf
-        return scores
-
-    def remove(self, row: int) -> None:
-        unit = np.zeros_like(self._diagonal)
-        unit[row] = 1
-        column = self._residual_times(unit)
-        u = column / np.sqrt(max(column[row], 0) + self._ridge)
-        self._squared_norms += u * (u * (u @ u) - 2 * self._residual_times(u))
-        self._diagonal -= u * u
-        if len(self.picks) == len(self._vectors):
-            self._vectors = np.concatenate([self._vectors, np.empty_like(self._vectors)])
-        self._vectors[len(self.picks)] = u
-        self.picks.append(row)
-
-    def _residual_times(self, z: np.ndarray) -> np.ndarray:
-        vectors = self._vectors[: len(self.picks)]
-        return self._times(z) - (vectors @ z) @ vectors
-
-
-def first_best(scores: np.ndarray) -> int:
-    """Return the lowest index whose score ties with the best."""
-    best = scores.max()
-    return int(np.argmax(scores >= best - TIE * abs(best)))
+    is_exact: bool = True
 
 
 def greedy_order(kernel: Kernel, ridge: float) -> Queries:
-    """Yield every row, each time the one that explains most of the residual."""
-    residual = Residual(kernel, ridge)
-    for _ in kernel.diagonal:
-        row = first_best(residual.scores())
+    """Yield every row: each time the j with the largest ‖R_·j‖² / (R_jj + ridge).
+
+    R starts as M and loses uuᵀ at each pick, with u = R_·j / √(R_jj + ridge). We keep the
+    vectors u and never form R, so a pick costs two products with M. A score that is only a
+    bound is made exact when it comes first.
+    """
+    n = len(kernel.diagonal)
+    diagonal, squared_norms = kernel.diagonal.copy(), kernel.squared_norms.copy()
+    is_exact, is_open = np.full(n, kernel.is_exact), np.ones(n, dtype=bool)
+    vectors = np.empty((16, n))
+
+    @lru_cache(maxsize=256)
+    def kernel_column(row: int) -> np.ndarray:
+        return kernel.times(np.eye(1, n, row)[0])
+
+    for n_picked in range(n):
+        earlier = vectors[:n_picked]
+        while True:
+            scores = np.where(is_open, squared_norms / (diagonal.clip(min=0) + ridge), -np.inf)
+            leaders = np.flatnonzero(scores >= scores.max() - _TIE * abs(scores.max()))
+            if is_exact[leaders].all():
+                break
+            row = int(leaders[is_exact[leaders].argmin()])
+            column = kernel_column(row) - earlier[:, row] @ earlier
+            diagonal[row], squared_norms[row], is_exact[row] = column[row], column @ column, True
+        row = int(leaders[0])
         yield row
-        residual.remove(row)
+
+        column = kernel_column(row) - earlier[:, row] @ earlier
+        u = column / np.sqrt(max(column[row], 0) + ridge)
+        squared_norms += u * (u * (u @ u) - 2 * (kernel.times(u) - (earlier @ u) @ earlier))
+        diagonal -= u * u
+        is_open[row] = False
+        if n_picked == len(vectors):
+            vectors = np.concatenate([vectors, np.empty_like(vectors[: n - n_picked])])
+        vectors[n_picked] = u
 
 
 def check_positive(method: object, *names: str) -> None:

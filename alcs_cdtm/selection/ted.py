@@ -36,6 +36,6 @@ class TED(Selector):
             check_positive(self, "width")
             spread = 2 * self.width**2
         K = rbf_kernel(centred, gamma=1 / spread)
-        # The product is bound by memory, and dsymv reads only one triangle.
-        kernel = Kernel(lambda z: dsymv(1.0, K.T, z), K.diagonal(), np.einsum("ij,ij->i", K, K))
+        # The product waits on memory, and dsymv reads only one triangle.
+        kernel = Kernel(lambda z: dsymv(1.0, K.T, z), K.diagonal(), np.vecdot(K, K))
         return greedy_order(kernel, self.alpha)
