@@ -5,7 +5,7 @@ that touch one another only through a common core, so that all work is dense mat
 """
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.sparse.linalg import spilu
 
 _PIECE_ROWS = 192
