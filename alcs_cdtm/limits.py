@@ -25,11 +25,14 @@ class Limits:
             n_rows <= self.rows and n_columns <= self.columns and n_rows * n_columns <= MAX_VALUES
         )
 
-    def estimate(self, n_rows: int, n_columns: int) -> str:
-        """Extrapolate the cost to the given shape, as an order of magnitude."""
+    def cost(self, n_rows: int, n_columns: int) -> tuple[float, float]:
+        """Extrapolate the seconds and GiB to the given shape, as orders of magnitude."""
         growth = n_rows / self.rows
         seconds = self.seconds * growth**self.time_power * (0.75 + n_columns / 64)
-        gib = self.gib * growth**self.memory_power + 3 * 8 * n_rows * n_columns / 2**30
+        return seconds, self.gib * growth**self.memory_power + 3 * 8 * n_rows * n_columns / 2**30
+
+    def estimate(self, n_rows: int, n_columns: int) -> str:
+        seconds, gib = self.cost(n_rows, n_columns)
         return f"about {max(seconds / 60, 1):,.0f} min and {max(gib, 0.1):,.1f} GiB"
 
     def __str__(self) -> str:

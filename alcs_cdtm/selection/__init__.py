@@ -1,7 +1,24 @@
 """Cold-start selectors: which rows of an unlabelled pool to label first."""
 
+from alcs_cdtm.selection.alcs import ALCS
+from alcs_cdtm.selection.alec import ALEC
+from alcs_cdtm.selection.balanced_cover import BalancedCover
 from alcs_cdtm.selection.base import BatchSelector, Selector
+from alcs_cdtm.selection.fista_locp import FistaLOCP
+from alcs_cdtm.selection.hsal import HSAL
 from alcs_cdtm.selection.labeling import Labeling
+from alcs_cdtm.selection.maed import MAED
 from alcs_cdtm.selection.random_order import RandomOrder
 
-__all__ = ["BatchSelector", "Labeling", "RandomOrder", "Selector"]
+__all__ = [
+    "ALCS",
+    "ALEC",
+    "HSAL",
+    "MAED",
+    "BalancedCover",
+    "BatchSelector",
+    "FistaLOCP",
+    "Labeling",
+    "RandomOrder",
+    "Selector",
+]

@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+JOBS ?= -1
+BIN := $(VENV)/bin
+
+# Four datasets are downloaded on first use, unless a folder that holds them is at hand.
+LOCAL_DATA := $(abspath $(wildcard ../shared/data/download))
+ifneq ($(LOCAL_DATA),)
+export ALCS_CDTM_DATA ?= $(LOCAL_DATA)
+endif
+
+ALCS_PAPER := table1 table2 table3 table4 table5 figure2 figure3 figure4 k_sensitivity
+CDTM_PAPER := cdtm_table1 cdtm_table2 cdtm_table3 cdtm_table4 cdtm_table5 cdtm_table6 \
+	cdtm_table7 cdtm_svm_scale cdtm_figure4 cdtm_claims
+RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
+
+.PHONY: table2 install reproduce beyond bench test lint expected
+
+table2: install
+	$(RUN) configs/table2.yaml
+
+install: $(VENV)/.base
+
+reproduce: install
+	$(RUN) $(patsubst %,configs/%.yaml,$(ALCS_PAPER) $(CDTM_PAPER))
+	$(BIN)/alcs-cdtm check results
+
+beyond: $(VENV)/.peers
+	$(RUN) configs/beyond_cold_start.yaml configs/beyond_thresholds.yaml
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m scripts.bench
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# After a deliberate change of results: run `make reproduce beyond`, then this, and read the diff.
+expected: install
+	$(BIN)/python -m scripts.update_expected
+
+$(VENV)/.base: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.peers $(VENV)/.bench $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

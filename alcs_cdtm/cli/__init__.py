@@ -1,0 +1,45 @@
+"""The command line: the only package that prints or picks an exit status.
+
+Commands import their work inside their bodies, so that ``--help`` loads no numerical library.
+"""
+
+from typing import Any
+
+import click
+
+from alcs_cdtm import InputError, __version__
+from alcs_cdtm.cli import catalogs, check, compare, label, predict, run
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _BadInput(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise _BadInput(f"{error.filename}: {error.strerror}.") from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="alcs-cdtm")
+def main() -> None:
+    """Learn from imbalanced data: choose rows to label, move thresholds, compare methods."""
+
+
+for _command in (
+    run.run,
+    check.check,
+    compare.compare,
+    catalogs.datasets,
+    catalogs.methods,
+    label.label,
+    predict.predict,
+):
+    main.add_command(_command)

@@ -1,0 +1,1 @@
+"""Running a config: validate, plan, compute what is not stored, and collect the scores."""

@@ -1,0 +1,62 @@
+"""Cells, the unit of storage, and what is computed for each."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def seed_from(*names: Any) -> int:
+    """Derive a seed from names, so that job count and config order change nothing."""
+    return int(digest(*names)[:8], 16)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One method on one dataset in one repeat: on one fold, or on all when `fold` is None."""
+
+    key: str  # a hash of the data, options, parameters, seed and code
+    picks_key: str  # the same for the choice of rows alone, which protocols can share
+    dataset: str
+    method: Any  # a Recipe, as is the learner
+    repeat: int
+    fold: int | None
+    seed: int
+    learner: Any
+    setting: str  # the `learner` column of the output
+    options: dict[str, Any]  # the protocol's options that depend on the dataset
+
+    def __str__(self) -> str:
+        setting = f", {self.setting}" if self.setting else ""
+        fold = "" if self.fold is None else f", fold {self.fold}"
+        return f"{self.method.name} on {self.dataset}{setting}, repeat {self.repeat}{fold}"
+
+
+@dataclass
+class Result:
+    """What a cell measured, as plain data for the store."""
+
+    scores: list[tuple[str, int, float]]  # metric, fold, value
+    curves: dict[str, list[tuple[int, float]]] = field(default_factory=dict)  # labels, value
+    notes: list[str] = field(default_factory=list)
+    queries: int | None = None  # how many were made, where MNIC was not reached
+
+
+@dataclass
+class Workspace:
+    """A task's dataset, and what its cells share so that nothing is computed twice."""
+
+    X: np.ndarray
+    y: np.ndarray
+    picks: dict[str, Any] = field(default_factory=dict)  # kept in the store as well
+    fits: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.y.max()) + 1

@@ -1,0 +1,93 @@
+"""A hash of the code behind a result, so that an edit recomputes just what it can change."""
+
+import ast
+import hashlib
+import importlib
+import importlib.util
+import site
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+# These word messages and refuse input; they never change a number.
+_INERT = {"alcs_cdtm", "alcs_cdtm.errors", "alcs_cdtm.limits", "alcs_cdtm.registry"}
+_INERT_LIBRARIES = {"pydantic", "threadpoolctl"}
+
+
+@cache
+def fingerprint(module: str) -> str:
+    """Hash a module and all that it imports: source for own code, versions for libraries.
+
+    Comments, docstrings and layout do not count.
+    """
+    parts, waiting = {}, [module]
+    while waiting:
+        name = waiting.pop()
+        top = name.partition(".")[0]
+        if name in parts or name in _INERT or top in {*sys.stdlib_module_names, *_INERT_LIBRARIES}:
+            continue
+        if is_library(top):
+            parts[top] = _version(top)
+        if name == module or not is_library(top):
+            parts[name], imported = _parse(name)
+            waiting += imported
+    text = "\n".join(f"{name}\n{part}" for name, part in sorted(parts.items()) if part)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@cache
+def is_library(top_level_name: str) -> bool:
+    """Tell an installed third-party package from this one and from a user's own files."""
+    if top_level_name == "alcs_cdtm":
+        return False
+    location = _location(top_level_name)
+    installed = [*site.getsitepackages(), site.getusersitepackages()]
+    return location is None or any(location.is_relative_to(folder) for folder in installed)
+
+
+def _location(name: str) -> Path | None:
+    try:
+        spec = importlib.util.find_spec(name)
+    except (ImportError, AttributeError, ValueError):
+        return None
+    if spec is None:
+        return None
+    places = [spec.origin] if spec.has_location else list(spec.submodule_search_locations or [])
+    return Path(str(places[0])) if places else None
+
+
+def _version(library: str) -> str:
+    try:
+        return str(getattr(importlib.import_module(library), "__version__", ""))
+    except ImportError:
+        return ""
+
+
+@cache
+def _parse(name: str) -> tuple[str, list[str]]:
+    """Return a module's bare code and the names it imports; nothing if `name` is no module."""
+    path = _location(name)
+    if path is None or not path.is_file():
+        return "", []
+    if path.suffix != ".py":
+        return hashlib.sha256(path.read_bytes()).hexdigest(), []
+    tree = ast.parse(path.read_bytes())
+    package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+    imported = []
+    for node in ast.walk(tree):
+        imported += _imported_names(node, package)
+        documented = ast.Module | ast.ClassDef | ast.FunctionDef
+        if isinstance(node, documented) and ast.get_docstring(node) is not None:
+            del node.body[0]
+    return ast.unparse(tree), imported
+
+
+def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+        origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+        yield origin
+        # In ``from package import name``, the name may itself be a module.
+        yield from (f"{origin}.{alias.name}" for alias in node.names)

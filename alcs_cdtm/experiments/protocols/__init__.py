@@ -1,0 +1,14 @@
+"""The ways of measuring a method, one to a file."""
+
+from alcs_cdtm.experiments.protocols.base import Protocol
+from alcs_cdtm.experiments.protocols.classification import Classification
+from alcs_cdtm.experiments.protocols.coverage import Coverage
+from alcs_cdtm.experiments.protocols.learning_curve import LearningCurve
+from alcs_cdtm.experiments.protocols.thresholding import Thresholding
+
+PROTOCOLS: dict[str, type[Protocol]] = {
+    "coverage": Coverage,
+    "classification": Classification,
+    "learning_curve": LearningCurve,
+    "thresholding": Thresholding,
+}

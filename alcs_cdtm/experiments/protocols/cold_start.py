@@ -1,0 +1,98 @@
+"""What the cold-start protocols share: the pool, the picks and the learner."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+from sklearn.dummy import DummyClassifier
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.cells import Cell, Workspace, seed_from
+from alcs_cdtm.experiments.protocols.base import Protocol
+from alcs_cdtm.registry import SELECTORS, Entry
+from alcs_cdtm.selection.labeling import Labeling
+
+# The ALCS paper's experiments end at five labels per class.
+LABELS_PER_CLASS = 5
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The rows that a selector may pick from, and the rows held out for testing."""
+
+    X: np.ndarray
+    y: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+    n_classes: int  # of the whole dataset, even if this fold lacks some
+
+    def pick(self, selector: Any, budget: int) -> list[int]:
+        labeling = Labeling(selector, self.X, self.n_classes, budget=budget)
+        return list(labeling.run(self.y.item))
+
+
+def needs_each_budget(selector: Any) -> bool:
+    """Tell whether a selector's small batch is anything but the start of its large one."""
+    return not (hasattr(selector, "queries") or getattr(selector, "nested", False))
+
+
+def fit_learner(learner: Any, X: np.ndarray, y: np.ndarray) -> Any:
+    """Fit the learner, or predict the one class that a cold start has found so far."""
+    return (learner if (y != y[0]).any() else DummyClassifier()).fit(X, y)
+
+
+class ColdStart(Protocol):
+    builtin_methods: ClassVar[dict[str, Entry]] = SELECTORS
+
+    max_rows: int | None = Field(default=None, ge=2)
+
+    def check_method(self, method: Any, learner: Any) -> None:
+        if not (hasattr(method, "queries") or hasattr(method, "select")):
+            raise InputError(
+                "a selector needs queries(X, n_classes) or select(X, n_classes, budget)"
+            )
+        if hasattr(method, "check_installed"):
+            method.check_installed()
+
+    def try_method(self, method: Any, X: np.ndarray, y: np.ndarray, learner: Any) -> None:
+        Labeling(method, X, 2, budget=2).ask()
+
+    def cell_positions(self, repeats: int, is_random: bool) -> list[tuple[int, int | None]]:
+        if not (is_random or self.folds or self.max_rows):
+            repeats = 1  # every repeat would be the same
+        return [(repeat, fold) for repeat in range(repeats) for fold in range(self.folds or 1)]
+
+    def task_of(self, cell: Cell) -> Hashable:
+        return cell.method.name, cell.fold, cell.repeat // 10
+
+    def picks_identity(self, method: Any) -> Any:
+        return self.scale, self.seed, self.folds, self.max_rows
+
+    def pool(self, cell: Cell, workspace: Workspace) -> Pool:
+        train, test = self.split(workspace.y, cell.repeat)[cell.fold or 0]
+        if self.max_rows and len(train) > self.max_rows:
+            rng = np.random.default_rng(seed_from(self.seed, cell.repeat, cell.fold))
+            train = np.sort(rng.choice(train, self.max_rows, replace=False))
+        X, X_test = self.scaled(workspace.X[train], workspace.X[test])
+        return Pool(X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes)
+
+    def shared_picks(
+        self, cell: Cell, workspace: Workspace, pool: Pool, per_class: int
+    ) -> tuple[list[int], float]:
+        """Return `per_class` × L picks and the seconds they took, selecting only if not held."""
+        if cell.picks_key not in workspace.picks:
+            selector = cell.method.build(cell.seed)
+            # Going on to 5L lets one selection serve the classification and the learning curve.
+            budget = (
+                per_class if needs_each_budget(selector) else LABELS_PER_CLASS
+            ) * pool.n_classes
+            start = time.perf_counter()
+            rows = pool.pick(selector, budget)
+            if not rows:
+                raise InputError("the selector asked for no row")
+            workspace.picks[cell.picks_key] = {"rows": rows, "seconds": time.perf_counter() - start}
+        picks = workspace.picks[cell.picks_key]
+        return picks["rows"][: per_class * pool.n_classes], picks["seconds"]

@@ -1,0 +1,71 @@
+"""Computing the cells of a plan that the store does not hold yet."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from alcs_cdtm.experiments.cells import Result
+from alcs_cdtm.experiments.plan import Plan
+from alcs_cdtm.experiments.store import Store
+from alcs_cdtm.experiments.tasks import Task
+from alcs_cdtm.experiments.workers import Workers
+
+
+@dataclass
+class Run:
+    """A plan with its results and failures, both by cell key."""
+
+    plan: Plan
+    results: dict[str, Result]
+    failures: dict[str, str] = field(default_factory=dict)
+    n_computed: int = 0
+
+
+class Runner:
+    """Runs plans against one store. With `force`, it trusts only what it computed itself."""
+
+    def __init__(self, store: Store, workers: Workers, *, force: bool = False) -> None:
+        self._store = store
+        self._workers = workers
+        self._force = force
+        self._fresh: set[str] = set()
+
+    def run(self, plan: Plan, on_progress: Callable[[int, int], None]) -> Run:
+        """Compute what is missing, calling ``on_progress(cells done, cells to do)`` on the way."""
+        stored = self._stored(cell.key for _, cell in plan.cells)
+        run = Run(plan, {key: Result(**value) for key, value in stored.items()})
+        tasks = self._tasks(plan, run)
+        total = sum(len(task.cells) for task in tasks)
+        if tasks:
+            on_progress(0, total)
+        for task, outcome in self._workers.run(tasks):
+            entries = [
+                (cell.key, str(cell), asdict(outcome.results[cell.key]))
+                for cell in task.cells
+                if cell.key in outcome.results
+            ]
+            described = f"rows picked by {task.cells[0]}"
+            entries += [(key, described, picks) for key, picks in outcome.picks.items()]
+            self._store.put(entries)
+            self._fresh.update(key for key, _, _ in entries)
+            run.results |= outcome.results
+            run.failures |= outcome.failures
+            run.n_computed += len(outcome.results)
+            on_progress(run.n_computed + len(run.failures), total)
+        return run
+
+    def _stored(self, keys: Iterable[str]) -> dict[str, Any]:
+        return self._store.get(key for key in keys if not self._force or key in self._fresh)
+
+    def _tasks(self, plan: Plan, run: Run) -> list[Task]:
+        missing = {cell.key: (p, cell) for p, cell in plan.cells if cell.key not in run.results}
+        picks = self._stored(cell.picks_key for _, cell in missing.values())
+        tasks: dict[Any, Task] = {}
+        for protocol, cell in missing.values():
+            data = plan.datasets[cell.dataset]
+            group = (id(protocol), cell.dataset, protocol.task_of(cell))
+            task = tasks.setdefault(group, Task(protocol, data.X, data.y, cells=[], picks={}))
+            task.cells.append(cell)
+            if cell.picks_key in picks:
+                task.picks[cell.picks_key] = picks[cell.picks_key]
+        return list(tasks.values())

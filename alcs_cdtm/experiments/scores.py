@@ -1,0 +1,65 @@
+"""A run's results as data frames, in the config's order whatever order they were computed in."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import pandas as pd
+
+from alcs_cdtm.experiments.runner import Run
+
+CELL = ["dataset", "learner", "method", "metric"]
+
+
+@dataclass(frozen=True)
+class Scores:
+    values: pd.DataFrame  # CELL, repeat, fold, value
+    summary: pd.DataFrame  # CELL, mean, std, n; a mean that a failure left partial is absent
+    curves: pd.DataFrame  # CELL, labels, value (the mean)
+    queries: dict[tuple[str, str, str], int]  # how many were made where MNIC was not reached
+    failed: set[tuple[str, str, str]]
+    notes: dict[str, list[str]]  # by learner
+
+    def table(self, learner: str, metric: str, column: str = "mean") -> pd.DataFrame:
+        """Return one column of the summary as a datasets-by-methods table."""
+        summary = self.summary
+        rows = summary[(summary["learner"] == learner) & (summary["metric"] == metric)]
+        return rows.pivot(index="dataset", columns="method", values=column).reindex(
+            index=rows["dataset"].unique(), columns=rows["method"].unique()
+        )
+
+
+def collect(run: Run) -> Scores:
+    values, curves, queries, failed = [], [], {}, set()
+    notes: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    position = {name: place for place, name in enumerate(run.plan.datasets)}
+    for _, cell in sorted(run.plan.cells, key=lambda pair: position[pair[1].dataset]):
+        names = (cell.dataset, cell.setting, cell.method.name)
+        if (result := run.results.get(cell.key)) is None:
+            failed.add(names)
+            continue
+        values += [(*names, metric, cell.repeat, *rest) for metric, *rest in result.scores]
+        for metric, points in result.curves.items():
+            curves += [(*names, metric, *point) for point in points]
+        if result.queries is not None:
+            queries[names] = min(result.queries, queries.get(names, result.queries))
+        for note in result.notes:
+            notes[cell.setting, cell.method.name, note][cell.dataset] += 1
+    # Two protocols that share a selection both report its seconds.
+    frame = pd.DataFrame(values, columns=[*CELL, "repeat", "fold", "value"])
+    frame = frame.drop_duplicates([*CELL, "repeat", "fold"]).astype({"value": float})
+    whole = frame[~pd.MultiIndex.from_frame(frame[CELL[:3]]).isin(failed)] if failed else frame
+    groups = whole.groupby(CELL, sort=False)["value"]
+    # pandas' compensated mean turns an infinite MNIC into NaN, and its maximum does not.
+    mean = groups.mean().mask(groups.max() == float("inf"), float("inf"))
+    summary = pd.DataFrame({"mean": mean, "std": groups.std(ddof=0), "n": groups.size()})
+    mean_curves = pd.DataFrame(curves, columns=[*CELL, "labels", "value"])
+    mean_curves = mean_curves.groupby([*CELL, "labels"], sort=False, as_index=False).mean()
+    return Scores(frame, summary.reset_index(), mean_curves, queries, failed, _worded(notes))
+
+
+def _worded(notes: dict[tuple[str, str, str], Counter[str]]) -> dict[str, list[str]]:
+    worded = defaultdict(list)
+    for (learner, method, note), counts in notes.items():
+        where = ", ".join(counts) if len(counts) <= 4 else f"{len(counts)} datasets"
+        worded[learner].append(f"{method}: {note} ({counts.total():,}×, on {where}).")
+    return dict(worded)

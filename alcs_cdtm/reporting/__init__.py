@@ -1,0 +1,1 @@
+"""Turning scores into tables, tests, figures and a report, and checking them."""

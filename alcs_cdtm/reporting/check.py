@@ -1,0 +1,111 @@
+"""The regression check: a run against our expected results and against the printed ones."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from alcs_cdtm.bundled import bundled
+from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.experiments.config import load_config
+from alcs_cdtm.experiments.measures import MEASURES
+from alcs_cdtm.experiments.scores import CELL
+from alcs_cdtm.reporting.published import known_gaps, printed_cells
+
+MANIFEST = "run.json"
+EXPECTED_DECIMALS = 6
+
+
+@dataclass
+class Checked:
+    """What the check found for one config."""
+
+    name: str
+    n_expected: int = 0  # cells compared with the expected results
+    n_printed: int = 0  # cells compared with the paper
+    n_matching: int = 0
+    problems: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # the config's disclosures
+
+
+def read_summary(path: Path) -> pd.Series:
+    """Return the means of a summary.csv, times left out, by dataset, learner, method and metric."""
+    try:
+        frame = pd.read_csv(path, dtype=dict.fromkeys(CELL, str), keep_default_na=False)
+        means = frame.set_index(CELL)["mean"].replace("", np.nan).astype(float)
+    except (ValueError, KeyError) as error:
+        raise InputError(f"{path} is not a summary that `run` wrote ({error}).") from error
+    if means.index.has_duplicates:
+        raise InputError(f"{path} repeats the cell {means.index[means.index.duplicated()][0]}.")
+    return means[means.index.get_level_values("metric") != "seconds"]
+
+
+def check(folder: Path, configs: Collection[str], datasets: Collection[str]) -> list[Checked]:
+    """Check one run's folder, or a folder of runs. `configs` and `datasets` narrow the scope."""
+    expected = {path.stem: path for path in sorted(bundled("results/expected").glob("*.csv"))}
+    for name in configs:
+        if name not in expected:
+            raise InputError(f"'{name}' has no expected results. {suggestion(name, expected)}")
+    is_one_run = (folder / MANIFEST).is_file()
+    manifests = [folder / MANIFEST] if is_one_run else sorted(folder.glob(f"*/{MANIFEST}"))
+    runs = [(_config_name(manifest), manifest.parent) for manifest in manifests]
+    scope = list(configs) or [name for name in expected if not is_one_run or name == runs[0][0]]
+    checked = []
+    for name in scope:
+        summaries = [read_summary(place / "summary.csv") for ran, place in runs if ran == name]
+        checked += [
+            _check_run(name, summary, read_summary(expected[name]), datasets)
+            for summary in summaries
+        ] or [Checked(name, missing=["it has not been run"])]
+    if not any(each.n_expected for each in checked):
+        raise InputError(
+            f"{folder} holds nothing to check. Run one of these configs first, and check the "
+            f"datasets that it has: {', '.join(expected)}."
+        )
+    return checked
+
+
+def _config_name(manifest: Path) -> str:
+    try:
+        return str(json.loads(manifest.read_bytes())["config"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{manifest} is not a file that `run` wrote.") from error
+
+
+def _check_run(
+    name: str, ours: pd.Series, expected: pd.Series, datasets: Collection[str]
+) -> Checked:
+    config = load_config(bundled(f"configs/{name}.yaml"))
+    checked = Checked(name, notes=config.notes)
+    absent: dict[str, dict[str, None]] = {}
+    present = ours.to_dict()
+    for cell, wanted in expected.items():
+        dataset, _, method, metric = cell
+        if datasets and dataset not in datasets:
+            continue
+        if cell not in present:
+            absent.setdefault(dataset, {})[method] = None
+            continue
+        mean, label = present[cell], " ".join(filter(None, cell))
+        checked.n_expected += 1
+        tolerance = MEASURES[metric].tolerance + 10**-EXPECTED_DECIMALS
+        if not np.isclose(mean, wanted, rtol=0, atol=tolerance):
+            checked.problems.append(f"{label}: {mean:.4f}, but {wanted:.4f} is expected")
+        if config.published and (printed := printed_cells().get((dataset, method, metric))):
+            checked.n_printed += 1
+            checked.n_matching += printed.matches(mean)
+            versus = f"{label}: {mean:.2f} against a printed {printed.mean:.2f} ± {printed.std:.2f}"
+            is_listed = (dataset, method, metric) in known_gaps()
+            if is_listed == printed.matches(mean):
+                fault = "matches, yet is listed as a gap" if is_listed else "is no listed gap"
+                checked.problems.append(f"{versus} {fault}")
+    ran = set(ours.index.get_level_values("dataset"))
+    checked.missing = [
+        f"{dataset} lacks {', '.join(methods)}" if dataset in ran else f"{dataset} is absent"
+        for dataset, methods in absent.items()
+    ]
+    return checked

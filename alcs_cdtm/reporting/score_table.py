@@ -1,0 +1,41 @@
+"""Reading anyone's datasets-by-methods table."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from alcs_cdtm.data.table import read_table
+from alcs_cdtm.errors import InputError
+
+# Papers often end a table with these, and ranking them as datasets would bias every test.
+_SUMMARY_ROWS = {"mean", "average", "avg", "total", "median", "mean rank", "avg rank", "rank"}
+
+
+def read_scores(path: Path, encoding: str, sheet: str | None) -> pd.DataFrame:
+    """Return the scores by dataset name. A gap or a repeated name is refused, never guessed at."""
+    table = read_table(path, encoding=encoding, sheet=sheet)
+    first, *methods = table.frame
+    names = table.frame[first].astype(str)
+    if len(methods) < 2 or len(names) < 2:
+        raise InputError(
+            f"{path} needs a header, two or more datasets (one to a row, its name first) and two "
+            "or more methods (one to a column)."
+        )
+    for row, (name, is_repeat) in enumerate(
+        zip(names, names.str.casefold().duplicated(), strict=True)
+    ):
+        where = table.locate(first, row)
+        if not name:
+            raise InputError(f"{where}: the dataset has no name.")
+        if is_repeat:
+            raise InputError(f"{where}: the dataset '{name}' is repeated. Give it one row.")
+        if name.casefold() in _SUMMARY_ROWS:
+            raise InputError(f"{where}: '{name}' looks like a summary, not a dataset. Remove it.")
+    columns = {method: table.numbers(method, allow_infinite=True) for method in methods}
+    scores = pd.DataFrame(columns, index=list(names))
+    for row, column in zip(*scores.isna().to_numpy().nonzero(), strict=True):
+        raise InputError(
+            f"{table.locate(methods[column], row)}: '{names.iloc[row]}' has no score. Paired tests "
+            "need every cell, so fill it in or remove the row."
+        )
+    return scores

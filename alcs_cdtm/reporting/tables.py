@@ -1,0 +1,130 @@
+"""The tables of scores, tests and datasets."""
+
+import numpy as np
+import pandas as pd
+
+from alcs_cdtm import stats
+from alcs_cdtm.experiments.plan import Plan
+from alcs_cdtm.experiments.scores import Scores
+from alcs_cdtm.reporting.comparison import Comparison
+from alcs_cdtm.reporting.findings import Finding
+from alcs_cdtm.reporting.grid import Best, Grid
+
+
+def p_text(p_value: float) -> str:
+    return f"{p_value:.4f}" if p_value >= 0.001 else f"{p_value:.2e}"
+
+
+def scores_grid(finding: Finding, scores: Scores, plan: Plan) -> Grid:
+    means, comparison, decimals = finding.means, finding.comparison, finding.measure.decimals
+    shown = means.round(decimals)
+    best = shown.max(axis=1) if finding.measure.higher_is_better else shown.min(axis=1)
+
+    def cell(dataset: str, method: str) -> str:
+        mean, names = means.at[dataset, method], (dataset, finding.learner, method)
+        if np.isnan(mean):
+            return "failed" if names in scores.failed else "not scored"
+        if np.isinf(mean):
+            return f"> {scores.queries[names]}"
+        text = f"{mean:.{decimals}f} ± {finding.stds.at[dataset, method]:.{decimals}f}"
+        return Best(text) if shown.at[dataset, method] == best[dataset] else text
+
+    rows = [[dataset, *(cell(dataset, method) for method in means)] for dataset in means.index]
+    rows += [[dataset, *["absent"] * means.shape[1]] for dataset in plan.absent]
+    grid = Grid(finding.name, finding.title, ["Dataset", *means], rows)
+    if comparison:
+        overall = means.dropna().mean()
+        grid.footer = [
+            ["Mean", *(f"{mean:.{decimals}f}" if np.isfinite(mean) else "-" for mean in overall)],
+            ["Mean rank", *(f"{rank:.2f}" for rank in comparison.mean_ranks)],
+        ]
+        grid.notes.append(friedman_text(comparison))
+        if left_out := list(means.index.difference(comparison.ranks.index)):
+            grid.notes.append(f"Statistics leave out the incomplete rows: {', '.join(left_out)}.")
+    if np.isinf(means.to_numpy(float)).any():
+        grid.notes.append("> n: some run had not found the classes after n labels; it ranks last.")
+    if finding.metric == "mnic":
+        targets = {c.dataset: c.options["target"] for _, c in plan.cells if "target" in c.options}
+        grid.notes += [
+            f"{name} counts as covered at any {target} of its {n_classes} classes."
+            for name, target in targets.items()
+            if target < (n_classes := len(plan.datasets[name].classes))
+        ]
+    grid.notes += scores.notes.get(finding.learner, [])
+    return grid
+
+
+def friedman_text(comparison: Comparison) -> str:
+    plain, adjusted = comparison.friedman, comparison.iman_davenport
+    return (
+        f"Friedman p = {p_text(plain.p_value)} (chi-squared {plain.statistic:.2f}), "
+        f"Iman-Davenport p = {p_text(adjusted.p_value)} (F {adjusted.statistic:.2f}); "
+        f"n = {comparison.n_datasets} datasets."
+    )
+
+
+def tests_grid(comparison: Comparison, name: str, title: str) -> Grid:
+    wilcoxon_p = np.array([test.p_value for test in comparison.wilcoxon.values()])
+    adjusted = dict(zip(comparison.wilcoxon, stats.holm(wilcoxon_p), strict=True))
+    rows = []
+    for method, rank in comparison.mean_ranks.items():
+        row = [method, f"{rank:.2f}", f"{comparison.best_counts[method]:.1f}"]
+        if method == comparison.control:
+            rows.append([*row, "control", "", "", ""])
+            continue
+        holm, wilcoxon = comparison.holm[method], comparison.wilcoxon[method]
+        row += [f"{holm.statistic:.2f}", p_text(holm.p_value)]
+        row += [f"{p_text(wilcoxon.p_value)} ({wilcoxon.distribution})", p_text(adjusted[method])]
+        rows.append(row)
+    return Grid(
+        f"tests_{name}",
+        f"Tests against {comparison.control}. {title}",
+        ["Method", "Mean rank", "Best on", "z", "Holm p", "Wilcoxon p", "Wilcoxon-Holm p"],
+        rows,
+        notes=[
+            friedman_text(comparison),
+            "Tests are two-sided. z compares mean ranks; above 0, the control is ahead.",
+        ],
+    )
+
+
+def wilcoxon_grid(findings: list[Finding]) -> Grid:
+    """Put the Wilcoxon p-values of several metrics side by side, as the ALCS paper's Table 5."""
+    tested = {f: f.comparison for f in findings if f.comparison}
+    first = next(iter(tested.values()))
+    learners_differ = len({finding.metric for finding in tested}) < len(tested)
+    used = {test.distribution for each in tested.values() for test in each.wilcoxon.values()}
+    return Grid(
+        "wilcoxon",
+        f"Wilcoxon signed-rank p-values against {first.control}",
+        ["Method", *(f"{f.metric} {f.learner}" if learners_differ else f.metric for f in tested)],
+        [
+            [method, *(p_text(each.wilcoxon[method].p_value) for each in tested.values())]
+            for method in first.wilcoxon
+        ],
+        footer=[["Datasets", *(str(each.n_datasets) for each in tested.values())]],
+        notes=[f"Two-sided, from the {' or '.join(sorted(used))} distribution; not adjusted."],
+    )
+
+
+def dataset_facts(plan: Plan) -> pd.DataFrame:
+    facts = {}
+    for name, dataset in plan.datasets.items():
+        counts = np.bincount(dataset.y)
+        facts[name] = (*dataset.X.shape, len(counts), round(counts.max() / counts.min(), 2))
+    return pd.DataFrame(facts, index=["rows", "features", "classes", "imbalance"]).T
+
+
+def datasets_grid(plan: Plan) -> Grid:
+    rows = [
+        [
+            name,
+            *(f"{fact:.0f}" for fact in facts.iloc[:3]),
+            f"{facts['imbalance']:.2f}",
+            ", ".join(map(str, sorted(np.bincount(plan.datasets[name].y), reverse=True))),
+        ]
+        for name, facts in dataset_facts(plan).iterrows()
+    ]
+    rows += [[name, *["absent"] * 5] for name in plan.absent]
+    header = ["Dataset", "Rows", "Features", "Classes", "Imbalance ratio", "Class sizes"]
+    return Grid("datasets", "Datasets", header, rows)

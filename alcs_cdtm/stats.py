@@ -1,0 +1,115 @@
+"""Rank statistics for comparing methods over datasets. Higher scores are better throughout."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import stats
+
+# Scores this close, relative to their size, are tied, so that rounding never decides a rank.
+TIE_TOLERANCE = 1e-9
+ALPHA = 0.05
+
+WilcoxonMethod = Literal["auto", "exact", "normal"]
+
+
+@dataclass(frozen=True)
+class Test:
+    """A test's outcome, and the distribution that its p-value was taken from."""
+
+    statistic: float
+    p_value: float
+    distribution: str
+
+
+def ranks(scores: np.ndarray) -> np.ndarray:
+    """Rank each row of a datasets-by-methods array: 1 is best, and ties share their mean rank."""
+    if np.isnan(scores).any():
+        raise ValueError("Ranks need a score in every cell.")
+    return np.array([_tolerant_ranks(-row, np.abs(row)) for row in scores])
+
+
+def friedman(table_ranks: np.ndarray) -> Test:
+    """Test that all methods rank alike, with the correction for ties."""
+    n_methods = table_ranks.shape[1]
+    centred = table_ranks - (n_methods + 1) / 2
+    spread = (centred**2).sum()
+    statistic = (n_methods - 1) * (centred.sum(axis=0) ** 2).sum() / spread if spread else 0.0
+    return Test(statistic, float(stats.chi2.sf(statistic, n_methods - 1)), "chi-squared")
+
+
+def iman_davenport(table_ranks: np.ndarray) -> Test:
+    """Friedman's test in its less conservative F form."""
+    n_datasets, n_methods = table_ranks.shape
+    chi2 = friedman(table_ranks).statistic
+    disagreement = n_datasets * (n_methods - 1) - chi2
+    statistic = (n_datasets - 1) * chi2 / disagreement if disagreement > 1e-9 else np.inf
+    freedom = (n_methods - 1, (n_methods - 1) * (n_datasets - 1))
+    return Test(statistic, float(stats.f.sf(statistic, *freedom)), "F")
+
+
+def wilcoxon(first: np.ndarray, second: np.ndarray, method: WilcoxonMethod = "auto") -> Test:
+    """Two-sided signed-rank test. Tied pairs are dropped; there is no continuity correction.
+
+    ``auto`` chooses as SciPy does: exact up to 13 pairs, or up to 50 if nothing is tied.
+    """
+    differs = ~np.isclose(first, second, rtol=TIE_TOLERANCE, atol=0)
+    differences = first[differs] - second[differs]
+    sizes = _tolerant_ranks(np.abs(differences), np.maximum(abs(first), abs(second))[differs])
+    statistic = float(min(sizes[differences > 0].sum(), sizes[differences < 0].sum()))
+    if method == "auto":
+        untied = len(np.unique(sizes)) == len(first)
+        method = "exact" if len(first) <= (50 if untied else 13) else "normal"
+    if not differs.any():
+        return Test(0.0, 1.0, method)
+    if method == "exact":
+        lower_tail = _signed_rank_cdf(sizes, statistic)
+    else:
+        lower_tail = stats.norm.cdf((statistic - sizes.sum() / 2) / np.sqrt((sizes**2).sum() / 4))
+    return Test(statistic, min(1.0, 2 * float(lower_tail)), method)
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Adjust p-values by Holm's step-down procedure."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def holm_against_control(table_ranks: np.ndarray, control: int) -> list[Test]:
+    """Test each other method's mean rank against the control's; z > 0 means it ranks worse."""
+    mean_ranks = table_ranks.mean(axis=0)
+    z = (np.delete(mean_ranks, control) - mean_ranks[control]) / _rank_error(*table_ranks.shape)
+    adjusted = holm(2 * stats.norm.sf(np.abs(z)))
+    return [Test(float(a), float(b), "normal") for a, b in zip(z, adjusted, strict=True)]
+
+
+def critical_difference(n_datasets: int, n_methods: int) -> float:
+    """Return the gap in mean rank that Nemenyi's test calls significant at `ALPHA`."""
+    quantile = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / np.sqrt(2)
+    return float(quantile * _rank_error(n_datasets, n_methods))
+
+
+def _rank_error(n_datasets: int, n_methods: int) -> float:
+    return np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets))
+
+
+def _tolerant_ranks(values: np.ndarray, magnitudes: np.ndarray) -> np.ndarray:
+    """Rank upwards, tying neighbours that differ by less than the tolerance of their magnitude."""
+    order = np.argsort(values, kind="stable")
+    ordered, slack = values[order], TIE_TOLERANCE * np.nan_to_num(magnitudes[order], posinf=0)
+    levels = np.zeros(len(values))
+    levels[order[1:]] = np.cumsum(ordered[1:] > ordered[:-1] + np.maximum(slack[1:], slack[:-1]))
+    return stats.rankdata(levels)
+
+
+def _signed_rank_cdf(sizes: np.ndarray, statistic: float) -> float:
+    """Return the chance that ranks with random signs have a positive sum of `statistic` or less."""
+    # Tied ranks end in a half, so count in halves.
+    chances = np.zeros(round(2 * statistic) + 1)
+    chances[0] = 1
+    for step in np.rint(2 * sizes).astype(int):
+        chances[step:] = chances[step:] + chances[:-step]
+        chances /= 2
+    return float(chances.sum())

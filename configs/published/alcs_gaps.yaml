@@ -1,0 +1,1 @@
+x: {cause: x, cells: {}}

@@ -1,0 +1,105 @@
+import pytest
+
+from alcs_cdtm.bundled import bundled
+from alcs_cdtm.experiments.config import load_config
+from alcs_cdtm.experiments.plan import make_plan
+from alcs_cdtm.experiments.yaml_file import read_mapping
+from tests.experiments.commands import invoke, run, write_config
+
+GOOD = "protocol: {name: coverage}\ndatasets: [glass]\nmethods: [Random]\n"
+
+
+def with_method(method, protocol="coverage"):
+    return f"protocol: {protocol}\ndatasets: [iris0]\nmethods: [{method}]"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (GOOD + "contrl: Random", "Unknown key 'contrl'. Did you mean 'control'?"),
+        (GOOD + "methods: [ALCS]", "line 4: not valid YAML: the key 'methods' is repeated"),
+        (GOOD + "control: Radnom", "Did you mean 'Random'?"),
+        (GOOD + "metrics: [g_mean]", "The protocol has no 'g_mean'"),
+        (GOOD + "extends: experiment.yaml", "extends itself"),
+        (GOOD + "statistics:\n\twilcoxon: exact", "Indent with spaces"),
+        (GOOD.replace("coverage", "coverag"), "Did you mean 'coverage'?"),
+        (GOOD.replace("coverage", "coverage, repeat: 3"), "Did you mean 'repeats'?"),
+        (GOOD.replace("coverage", "coverage, repeats: 0"), "protocol.repeats: Input should be"),
+        (GOOD.replace("coverage", "classification, folds: 99"), "Lower 'folds'"),
+        (GOOD.replace("coverage", "coverage, classes_to_cover: {glass: 7}"), "only 6 classes"),
+        (GOOD.replace("glass", "glas"), "Did you mean 'glass'?"),
+        (GOOD.replace("glass", "{name: mine, path: nowhere.csv}"), "nowhere.csv"),
+        (GOOD.replace("glass", "glass, Glass"), "listed twice"),
+        (GOOD.replace("[glass]", "[]"), "at least one entry under 'datasets'"),
+        ("datasets: [glass]\nmethods: [Random]", "'protocol' is missing"),
+        (with_method("ALSC"), "Unknown method 'ALSC'. Did you mean"),
+        (with_method("CDTM"), "Unknown coverage method 'CDTM'"),
+        (with_method("{name: ALCS, params: {n_neighbours: 3}}"), "Did you mean 'n_neighbors'?"),
+        (with_method("{name: ALCS, params: {n_neighbors: many}}"), "parameter 'n_neighbors'"),
+        (with_method("{name: ALCS, params: {n_neighbors: -1}}"), "n_neighbors"),
+        (with_method("{name: ALCS, per_dataset: {iris: {}}}"), "Did you mean 'iris0'?"),
+        (with_method("{name: Mine, class: 'nowhere:Mine'}"), "cannot import 'nowhere:Mine'"),
+        (with_method("{name: Mine, class: 'collections:Counter'}"), "a selector needs queries"),
+        (with_method("{name: CDTM, params: {eps: 0}}", "thresholding"), "eps must be"),
+        (with_method("THR", "{name: thresholding, learners: [SMV]}"), "Unknown learner 'SMV'"),
+    ],
+)
+def test_a_mistake_is_named_before_any_work(tmp_path, text, message):
+    result = run(tmp_path, text)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("content", [b"", b"- a\n- b", b"a: caf\xe9", b"a: [1", b"[a]: 1"])
+def test_a_file_that_is_no_config_is_refused(tmp_path, content):
+    (tmp_path / "bad.yaml").write_bytes(content)
+    result = invoke("run", tmp_path / "bad.yaml")
+    assert result.exit_code == 2
+    assert "bad.yaml" in result.stderr
+
+
+def test_a_mistyped_folder_does_not_run_the_bundled_config():
+    assert invoke("run", "nowhere/table2.yaml").exit_code == 2
+
+
+def test_values_mean_what_they_look_like(tmp_path):
+    path = write_config(tmp_path, "a: [1e-3, 1.0e3, no, on, 007, 1:30, 2020-01-01, true, 5, ~]")
+    expected = [0.001, 1000.0, "no", "on", "007", "1:30", "2020-01-01", True, 5, None]
+    assert read_mapping(path)["a"] == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_windows_text_reads_like_a_clean_file(tmp_path, encoding):
+    (tmp_path / "a.yaml").write_text(GOOD, encoding=encoding, newline="\r\n")
+    (tmp_path / "b.yaml").write_text(GOOD)
+    assert load_config(tmp_path / "a.yaml") == load_config(tmp_path / "b.yaml")
+
+
+def test_parameters_take_their_declared_types(tmp_path):
+    method = "{name: cdtm, params: {eps: 1e-3, classifier_per_cluster: no}}"
+    path = write_config(tmp_path, with_method(method, "thresholding"))
+    recipe = make_plan(path, load_config(path)).cells[0][1].method
+    assert (recipe.name, recipe.params) == ("CDTM", {"eps": 0.001, "classifier_per_cluster": False})
+
+
+def test_a_child_config_keeps_its_parents_disclosures(tmp_path):
+    config = load_config(write_config(tmp_path, "extends: table3\nnotes: [Mine.]"))
+    assert "calibration" in config.notes[0]
+    assert config.notes[1:] == ["Mine."]
+    assert config.protocol.name == "classification"
+
+
+def test_the_command_line_picks_from_the_config_or_adds_built_ins():
+    config = load_config(bundled("configs/table2.yaml"), ["Glass", "yeast"], ["alcs", "ted"])
+    assert [spec.name for spec in config.datasets] == ["glass", "yeast"]
+    assert [spec.name for spec in config.methods] == ["ALCS", "TED"]
+    assert config.methods[0].per_dataset["glass"] == {"n_neighbors": 4}
+
+
+@pytest.mark.parametrize("path", sorted(bundled("configs").glob("*.yaml")), ids=lambda p: p.stem)
+def test_every_bundled_config_plans(path):
+    if path.stem.startswith("beyond"):
+        pytest.importorskip("skactiveml")
+    plan = make_plan(path, load_config(path, datasets=["glass1"]))
+    assert bool(plan.cells) == bool(plan.config.all_protocols)

@@ -1,0 +1,33 @@
+import pytest
+
+from alcs_cdtm.experiments import fingerprint as module
+from alcs_cdtm.experiments.protocols import PROTOCOLS
+from alcs_cdtm.registry import RULES, SELECTORS
+
+MODULES = {name: entry.path.split(":")[0] for name, entry in (SELECTORS | RULES).items()}
+MODULES |= {name: protocol.__module__ for name, protocol in PROTOCOLS.items()}
+
+
+@pytest.mark.parametrize(
+    ("edited", "affected"),
+    [
+        ("selection.maed", {"MAED"}),
+        ("selection.ward_tree", {"HSAL"}),
+        ("thresholds.dbscan", {"CDTM"}),
+        ("experiments.protocols.learning_curve", {"learning_curve"}),
+        ("metrics", set(PROTOCOLS)),
+        ("reporting.tables", set()),
+        ("data.table", set()),
+    ],
+)
+def test_an_edit_reaches_exactly_what_depends_on_it(monkeypatch, edited, affected):
+    before = {name: module.fingerprint(path) for name, path in MODULES.items()}
+    parse = module._parse
+
+    def parse_edited(name):
+        code, imports = parse(name)
+        return code + "\nedit = 1" * (name == f"alcs_cdtm.{edited}"), imports
+
+    monkeypatch.setattr(module, "_parse", parse_edited)
+    uncached = module.fingerprint.__wrapped__
+    assert {name for name, path in MODULES.items() if uncached(path) != before[name]} == affected

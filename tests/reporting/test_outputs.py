@@ -1,0 +1,116 @@
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from alcs_cdtm.reporting.figures.critical_difference import cliques
+from tests.experiments.commands import invoke, run
+
+AWKWARD = ["a_b&c", "<script>|*x*", "=1+1", r"[$\oops{%#~^γ$"]
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("awkward")
+    methods = ", ".join(f"{{name: '{name}', class: Random}}" for name in AWKWARD)
+    text = f"protocol: coverage\ndatasets: [glass, ecoli]\nmethods: [{methods}]\n"
+    result = run(folder, text + "title: <b>Mine</b>\nfigures: [curves, critical_difference]")
+    assert result.exit_code == 0
+    return folder / "out"
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ("scores", "dataset,learner,method,metric,repeat,fold,value"),
+        ("summary", "dataset,learner,method,metric,mean,std,n"),
+        ("tests", "learner,metric,test,method,statistic,p_value,n_datasets"),
+    ],
+)
+def test_csv_columns_and_formulas(out, name, header):
+    text = (out / f"{name}.csv").read_text("utf-8")
+    assert text.splitlines()[0] == header
+    assert ",'=1+1," in text
+    assert ",=1+1," not in text
+
+
+def test_the_summary_summarises_the_scores(out):
+    scores, first = pd.read_csv(out / "scores.csv"), pd.read_csv(out / "summary.csv").iloc[0]
+    values = scores.query("dataset == 'glass' and method == 'a_b&c' and metric == 'mnic'")["value"]
+    assert first[["mean", "std", "n"]].tolist() == pytest.approx(
+        [np.mean(values), np.std(values), 10]
+    )
+
+
+def test_the_report_stands_alone_and_keeps_text_as_text(out):
+    html = (out / "report.html").read_text("utf-8")
+    assert "<script" not in html
+    assert "<b>" not in html
+    assert "&lt;script&gt;" in html
+    links = re.findall(r'(?:src|href)="(.{5})', html)
+    assert {link for link in links if link[0] != "#"} == {"data:"}
+    assert re.search("[0-9a-f]{64}  glass", html)
+
+
+def test_markdown_rows_keep_their_columns(out):
+    rows = [line for line in (out / "mnic.md").read_text("utf-8").splitlines() if line[:1] == "|"]
+    assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {len(AWKWARD) + 2}
+    assert r"&lt;script&gt;\|\*x\*" in rows[0]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx"])
+def test_latex_compiles(out, tmp_path, packages):
+    body = "".join(path.read_text("utf-8") for path in out.glob("*.tex"))
+    assert r"a\_b\&c" in body
+    preamble = rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}"
+    (tmp_path / "paper.tex").write_text(preamble + body + r"\end{document}", "utf-8")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stdout[-800:]
+
+
+def test_a_rerun_removes_its_own_stale_files_and_no_others(tmp_path):
+    text = "protocol: coverage\ndatasets: [glass]\nmethods: [Random]\n"
+    run(tmp_path, text)
+    (tmp_path / "out/mine.md").touch()
+    run(tmp_path, text + "metrics: [mnic]")
+    assert {path.stem for path in tmp_path.glob("out/*.md")} == {"mnic", "tables", "mine"}
+
+
+@pytest.mark.parametrize(
+    ("config", "figure"),
+    [
+        ("figure2", "gamma_criteria"),
+        ("figure4", "picks_ALCS"),
+        ("cdtm_figure4", "boundaries"),
+        ("k_sensitivity", "sweep_ALCS_mnic"),
+    ],
+)
+def test_figures_come_as_png_and_pdf(tmp_path, config, figure):
+    assert invoke("run", config, "--datasets", "glass", "--out", tmp_path).exit_code == 0
+    assert (tmp_path / f"{figure}.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / f"{figure}.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_bars_join_the_longest_runs_within_the_critical_difference():
+    assert cliques(np.array([1.0, 1.5, 1.9, 2.8, 5.0]), gap=1) == [(0, 2), (2, 3)]
+
+
+def test_claims_get_a_verdict_per_seed(tmp_path):
+    protocols = ", ".join(f"{{name: thresholding, repeats: 1, seed: {seed}}}" for seed in (0, 1))
+    datasets = "[glass0, glass1, glass4, ecoli1, ecoli3, ecoli4, haberman]"
+    result = run(tmp_path, f"extends: cdtm_claims\nprotocols: [{protocols}]\ndatasets: {datasets}")
+    assert re.search(r"CDTM is best on 18 datasets +SVM .* fails \(0 of 2\)", result.stdout)
+    assert re.search(r"ODOC beats THR +SVM .* holds \(2 of 2\)", result.stdout)
+
+
+def test_listings(tmp_path):
+    assert "FISTA-LOCP" in invoke("methods").stdout
+    assert re.search(r"glass +alcs +214 +9 +6 +8.44 +bundled", invoke("datasets").stdout)
+    assert invoke("datasets", "glass", "--out", tmp_path / "glass.csv").exit_code == 0
+    assert pd.read_csv(tmp_path / "glass.csv").shape == (214, 10)
+    assert invoke("datasets", "ecoli", "--out", tmp_path / "glass.csv").exit_code == 2

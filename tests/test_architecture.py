@@ -1,0 +1,44 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import alcs_cdtm
+
+PACKAGE = Path(alcs_cdtm.__file__).parent
+# A part may import only from a lower level. Single modules are level 0.
+LEVELS = {
+    "learners": 1,
+    "data": 2,
+    "selection": 2,
+    "thresholds": 2,
+    "experiments": 3,
+    "workflows": 3,
+    "reporting": 4,
+    "cli": 5,
+    "__main__": 6,
+}
+
+
+def test_imports_go_one_way():
+    wrong = []
+    for path in PACKAGE.rglob("*.py"):
+        part = path.relative_to(PACKAGE).with_suffix("").parts[0]
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("alcs_cdtm."):
+                target = node.module.split(".")[1]
+                if target != part and LEVELS.get(target, -1) >= LEVELS.get(part, 0):
+                    wrong.append(f"{path.name} imports {node.module}")
+    assert wrong == []
+
+
+def test_help_loads_no_numerical_library():
+    script = """
+import sys
+from alcs_cdtm.cli import main
+for command in ([], *([name] for name in main.commands)):
+    main([*command, "--help"], standalone_mode=False)
+print(sorted({"sklearn", "scipy", "pandas", "numpy"} & set(sys.modules)))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.splitlines()[-1] == "[]", done.stderr

@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+from sklearn.metrics import accuracy_score, f1_score, recall_score
+
+from alcs_cdtm import metrics
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_scores_equal_scikit_learn(seed):
+    rng = np.random.default_rng(seed)
+    truth, predicted = rng.choice([0, 1, 3], 30), rng.choice([0, 1, 4], 30)
+    assert metrics.accuracy(truth, predicted) == accuracy_score(truth, predicted)
+    expected = f1_score(truth, predicted, average="macro")
+    assert metrics.f1_macro(truth, predicted) == pytest.approx(expected)
+    truth, predicted = rng.integers(0, 3, (2, 60))
+    expected = recall_score(truth, predicted, average=None).prod() ** (1 / 3)
+    assert metrics.g_mean(truth, predicted, 3) == pytest.approx(expected)
+
+
+def test_coverage_by_hand():
+    labels = np.array([2, 2, 0, 2, 1])
+    assert metrics.classes_found(labels).tolist() == [1, 1, 2, 2, 3]
+    assert [metrics.mnic(labels, n) for n in (2, 3, 4)] == [3, 5, np.inf]
+
+
+def test_g_mean_is_zero_for_always_majority_and_undefined_without_positives():
+    assert metrics.g_mean(np.array([0, 0, 1]), np.zeros(3, int), 2) == 0
+    assert np.isnan(metrics.g_mean(np.zeros(3, int), np.zeros(3, int), 2))

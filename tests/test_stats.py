@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats as scipy_stats
+from statsmodels.stats.anova import AnovaRM
+from statsmodels.stats.multitest import multipletests
+
+from alcs_cdtm import stats
+
+
+def tied_table(seed):
+    rng = np.random.default_rng(seed)
+    return rng.integers(0, 6, (rng.integers(4, 12), rng.integers(3, 7))).astype(float)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ranks_and_friedman_equal_scipy(seed):
+    table = tied_table(seed)
+    ranks = stats.ranks(table)
+    np.testing.assert_array_equal(ranks, scipy_stats.rankdata(-table, axis=1))
+    ours, theirs = stats.friedman(ranks), scipy_stats.friedmanchisquare(*table.T)
+    assert (ours.statistic, ours.p_value) == pytest.approx(tuple(theirs))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_iman_davenport_equals_an_analysis_of_variance_of_the_ranks(seed):
+
+    ranks = stats.ranks(tied_table(seed))
+    long = pd.DataFrame(ranks).stack().rename_axis(["dataset", "method"]).reset_index(name="rank")
+    theirs = AnovaRM(long, "rank", "dataset", ["method"]).fit().anova_table.iloc[0]
+    ours = stats.iman_davenport(ranks)
+    assert (ours.statistic, ours.p_value) == pytest.approx((theirs["F Value"], theirs["Pr > F"]))
+
+
+@pytest.mark.parametrize("n_pairs", [6, 9, 20, 40, 60])
+@pytest.mark.parametrize("decimals", [1, 12])
+@pytest.mark.parametrize(("ours", "theirs"), [("auto", "auto"), ("normal", "asymptotic")])
+def test_wilcoxon_equals_scipy(n_pairs, decimals, ours, theirs):
+    first, second = np.random.default_rng(n_pairs).random((2, n_pairs)).round(decimals)
+    expected = scipy_stats.wilcoxon((first - second).round(decimals), method=theirs)
+    result = stats.wilcoxon(first, second, ours)
+    assert (result.statistic, result.p_value) == pytest.approx(tuple(expected))
+
+
+def test_nine_wins_of_nine_name_their_distribution():
+    gains = np.arange(1.0, 10)
+    exact, normal = (stats.wilcoxon(gains, 0 * gains, method) for method in ("auto", "normal"))
+    assert (exact.distribution, exact.p_value) == ("exact", 2 / 512)
+    assert (normal.distribution, round(normal.p_value, 4)) == ("normal", 0.0077)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_holm_equals_statsmodels(seed):
+    p_values = np.random.default_rng(seed).random(7) ** 3
+    np.testing.assert_allclose(stats.holm(p_values), multipletests(p_values, method="holm")[1])
+
+
+def test_holm_against_the_control_by_hand():
+    ranks = np.tile([3.0, 1.0, 2.0], (8, 1))  # the standard error is sqrt(3 * 4 / 48) = 0.5
+    worst, middle = stats.holm_against_control(ranks, control=1)
+    assert (worst.statistic, middle.statistic) == (4, 2)
+    assert worst.p_value == pytest.approx(2 * 2 * scipy_stats.norm.sf(4))
+    assert middle.p_value == pytest.approx(2 * scipy_stats.norm.sf(2))
+
+
+def test_critical_difference_of_two_methods_is_the_normal_quantile():
+    assert stats.critical_difference(25, 2) == pytest.approx(1.959964 / 5, rel=1e-5)
+
+
+def test_rounding_never_breaks_a_tie():
+    assert stats.ranks(np.array([[0.1 + 0.2, 0.3, 0.2]])).tolist() == [[1.5, 1.5, 3]]
+    assert 0.525 - 0.5 != 0.55 - 0.525
+    result = stats.wilcoxon(np.array([0.525, 0.525, 0.9]), np.array([0.5, 0.55, 0.1]))
+    assert result.statistic == 1.5
+
+
+@pytest.mark.parametrize("method", ["exact", "normal"])
+def test_identical_methods_give_p_of_one(method):
+    scores = np.linspace(0.1, 0.9, 40)
+    ranks = stats.ranks(np.column_stack([scores, scores]))
+    assert stats.wilcoxon(scores, scores, method).p_value == 1
+    assert stats.friedman(ranks).p_value == stats.iman_davenport(ranks).p_value == 1
+
+
+def test_a_score_never_reached_ranks_last_and_ties_with_another():
+    assert stats.ranks(-np.array([[np.inf, 3, np.inf, 9]])).tolist() == [[3.5, 1, 3.5, 2]]
+    result = stats.wilcoxon(np.array([np.inf, np.inf, 1, 1]), np.array([np.inf, 5, 2, 3]))
+    assert result.statistic == 3
+
+
+def test_an_incomplete_table_is_refused():
+    with pytest.raises(ValueError, match="every cell"):
+        stats.ranks(np.array([[1, np.nan]]))
