@@ -7,6 +7,7 @@ from alcs_cdtm.data.cells import Cells
 from alcs_cdtm.data.numerals import is_blank, is_number
 from alcs_cdtm.errors import InputError
 
+LABEL_NAMES = ("class", "label", "target")
 _SAMPLE_ROWS = 200
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|avg\.?|(mean|average) rank", re.I)
 
@@ -29,8 +30,11 @@ def find_table(
         rows, lines = rows[start:], lines[start:]
     rows = _rectangle(rows, lines, source)
     if header is None:
-        named = {name.casefold() for name in expected} & {cell.casefold() for cell in rows[0]}
-        header = bool(named) or _has_header(rows[0], rows[1:_SAMPLE_ROWS])
+        named = {name.casefold() for name in (*expected, *LABEL_NAMES)} & {
+            *map(str.casefold, rows[0])
+        }
+        header = bool(named - {cell.casefold() for row in rows[1:_SAMPLE_ROWS] for cell in row})
+        header = header or _has_header(rows[0], rows[1:_SAMPLE_ROWS])
         if header is None:
             raise InputError(
                 f"{source}, line {lines[0]} could be column names or data: "
@@ -96,14 +100,19 @@ def _has_header(first: list[str], body: list[list[str]]) -> bool | None:
         return bool(words_over_numbers) or recurring <= strangers
     if words_over_numbers >= len(numbers):
         return True
-    # Names such as 0, 1, 2 from pandas, or a run of years.
-    start = int(numbers[0]) if numbers[0].isdecimal() and len(numbers[0]) < 5 else -1
-    counts_up = len(numbers) > 1 and numbers == [str(start + i) for i in range(len(numbers))]
     odd_words = words_over_numbers + strangers > recurring
-    if counts_up and (odd_words or not first[0]):
+    if recurring or not _counts_up(numbers):
+        return None if odd_words else False
+    # Names such as 0, 1, 2 from pandas, or a run of years; but a short run may be data.
+    if odd_words or not first[0] or (numbers[0] == "0" and len(numbers) > 3):
         return True
-    unclear = odd_words or (counts_up and len(numbers) > 2 and start != 1 and not recurring)
-    return None if unclear else False
+    return None if len(first) > 2 else False
+
+
+def _counts_up(numbers: list[str]) -> bool:
+    if len(numbers) < 2 or not re.fullmatch(r"\d{1,4}", numbers[0]):
+        return False
+    return numbers == [str(int(numbers[0]) + step) for step in range(len(numbers))]
 
 
 def _refuse_summary_row(rows: list[list[str]], lines: list[int], source: str) -> None:
