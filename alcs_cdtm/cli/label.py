@@ -162,6 +162,4 @@ def _read_answer(classes: list[str]) -> str:
 def _classes(session: "Session") -> str:
     counts = session.counts()
     found = ", ".join(f"{name} ({count})" for name, count in counts.most_common())
-    return f"Classes found: {len(counts)} of {session.settings.classes} expected" + (
-        f": {found}" if found else "."
-    )
+    return f"Classes found ({len(counts)}; {session.settings.classes} expected): {found or 'none'}"

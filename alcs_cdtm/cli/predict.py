@@ -90,13 +90,12 @@ def predict(
 def _report(training: "TrainingSet", predictor: "Predictor", predicted: Counter[str]) -> None:
     from tabulate import tabulate
 
-    from alcs_cdtm.workflows.evaluation import FOLDS, measurable_g_mean
+    from alcs_cdtm.workflows.evaluation import FOLDS, means
 
     def shown(*scores: float) -> list[str]:
         return [f"{score:.3f}".replace("nan", "n/a") for score in scores]
 
     plain, moved, notes = predictor.cross_validate()
-    g_means = measurable_g_mean(plain), measurable_g_mean(moved)
     lines = [
         [printable(name), training.counts[name], *shown(before, after), predicted[name]]
         for name, before, after in zip(training.classes, plain, moved, strict=True)
@@ -106,13 +105,14 @@ def _report(training: "TrainingSet", predictor: "Predictor", predicted: Counter[
         f"cross-validation on {len(training.y):,} labels:\n"
     )
     headers = ["class", "labels", "no move", predictor.method, "predicted"]
-    lines.append(["G-mean", "", *shown(*g_means), ""])
+    for name, before, after in zip(("G-mean", "Mean"), means(plain), means(moved), strict=True):
+        lines.append([name, "", *shown(before, after), ""])
     click.echo(tabulate(lines, headers, disable_numparse=True, colalign=["left"] + ["right"] * 4))
     click.echo()
     if 1 in training.counts.values():
-        notes.append("A class with one label cannot be held out, so the G-mean leaves it out.")
+        notes.append("A class with one label cannot be held out, so the means leave it out.")
     if shortfall := training.shortfall():
         notes.append(f"With so few labels these figures are rough. {shortfall}")
-    if g_means[1] < g_means[0]:
+    if means(moved) < means(plain):
         notes.append("The move scored lower here. --method Baseline predicts without it.")
     warn(notes)

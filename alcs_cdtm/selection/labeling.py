@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pandas import isna
 from sklearn.utils import check_array
 
 from alcs_cdtm.errors import InputError
@@ -50,7 +51,9 @@ class Labeling:
             raise InputError(f"The number of classes must be at least 1, not {n_classes}.")
         if budget is None and not hasattr(selector, "queries"):
             raise InputError(f"{type(selector).__name__} picks a whole batch, so give a budget.")
-        self.answers: dict[int, Hashable] = dict(known or {})
+        self.answers: dict[int, Hashable] = {
+            row: None if isna(label) else label for row, label in (known or {}).items()
+        }
         if strays := [row for row in self.answers if not self._is_row(row)]:
             raise InputError(f"Known row {strays[0]!r} is not among the {len(self._X)} rows.")
         self._selector = selector
@@ -81,7 +84,7 @@ class Labeling:
         row = self.ask()
         if row is None:
             raise InputError("No row is waiting for a label.")
-        self.answers[row] = None if isinstance(label, float) and np.isnan(label) else label
+        self.answers[row] = None if isna(label) else label
         self._reply = self._class_number(self.answers[row])
         self._row = None
 
@@ -108,11 +111,11 @@ class Labeling:
             resume = getattr(type(self._selector), "queries_after", Selector.queries_after)
             self._queries = resume(self._selector, self._X, self._n_classes, known)
         else:
-            self._queries = self._batch_queries()
+            self._queries = self._batch_queries(known)
 
-    def _batch_queries(self) -> Queries:
+    def _batch_queries(self, known: Mapping[int, int | None]) -> Queries:
         for row in self._selector.select(self._X, self._n_classes, int(self._most_answers)):
-            if row not in self.answers:
+            if row not in known:
                 yield row
 
     def _class_number(self, label: Hashable) -> int | None:

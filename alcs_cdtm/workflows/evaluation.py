@@ -33,7 +33,12 @@ def held_out_recalls(model: Any, X: pd.DataFrame, y: np.ndarray, folds: np.ndarr
     return recalls(y[folds >= 0], predicted[folds >= 0], y.max() + 1)
 
 
-def measurable_g_mean(class_recalls: np.ndarray) -> float:
-    """Return the geometric mean of the recalls that could be measured; NaN if under two."""
+def means(class_recalls: np.ndarray) -> tuple[float, float]:
+    """Return the geometric and the plain mean of the measured recalls; NaN if under two.
+
+    One missed class makes the first 0, which is common with few labels, so both are reported.
+    """
     measured = class_recalls[~np.isnan(class_recalls)]
-    return float(np.prod(measured ** (1 / len(measured)))) if len(measured) > 1 else np.nan
+    if len(measured) < 2:
+        return np.nan, np.nan
+    return float(np.prod(measured ** (1 / len(measured)))), float(measured.mean())

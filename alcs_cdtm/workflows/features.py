@@ -11,13 +11,13 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from alcs_cdtm.data.layout import LABEL_NAMES
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.workflows.columns import CATEGORY, ID, NUMBER, column_kind, numbers
 from alcs_cdtm.workflows.wording import counted, fold, listed
 
 _MOST_CATEGORIES = 30
-_LABEL_NAMES = ("class", "label", "target")
 
 
 @dataclass(frozen=True)
@@ -124,5 +124,5 @@ class Features:
         return [f"{table.source}: {counted(len(self.values), 'row')}; {steps}."] + [
             f"'{column}' is now a feature. If it holds labels, name it with --label or --ignore."
             for column in self.values
-            if column.casefold() in _LABEL_NAMES
+            if column.casefold() in LABEL_NAMES
         ]
