@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.frozen import FrozenEstimator
+from sklearn.utils import indexable
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.thresholds.base import Rule
@@ -42,6 +43,8 @@ class CDTM(Rule):
     offsets_ : ndarray
         One offset per cluster, or the single global one.
     """
+
+    _router: "_NaiveBayes | None"
 
     def __init__(
         self, *, eps: float = 0.15, min_samples: int = 5, classifier_per_cluster: bool = False
@@ -100,6 +103,7 @@ class CDTM(Rule):
     def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
         if not self.classifier_per_cluster:
             return super()._shift(X, scores)
+        X = indexable(X)[0]
         clusters = self._route(self._features(X))
         shifted = self.offsets_[clusters]
         for cluster in np.unique(clusters):

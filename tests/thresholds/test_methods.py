@@ -1,0 +1,111 @@
+"""Every built-in method, rule or peer, through `with_method` and `SharedFit`."""
+
+import sys
+
+import numpy as np
+import pytest
+from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import StratifiedKFold, TunedThresholdClassifierCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from alcs_cdtm import InputError
+from alcs_cdtm.learners.elm import ELMClassifier
+from alcs_cdtm.registry import RULES
+from alcs_cdtm.thresholds import CDTM, Baseline
+from alcs_cdtm.thresholds.compose import with_method
+from alcs_cdtm.thresholds.peers import SMOTE, ClassWeight, TunedThreshold
+from alcs_cdtm.thresholds.shared_fit import SharedFit
+from tests.thresholds.samples import blobs
+
+X, y = blobs()
+NEW = blobs(seed=1)[0]
+
+
+@pytest.fixture(params=RULES)
+def method(request):
+    if request.param == "SMOTE":
+        pytest.importorskip("imblearn")
+    return RULES[request.param].build()
+
+
+@pytest.mark.parametrize("labels", [y, 1 - y], ids=["minority last", "minority first"])
+def test_a_shared_fit_predicts_as_the_classifier_does_whatever_ran_before(method, labels):
+    base = ELMClassifier(random_state=0)
+    shared = SharedFit(base, X, labels, NEW)
+    for earlier in ("CDTM", "LocalThreshold", "ClassWeight"):
+        shared.predict(RULES[earlier].build())
+    expected = with_method(base, method).fit(X, labels).predict(NEW)
+    np.testing.assert_array_equal(shared.predict(method).labels, expected)
+
+
+def test_a_shared_fit_fits_once_and_passes_notes_on():
+    class Counted(SVC):
+        fits = 0
+
+        def fit(self, X, y):
+            Counted.fits += 1
+            return super().fit(X, y)
+
+    shared = SharedFit(Counted(), X, y, NEW)
+    notes = [shared.predict(rule).note for rule in (Baseline(), CDTM(), CDTM(eps=5))]
+    assert notes == [None, None, "one global threshold"]
+    assert Counted.fits == 1
+
+
+def test_two_minority_rows_give_a_result(method):
+    rows, labels = blobs((28, 2))
+    assert set(with_method(SVC(), method).fit(rows, labels).predict(NEW)) <= {0, 1}
+
+
+@pytest.mark.parametrize(("sizes", "advice"), [((28, 1), "1 more row"), ((28, 9, 4), "ODOC")])
+def test_awkward_classes_give_a_result_or_advice(method, sizes, advice):
+    try:
+        assert len(with_method(SVC(), method).fit(*blobs(sizes)).predict(NEW)) == len(NEW)
+    except InputError as error:
+        assert advice in str(error)
+
+
+def test_class_weight_equals_the_balanced_option():
+    ours = with_method(make_pipeline(StandardScaler(), SVC()), ClassWeight())
+    theirs = make_pipeline(StandardScaler(), SVC(class_weight="balanced"))
+    np.testing.assert_array_equal(ours.fit(X, y).predict(NEW), theirs.fit(X, y).predict(NEW))
+
+
+def test_tuned_threshold_maximises_imbalanced_learns_g_mean():
+    metrics = pytest.importorskip("imblearn.metrics")
+    from sklearn.metrics import make_scorer
+
+    theirs = TunedThresholdClassifierCV(
+        SVC(),
+        scoring=make_scorer(metrics.geometric_mean_score),
+        cv=StratifiedKFold(5, shuffle=True, random_state=0),
+    )
+    ours = with_method(SVC(), TunedThreshold()).fit(X, y).estimator_
+    assert ours.best_threshold_ == theirs.fit(X, y).best_threshold_
+
+
+def test_smote_fills_the_minority_up():
+    pytest.importorskip("imblearn")
+    assert with_method(SVC(), SMOTE()).fit(X, y).estimator_.shape_fit_ == (300, 2)
+
+
+def test_a_missing_extra_is_reported_before_any_fit(monkeypatch):
+    monkeypatch.setitem(sys.modules, "imblearn", None)
+    with pytest.raises(InputError, match=r'pip install "\.\[peers\]"'):
+        with_method(SVC(), SMOTE())
+
+
+@pytest.mark.parametrize(
+    ("base", "method", "message"),
+    [
+        (KNeighborsClassifier(), ClassWeight(), "sample_weight"),
+        (FrozenEstimator(SVC().fit(X, y)), SMOTE(), "unfrozen"),
+        (SVC(), SVC(), "not a threshold method"),
+    ],
+)
+def test_a_pair_that_cannot_work_is_refused(base, method, message):
+    with pytest.raises(InputError, match=message):
+        with_method(base, method)
