@@ -18,6 +18,7 @@ _OPTIONS = (
     click.option(
         "--categorical", metavar="COLUMN", multiple=True, help="Read as categories; repeatable."
     ),
+    click.option("--numeric", metavar="COLUMN", multiple=True, help="Read as numbers; repeatable."),
     click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="Default: 0."),
     click.option("--header/--no-header", default=None, help="Default: judged from the cells."),
     click.option("--encoding", default="utf-8", metavar="NAME", help="Such as cp1252 or utf-16."),
@@ -40,7 +41,9 @@ def check_output(path: Path, *inputs: Path | None) -> None:
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it.")
     for other in filter(None, inputs):
-        if path.resolve() == other.resolve():
+        if path.resolve() == other.resolve() or (
+            path.exists() and other.exists() and path.samefile(other)
+        ):
             raise InputError(f"Writing {path} would overwrite a file in use. Choose another name.")
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -103,6 +104,9 @@ def label(
 
 
 def _converse(session: "Session") -> None:
+    if sys.stdin.isatty():
+        with suppress(ImportError):  # Windows has none, and its console edits lines by itself.
+            import readline  # noqa: F401 - Loading it makes the arrow keys work at the prompt.
     if session.ask() is not None:
         warn([_HELP])
     while (row := session.ask()) is not None:
@@ -110,12 +114,10 @@ def _converse(session: "Session") -> None:
         answer = _read_answer(list(session.counts()))
         if answer == _QUIT:
             return
-        if answer != _UNDO:
-            session.tell(None if answer == _SKIP else answer)
-        elif session.file.answers:
+        if answer == _UNDO:
             session.undo()
         else:
-            warn(["There is nothing to undo."])
+            session.tell(None if answer == _SKIP else answer)
         warn(session.take_notes())
     spent = session.budget is not None and len(session.file.answers) >= session.budget
     warn(["The budget is spent; raise --budget to go on." if spent else "No row is left to ask."])
@@ -141,7 +143,7 @@ def _show(session: "Session", row: int) -> None:
 
 def _read_answer(classes: list[str]) -> str:
     """Return a label or a command, after querying anything that looks like a slip."""
-    from alcs_cdtm.workflows.wording import lookalike, tidy
+    from alcs_cdtm.workflows.wording import lookalike, same_but_for_form, tidy
 
     while True:
         answer = tidy(click.prompt("Label", default="", show_default=False, err=True))
@@ -155,8 +157,12 @@ def _read_answer(classes: list[str]) -> str:
         meant = lookalike(answer, classes)
         if answer.lower() in ("skip", "undo", "quit", "q"):
             meant = _COMMANDS[f"/{answer.lower()}"]
+        if meant is None:
+            return answer
         question = printable(f"'{answer}' would be a new class. Did you mean '{meant}'?")
-        return meant if meant and click.confirm(question, default=True, err=True) else answer
+        # abnormal resembles normal, and a hasty Enter must not lose a rare class.
+        default = True if same_but_for_form(answer, meant.removeprefix("/")) else None
+        return meant if click.confirm(question, default=default, err=True) else answer
 
 
 def _classes(session: "Session") -> str:

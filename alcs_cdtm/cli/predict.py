@@ -61,7 +61,7 @@ def predict(
     from alcs_cdtm.workflows.training_set import TrainingSet
 
     train, out = train or new, out or beside(new, "predictions.csv")
-    check_output(out, new, train, labels)
+    check_output(out, new, train, labels, labels and Journal.beside(labels).path)
     if out.exists() and Journal.beside(out).path.exists():
         raise InputError(f"{out} is a label file, so it is not overwritten. Choose another --out.")
     if Journal.beside(train).path.exists():

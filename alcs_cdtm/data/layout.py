@@ -8,6 +8,8 @@ from alcs_cdtm.data.numerals import is_blank, is_number
 from alcs_cdtm.errors import InputError
 
 LABEL_NAMES = ("class", "label", "target")
+# One of these marks a header even if the other names are numbers, as in dataset, 0.1, 0.5.
+_HEADER_WORDS = (*LABEL_NAMES, "id", "name", "dataset", "data set")
 _SAMPLE_ROWS = 200
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|avg\.?|(mean|average) rank", re.I)
 
@@ -30,9 +32,8 @@ def find_table(
         rows, lines = rows[start:], lines[start:]
     rows = _rectangle(rows, lines, source)
     if header is None:
-        named = {name.casefold() for name in (*expected, *LABEL_NAMES)} & {
-            *map(str.casefold, rows[0])
-        }
+        named = {name.casefold() for name in (*expected, *_HEADER_WORDS)}
+        named &= {cell.casefold() for cell in rows[0]}
         header = bool(named - {cell.casefold() for row in rows[1:_SAMPLE_ROWS] for cell in row})
         header = header or _has_header(rows[0], rows[1:_SAMPLE_ROWS])
         if header is None:

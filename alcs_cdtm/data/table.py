@@ -144,6 +144,8 @@ def read_table(
     source = str(path)
     data = _read_bytes(Path(path))
     notes: tuple[str, ...] = ()
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{source} is an old .xls workbook, or has a password. Save it as xlsx.")
     if data.startswith(b"PK\x03\x04"):
         rows, notes = read_sheet(data, source, sheet)
         cells = find_table(rows, list(range(1, len(rows) + 1)), source, header, expected)
@@ -185,8 +187,8 @@ def _decode(data: bytes, encoding: str, source: str) -> str:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
             f"{source}, line {line} is not text in the encoding {encoding}. Save the file as "
-            "'CSV UTF-8' or xlsx, or name its encoding: --encoding cp1252 for Western Windows "
-            "text, utf-16 for 'Unicode text'."
+            "'CSV UTF-8'. For a file of data, you may name its encoding instead: --encoding "
+            "cp1252 for Western Windows text, utf-16 for 'Unicode text'."
         ) from None
     if text.count("\0", 0, 6) > 1:
         raise InputError(f"{source} is binary, or needs another encoding such as utf-16-le.")

@@ -11,9 +11,21 @@ from alcs_cdtm.errors import InputError, suggestion
 Rows = list[list[str]]
 
 
+class _Formula(str):
+    """A formula's own text, which stands in its cell unless the file also holds its value."""
+
+
 def read_sheet(data: bytes, source: str, sheet: str | None) -> tuple[Rows, tuple[str, ...]]:
     """Return the rows of the named sheet, or of the only one with a table, and a note of which."""
-    sheets = _read_sheets(data, source)
+    rows, notes = _choose(_read_sheets(data, source), source, sheet)
+    if _has_formula(rows):
+        notes += ("read formulas as text, since no spreadsheet program has calculated them",)
+    return rows, notes
+
+
+def _choose(
+    sheets: dict[str, Rows], source: str, sheet: str | None
+) -> tuple[Rows, tuple[str, ...]]:
     if sheet is not None:
         if sheet not in sheets:
             raise InputError(f"{source} has no sheet '{sheet}'. {suggestion(sheet, sheets)}")
@@ -37,19 +49,13 @@ def read_sheet(data: bytes, source: str, sheet: str | None) -> tuple[Rows, tuple
 
 
 def _read_sheets(data: bytes, source: str) -> dict[str, Rows]:
-    import openpyxl  # Slow to import, and most files are text.
-
-    sheets = {}
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # About styles and extensions, which are not read.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # Some programs record too small a size.
-                    rows = [[_text(cell) for cell in row] for row in sheet.iter_rows()]
-                    width = max(map(len, rows), default=0)
-                    sheets[sheet.title] = [row + [""] * (width - len(row)) for row in rows]
+            sheets = {name: _rows(sheet) for name, sheet in _visible(data, values=False).items()}
+            if any(_has_formula(rows) for rows in sheets.values()):
+                for name, sheet in _visible(data, values=True).items():
+                    _fill_in_formulas(sheets[name], sheet)
     except Exception as error:  # A damaged archive can fail in any of the layers below openpyxl.
         raise InputError(
             f"{source} is damaged, or is not an xlsx workbook ({error}). Save it as xlsx or CSV."
@@ -57,11 +63,42 @@ def _read_sheets(data: bytes, source: str) -> dict[str, Rows]:
     return sheets
 
 
+def _visible(data: bytes, *, values: bool) -> dict[str, Any]:
+    """Open the visible sheets. openpyxl gives either the formulas or their `values`."""
+    import openpyxl  # Slow to import, and most files are text.
+
+    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # Some programs record too small a size.
+    return {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
+
+
+def _rows(sheet: Any) -> Rows:
+    rows = [[_text(cell) for cell in row] for row in sheet]
+    width = max(map(len, rows), default=0)
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _has_formula(rows: Rows) -> bool:
+    return any(isinstance(cell, _Formula) for row in rows for cell in row)
+
+
+def _fill_in_formulas(rows: Rows, sheet: Any) -> None:
+    for row, cells in zip(rows, sheet, strict=True):
+        for place, cell in enumerate(cells):
+            # A formula whose result is the empty text has no value either, but it has a type.
+            calculated = cell.value is not None or cell.data_type != "n"
+            if calculated and isinstance(row[place], _Formula):
+                row[place] = _text(cell)
+
+
 def _text(cell: Any) -> str:
     """Return a cell's value as its author sees it, but with every decimal."""
     value = cell.value
     if value is None:
         return ""
+    if cell.data_type == "f":
+        return _Formula(getattr(value, "text", value))
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float) and float(value).is_integer() and abs(value) < 1e18:

@@ -16,6 +16,8 @@ NUMBER, CATEGORY = "number", "category"
 ID, TEXT, DATE, EMPTY, CONSTANT = "id-like", "free text", "dates", "empty", "constant"
 
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|row|index|unnamed: 0)|.*[a-z](Id|ID)")
+# Such a name marks an id only above whole numbers that never repeat.
+_SERIAL_NAME = re.compile(r"(.*[\W_])?(no|nr|number|key|code|ref|serial)\.?|.*#", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"""(?:\d{{4}}([-/.])\d\d?\1\d\d? | \d\d?([-/.])\d\d?\2(?:\d\d){{1,2}}
@@ -46,7 +48,7 @@ def column_kind(table: Table, column: str) -> str:
         values = numbers(table, column)
         if len(np.unique(values[~np.isnan(values)])) < 2:
             return CONSTANT
-        return ID if _counts_rows(values) else NUMBER
+        return ID if _numbers_the_rows(column, values) else NUMBER
     distinct = cells.nunique()
     if distinct == len(cells) >= 5:
         return ID
@@ -60,9 +62,9 @@ def numbers(table: Table, column: str) -> np.ndarray:
     try:
         values = table.numbers(column)
     except InputError as error:
-        raise InputError(
-            f"{error} If it is no column of numbers, name it with --categorical or --ignore."
-        ) from None
+        in_file = table.lines is not None
+        fix = "name it with --categorical or --ignore" if in_file else "drop it or categorise it"
+        raise InputError(f"{error} If it is no column of numbers, {fix}.") from None
     if (huge := np.abs(values) > _LARGEST).any():
         where = table.locate(column, int(huge.argmax()))
         raise InputError(f"{where}: the number is too large to compute with. Correct the cell.")
@@ -104,9 +106,9 @@ def _meant_as_numbers(sample: list[str]) -> bool:
     return 2 * most > len(distinct) and most > min(10, len(sample) / 2)
 
 
-def _counts_rows(values: np.ndarray) -> bool:
-    """Return whether these are distinct whole numbers too tightly packed to be measurements."""
+def _numbers_the_rows(column: str, values: np.ndarray) -> bool:
+    """Return whether these are distinct whole numbers, named or packed as no measurements are."""
     n = len(values)
     if n < 5 or not np.array_equal(values, np.round(values)) or len(np.unique(values)) < n:
         return False
-    return bool(np.ptp(values) < (2 * n if n >= 20 else n))
+    return bool(_SERIAL_NAME.fullmatch(column) or np.ptp(values) < (2 * n if n >= 20 else n))

@@ -1,6 +1,6 @@
 """From a table's columns to a matrix: scale numbers, encode categories and fill blanks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,10 +29,10 @@ class Features:
     respelt: list[str]
 
     @classmethod
-    def of(cls, table: Table, *, ignore: Collection[str], categorical: Collection[str]) -> Self:
-        """Judge every column that is not to be ignored."""
+    def of(cls, table: Table, *, ignore: Collection[str], declared: Mapping[str, str]) -> Self:
+        """Judge every column that is not to be ignored, unless its kind is `declared`."""
         kinds = {
-            column: CATEGORY if column in categorical else column_kind(table, column)
+            column: declared.get(column) or column_kind(table, column)
             for column in table.frame
             if column not in ignore
         }
@@ -40,7 +40,8 @@ class Features:
             reasons = listed(f"{column} ({kind})" for column, kind in kinds.items())
             raise InputError(
                 f"{table.source} has no column of numbers or categories to learn from"
-                f"{reasons and ': ' + reasons}. Check its separator and its header."
+                f"{reasons and ': ' + reasons}. Check its separator and its header, or name a "
+                "column with --numeric or --categorical."
             )
         return cls._read(table, kinds)
 
@@ -110,7 +111,7 @@ class Features:
             f"{name} ({kind})" for name, kind in self.kinds.items() if name not in self.values
         ]
         steps = [
-            scaled and f"scaled {counted(len(scaled), 'number column')}",
+            scaled and f"scaled {counted(len(scaled), 'number column')} ({listed(scaled)})",
             encoded and f"encoded as categories: {listed(encoded)}",
             self.respelt and f"merged spellings such as A and a in {listed(self.respelt)}",
             self.blanks(),
@@ -122,7 +123,7 @@ class Features:
         """Return the lines that tell the user how the file was understood."""
         steps = "; ".join([*table.notes, self.summary()])
         return [f"{table.source}: {counted(len(self.values), 'row')}; {steps}."] + [
-            f"'{column}' is now a feature. If it holds labels, name it with --label or --ignore."
+            f"'{column}' is used as a feature. If it holds labels, give --label or --ignore."
             for column in self.values
-            if column.casefold() in LABEL_NAMES
+            if column.casefold() in LABEL_NAMES or column == table.label
         ]

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, TypeAdapter
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
-from alcs_cdtm.workflows.columns import is_date
+from alcs_cdtm.workflows.columns import CATEGORY, NUMBER, is_date
 from alcs_cdtm.workflows.wording import counted, fold, listed
 
 VERSION = 1
@@ -34,9 +34,13 @@ class Settings(BaseModel):
     hidden: list[str] = Field(default_factory=list)
     ignore: list[str] = Field(default_factory=list)
     categorical: list[str] = Field(default_factory=list)
+    numeric: list[str] = Field(default_factory=list)
 
     def no_features(self) -> set[str]:
         return {*filter(None, (self.id, self.label)), *self.hidden, *self.ignore}
+
+    def declared_kinds(self) -> dict[str, str]:
+        return dict.fromkeys(self.numeric, NUMBER) | dict.fromkeys(self.categorical, CATEGORY)
 
 
 class Journal:

@@ -63,11 +63,12 @@ class LabelFile:
             self.journal.append(row=row, label=label)
         return edited
 
-    def remove_last(self) -> None:
+    def remove_last(self) -> int | None:
+        """Delete the last answer, if there is one, and return its row."""
         self._take_in_edits()
-        if self.answers:
-            self.answers.popitem()
+        row = self.answers.popitem()[0] if self.answers else None
         self._save()
+        return row
 
     def _save(self) -> None:
         # The label file goes first: after a crash, the journal catches up with it.
@@ -167,7 +168,8 @@ def output_name(column: str) -> str:
 def _is_torn(found: bytes, whole: bytes) -> bool:
     """Return whether the file stops in the middle of a line that we wrote, or began to."""
     if whole.startswith(found):
-        return not found.endswith(b"\n") and len(found) < len(whole) - 1
+        # Deleting whole lines is an edit, whether or not the last line end is left.
+        return not found.endswith(b"\n") and not whole[len(found) :].startswith(b"\n")
     return found.startswith(whole) and bool(re.fullmatch(rb"\d+,?", found[len(whole) :]))
 
 

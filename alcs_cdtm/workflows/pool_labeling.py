@@ -1,16 +1,17 @@
 """The labelling loop for Python, on an array or a DataFrame of mixed columns."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.registry import SELECTORS, canonical_name, check_size
 from alcs_cdtm.selection.labeling import Labeling
-from alcs_cdtm.workflows.columns import NUMBER, numbers
+from alcs_cdtm.workflows.columns import CATEGORY, NUMBER, numbers
 from alcs_cdtm.workflows.features import Features
 
 DEFAULT_METHOD = "BalancedCover"
@@ -59,7 +60,7 @@ class PoolLabeling:
         known = dict({} if known is None else known)
         if strays := [row for row in known if row not in self._index]:
             raise InputError(f"Known row {strays[0]!r} is not in the pool's index.")
-        positions = {self._index.get_loc(row): _or_none(label) for row, label in known.items()}
+        positions = {self._index.get_loc(row): label for row, label in known.items()}
         X = prepared(features, selector)
         self._loop = Labeling(selector, X, n_classes, known=positions, budget=budget)
 
@@ -76,7 +77,7 @@ class PoolLabeling:
 
     def tell(self, label: Hashable) -> None:
         """Give the label of the row that `ask` returned; None if you cannot tell."""
-        self._loop.tell(_or_none(label))
+        self._loop.tell(label)
 
     def undo(self) -> None:
         """Forget the last answer, so that its row is asked again."""
@@ -115,21 +116,19 @@ def prepared(features: Features, selector: Any) -> np.ndarray:
 
 
 def _features(pool: Any) -> Features:
+    if issparse(pool):
+        raise InputError("The pool is a sparse matrix. Pass pool.toarray(), or fewer dimensions.")
     if np.ndim(pool) != 2 or 0 in np.shape(pool):
         raise InputError(f"The pool must have rows and columns, but its shape is {np.shape(pool)}.")
     frame = pd.DataFrame(pool).infer_objects().rename(columns=str).reset_index(drop=True)
     if not frame.columns.is_unique:
         raise InputError("Two of the pool's columns share a name. Rename one.")
-    declared: Collection[str] = list(frame.select_dtypes(["category", "bool"]))
+    declared = list(frame.select_dtypes(["category", "bool"]))
     for column in {*declared, *frame.select_dtypes(exclude="number")}:
         cells = frame[column].astype(object)
         frame[column] = cells.where(cells.notna(), "").map(lambda cell: str(cell).strip())
     table = Table("The pool", frame)
     if isinstance(pool, pd.DataFrame):
-        return Features.of(table, ignore=(), categorical=declared)
+        return Features.of(table, ignore=(), declared=dict.fromkeys(declared, CATEGORY))
     values = pd.DataFrame({column: numbers(table, column) for column in frame})
     return Features(dict.fromkeys(frame, NUMBER), values, [])
-
-
-def _or_none(label: Hashable) -> Hashable:
-    return None if pd.isna(label) is True else label

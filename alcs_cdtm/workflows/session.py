@@ -16,6 +16,7 @@ from alcs_cdtm.workflows.pool_labeling import DEFAULT_METHOD, build_selector, pr
 from alcs_cdtm.workflows.wording import UNLABELLED, counted, twin_warnings
 
 _QUERIES_PER_CLASS = 5
+_TREATMENTS = ("ignore", "categorical", "numeric")
 
 
 class Session:
@@ -52,7 +53,7 @@ class Session:
         left_out = settings.no_features()
         check_size(self._selector, len(pool.frame), len(set(pool.frame) - left_out))
 
-        features = Features.of(pool, ignore=left_out, categorical=settings.categorical)
+        features = Features.of(pool, ignore=left_out, declared=settings.declared_kinds())
         settings.id = settings.id or find_id(pool, features.ids)
         self.file.read(pool, settings)
         self._seeds = labels_in(pool, settings.label) if settings.label else {}
@@ -107,7 +108,10 @@ class Session:
 
     def undo(self) -> None:
         """Take back the last answer, also one from an earlier run."""
-        self.file.remove_last()
+        if (row := self.file.remove_last()) is None:
+            self.note("There is nothing to undo.")
+        else:
+            self.note(f"Took back the answer for row {row}.")
         self._loop = self.new_loop()
 
     def answer_from_oracle(self) -> None:
@@ -127,17 +131,30 @@ class Session:
         return twin_warnings(self.counts(), f"correct them in {self.file.path}")
 
 
-def merge_settings(pool: Table, remembered: Settings | None, options: dict[str, Any]) -> Settings:
+def merge_settings(pool: Table, remembered: Settings, options: dict[str, Any]) -> Settings:
     """Lay the options given now over the remembered ones, spelling columns as the pool does."""
     given = {key: value for key, value in options.items() if value not in (None, ())}
-    merged = (remembered or Settings()).model_dump() | given
-    for key in ("id", "label", "hidden", "ignore", "categorical"):
+    merged = remembered.model_dump() | given
+    for key in ("id", "label"):
         # A remembered column that is gone is for the comparison of pools to report.
-        resolve = pool.column if key in given else pool.find
-        if isinstance(merged[key], str):
-            merged[key] = resolve(merged[key])
-        elif merged[key]:
-            merged[key] = list(filter(None, map(resolve, merged[key])))
+        if merged[key]:
+            merged[key] = (pool.column if key in given else pool.find)(merged[key])
+    # A column has one treatment. Those given now add to the remembered ones, and overrule them.
+    treatments = {
+        column: key
+        for key in _TREATMENTS
+        for name in getattr(remembered, key)
+        if (column := pool.find(name))
+    }
+    given_now: dict[str, str] = {}
+    for key in _TREATMENTS:
+        for column in map(pool.column, given.get(key, ())):
+            if given_now.setdefault(column, key) != key:
+                raise InputError(f"--{given_now[column]} and --{key} both name '{column}'.")
+    treatments |= given_now
+    for key in _TREATMENTS:
+        merged[key] = [column for column in treatments if treatments[column] == key]
+    merged["hidden"] = list(filter(None, map(pool.find, remembered.hidden)))
     return Settings(**merged)
 
 

@@ -11,6 +11,7 @@ from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.workflows.columns import CATEGORY, find_id, is_id
 from alcs_cdtm.workflows.features import Features
+from alcs_cdtm.workflows.journal import Settings
 from alcs_cdtm.workflows.label_file import LabelFile
 from alcs_cdtm.workflows.session import labels_in, merge_settings
 from alcs_cdtm.workflows.wording import counted, listed, twin_warnings
@@ -24,7 +25,7 @@ class TrainingSet:
 
     def __init__(self, table: Table, label_path: Path | None, options: dict[str, Any]) -> None:
         file = LabelFile(label_path) if label_path else None
-        settings = merge_settings(table, file.journal.settings if file else None, options)
+        settings = merge_settings(table, file.journal.settings if file else Settings(), options)
         if file is None:
             settings.label = settings.label or table.label
             if settings.label is None:
@@ -33,7 +34,7 @@ class TrainingSet:
                     f"({listed(table.frame)}), or --labels with the file that 'label' wrote."
                 )
         self.features = Features.of(
-            table, ignore=settings.no_features(), categorical=settings.categorical
+            table, ignore=settings.no_features(), declared=settings.declared_kinds()
         )
         settings.id = settings.id or find_id(table, self.features.ids)
         self._id_column = settings.id

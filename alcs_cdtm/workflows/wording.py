@@ -41,6 +41,8 @@ def _similarity(label: str, other: str) -> float:
         return 1
     if list(filter(str.isdigit, label)) != list(filter(str.isdigit, other)):
         return 0  # class1 and class2 are meant to differ.
+    if max(len(label), len(other)) < 4:
+        return 0  # So are short codes, such as im and imU.
     return SequenceMatcher(None, fold(label), fold(other)).ratio()
 
 

@@ -1,13 +1,17 @@
 import csv
 import gzip
+import re
+import zipfile
 
 import numpy as np
 import openpyxl
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alcs_cdtm import InputError
+from alcs_cdtm.cli import main
 from alcs_cdtm.data import read_dataset
 from alcs_cdtm.data.table import read_table
 from alcs_cdtm.data.writing import guard, unguard, write_table
@@ -48,6 +52,7 @@ REFUSED = {
     "line 1 is not text .* utf-16": CLEAN.encode("utf-16"),
     "needs another encoding": "a,b\n1,2\n".encode("utf-16-le"),
     "damaged gzip": gzip.compress(CLEAN.encode())[:-9],
+    "old .xls workbook": b"\xd0\xcf\x11\xe0\xa1\xb1",
     "not an xlsx workbook": b"PK\x03\x04 and no more",
     "line 3 .* has 4 fields": CLEAN.replace("-2.25", "-2,25"),
     "line 3 .* has 2 fields": CLEAN.replace("30,", ""),
@@ -124,6 +129,7 @@ def test_a_small_table_of_scores(saved):
         ("city\nNew York\nSan Jose\n", ["city"]),
         ("?,2.5,a\n1,2,a\n3,4,b\n", ["column1", "column2", "column3"]),
         ("name,2019,2020\nx,1,2\nx,3,4\n", ["name", "2019", "2020"]),
+        ("Dataset,0.1,0.5\nglass,1,2\nwine,3,4\n", ["Dataset", "0.1", "0.5"]),
         ("0,1,2,3\n5,1,2,2\n", ["0", "1", "2", "3"]),
         ("7,2,target\n3,1,clutter\n4,4,target\n", ["column1", "column2", "column3"]),
         ("tags,x\na;b,1\nc;d,2\n", ["tags", "x"]),
@@ -152,6 +158,22 @@ def test_workbook_with_notes_a_title_and_padded_numbers(tmp_path):
     assert_clean(read_dataset(path, name="x", sheet="Data"))
 
 
+def test_a_formula_is_read_by_its_value_and_never_as_a_blank(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for row in [["a", "b"], [1, "=A2*2"], [3, '=""']]:
+        book.active.append(row)
+    book.save(path)
+    assert "formulas as text" in read_table(path).notes[0]
+    with pytest.raises(InputError, match="line 2, column 'b': '=A2"):
+        read_table(path).numbers("b")
+    # openpyxl calculates nothing, so put in the values as a spreadsheet program stores them.
+    with zipfile.ZipFile(path) as plain, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as calculated:
+        for name in plain.namelist():
+            part = re.sub(rb"(A2\*2</f>)<v(?: ?/>|></v>)", rb"\1<v>2</v>", plain.read(name))
+            calculated.writestr(name, part.replace(b'<c r="B3"', b'<c r="B3" t="str"'))
+    assert read_table(tmp_path / "b.xlsx").frame.to_numpy().tolist() == [["1", "2"], ["3", ""]]
+
+
 def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
     rows = [["=name", "n"], ["=1+1", "-1"], ["@SUM(A1)", "+2.5"], ["-2+3", "+"]]
     write_table(tmp_path / "a.csv", rows)
@@ -166,3 +188,15 @@ def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
 @given(st.text("'=+-@1a", max_size=4))
 def test_guarding_can_be_undone(text):
     assert unguard(guard(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Problem,0.1,0.5\nglass,1,2\nwine,4,3\n", "no header"),
+        ("A,B,C\n0.5,1,2\n0.7,4,3\n", "names"),
+    ],
+)
+def test_compare_never_takes_names_for_scores_or_scores_for_names(saved, tmp_path, text, message):
+    result = CliRunner().invoke(main, ["compare", str(saved(text)), "--out", str(tmp_path / "o")])
+    assert result.exit_code == 2 and message in result.stderr

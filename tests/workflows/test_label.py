@@ -22,7 +22,7 @@ def test_oracle_answers_with_the_users_rows_and_ids(pool, run, cells):
     assert list(labels) == ["row", "label", "ticket"] and labels.row.nunique() == 15
     assert list(labels.label) == list(asked.truth)
     assert list(labels.ticket.astype(int)) == list(asked.ticket)
-    assert "2 number columns; encoded as categories: region; left out ticket" in result.stderr
+    assert "(amount, age); encoded as categories: region; left out ticket" in result.stderr
     assert f"fraud ({sum(asked.truth == 'fraud')})" in result.stdout
 
 
@@ -62,6 +62,26 @@ def test_skip_undo_quit_and_more_classes_than_expected(pool, run, cells):
 def test_a_near_duplicate_is_queried(pool, run, cells):
     run(BY_HAND, "fraud", "Fraud", "y", "fruad", "n", "class1", "class2", "quit", "y", "unread")
     assert list(cells("l.csv").label) == ["fraud", "fraud", "fruad", "class1", "class2"]
+
+
+def test_enter_alone_never_merges_two_words_and_short_codes_are_not_queried(pool, run, cells):
+    run(BY_HAND, "normal", "abnormal", "", "n", "NORMAL", "", "im", "imU")
+    assert list(cells("l.csv").label) == ["normal", "abnormal", "normal", "im", "imU"]
+
+
+def test_column_options_add_up_over_runs_and_the_latest_wins(pool, run):
+    said = run(f"{BY_HAND} --id amount --numeric ticket --ignore region").stderr
+    assert "columns (ticket, age)." in said
+    assert "column (ticket)." in run(f"{LABEL} --ignore AGE").stderr
+    assert "categories: region." in run(f"{LABEL} --categorical region").stderr
+
+
+def test_labels_that_the_method_would_not_have_asked_for_all_count(pool, run, cells):
+    run(f"{ORACLE} --method Random --budget 9")
+    before = cells("l.csv")
+    for budget, method in enumerate(["BalancedCover", "ALCS", "KMeans"], start=10):
+        assert "takes over" in run(f"{ORACLE} --method {method} --budget {budget}").stderr
+        assert cells("l.csv")[:9].equals(before) and cells("l.csv").row.nunique() == budget
 
 
 def test_the_oracle_column_stays_hidden_when_a_person_takes_over(pool, run):
@@ -111,6 +131,8 @@ def test_batches_go_out_and_come_back(pool, run, cells, name):
         ("--batch other.csv", "not a batch"),
         ("--out nowhere/l.csv", "no folder nowhere"),
         ("--method alcss", "Did you mean 'ALCS'"),
+        ("--numeric age --categorical age", "both name 'age'"),
+        ("--numeric region", "line 2, column 'region'"),
         ("--id tickt", "Did you mean 'ticket'"),
         ("--ignore amount --ignore age --ignore region", "no column of numbers or categories"),
     ],

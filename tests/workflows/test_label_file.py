@@ -61,6 +61,12 @@ def test_edits_and_added_columns_are_kept(started, run, cells):
     assert cells(LABELS)[:5].equals(edited[:5]) and len(cells(LABELS)) == 8
 
 
+def test_deleting_the_last_line_with_its_line_end_is_an_edit(started, run, cells):
+    LABELS.write_text("\n".join(started.splitlines()[:-1]))
+    assert "1 line deleted" in run("label pool.csv --out l.csv").stderr
+    assert len(cells(LABELS)) == 5
+
+
 def test_an_edit_during_a_session_is_not_overwritten(started, cells):
     session = Session(read_table("pool.csv"), LABELS, {})
     cells(LABELS).assign(label="edited").to_csv(LABELS, index=False)

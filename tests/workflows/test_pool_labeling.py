@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from alcs_cdtm import InputError
 from alcs_cdtm.selection.random_order import RandomOrder
@@ -32,7 +33,7 @@ def test_what_is_done_to_each_kind_of_column():
     frame = pd.DataFrame(
         {
             "customerId": rng.integers(0, 9, 40),
-            "serial": rng.permutation(40) + 7,
+            "entry": rng.permutation(40) + 7,
             "paid": rng.permutation(1000)[:40],
             "visits": pd.array([1, None, 3, 4] * 10, dtype="Int64"),
             "size": ["1.5", "n/a", "2", ""] * 10,
@@ -43,13 +44,14 @@ def test_what_is_done_to_each_kind_of_column():
             "remark": [f"text {i % 30}" for i in range(40)],
             "one": 1,
             "nothing": np.nan,
+            "Order No.": rng.permutation(10_000)[:40],
         }
     )
     assert PoolLabeling(frame, 2, method=RandomOrder()).preparation == (
-        "scaled 3 number columns; encoded as categories: city, grade, member; merged spellings "
-        "such as A and a in city; filled 30 blanks with the median (visits, size); left out "
-        "customerId (id-like), serial (id-like), day (dates), remark (free text), one (constant), "
-        "nothing (empty)"
+        "scaled 3 number columns (paid, visits, size); encoded as categories: city, grade, member; "
+        "merged spellings such as A and a in city; filled 30 blanks with the median (visits, "
+        "size); left out customerId (id-like), entry (id-like), day (dates), remark (free text), "
+        "one (constant), nothing (empty), Order No. (id-like)"
     )
 
 
@@ -61,6 +63,7 @@ def test_what_is_done_to_each_kind_of_column():
         (pd.DataFrame({"x": [1.0, 2.5]}, index=[4, 4]), {}, "index repeats"),
         (np.eye(3), {"known": {7: "a"}}, "Known row 7"),
         ([[1.0], [np.inf]], {}, "not a finite number"),
+        (sparse.eye(3), {}, "sparse matrix"),
         ([1, 2, 3], {}, "rows and columns"),
     ],
 )

@@ -55,6 +55,9 @@ def test_a_pool_with_its_label_file_never_sees_the_oracle_column(pool, run, cell
     assert (
         "is a label file" in run("predict pool.csv --labels l.csv --train l.csv", status=2).stderr
     )
+    assert (
+        "overwrite" in run("predict pool.csv --labels l.csv --out l.csv.journal", status=2).stderr
+    )
     assert "is a label file" in run("predict pool.csv --label truth --out l.csv", status=2).stderr
 
 
