@@ -69,9 +69,9 @@ def test_critical_difference_of_two_methods_is_the_normal_quantile():
 
 def test_rounding_never_breaks_a_tie():
     assert stats.ranks(np.array([[0.1 + 0.2, 0.3, 0.2]])).tolist() == [[1.5, 1.5, 3]]
-    assert 0.525 - 0.5 != 0.55 - 0.525
-    result = stats.wilcoxon(np.array([0.525, 0.525, 0.9]), np.array([0.5, 0.55, 0.1]))
-    assert result.statistic == 1.5
+    for low, middle, high in [(0.5, 0.525, 0.55), (0.1, 0.2, 0.3)]:
+        result = stats.wilcoxon(np.array([middle, middle, 0.9]), np.array([low, high, 0.1]))
+        assert result.statistic == 1.5
 
 
 @pytest.mark.parametrize("method", ["exact", "normal"])

@@ -28,7 +28,8 @@ class BlockSolver:
         self._core = slice(len(self._order) - len(core), None)
         A, pattern = self._permuted(A), self._permuted(pattern)
         from_core, to_core = A[:, self._core], A[self._core].tocsc()
-        schur = from_core[self._core].toarray()
+        # The Schur complement, transposed so that the columns of its inverse are contiguous.
+        self._core_columns = from_core[self._core].T.toarray(order="C")
         self._pieces = []
         end = 0
         for piece in pieces:
@@ -37,9 +38,9 @@ class BlockSolver:
             inverse = np.linalg.inv(A[rows, rows].toarray())
             inward = inverse @ from_core[rows][:, border].toarray()
             outward = to_core[:, rows][border].toarray()
-            schur[np.ix_(border, border)] -= outward @ inward
+            self._core_columns[np.ix_(border, border)] -= inward.T @ outward.T
             self._pieces.append((rows, border, inverse, inward, outward))
-        self._core_columns = np.ascontiguousarray(_inverse(schur.T))
+        _invert_in_place(self._core_columns)
 
     def solve(self, z: np.ndarray) -> np.ndarray:
         x = np.empty_like(z)
@@ -81,19 +82,19 @@ class BlockSolver:
         return Z
 
 
-def _inverse(A: np.ndarray) -> np.ndarray:
+def _invert_in_place(A: np.ndarray) -> None:
     """Invert by halves, which is all matrix products and so is faster than LAPACK's getri."""
     if len(A) <= _PIECE_ROWS:
-        return np.linalg.inv(A)
+        A[:] = np.linalg.inv(A)
+        return
     top, end = slice(len(A) // 2), slice(len(A) // 2, None)
-    inverse = np.empty_like(A)
-    corner = _inverse(A[top, top])
-    inward, outward = corner @ A[top, end], A[end, top] @ corner
-    inverse[end, end] = _inverse(A[end, end] - A[end, top] @ inward)
-    inverse[top, end] = -inward @ inverse[end, end]
-    inverse[end, top] = -inverse[end, end] @ outward
-    inverse[top, top] = corner - inward @ inverse[end, top]
-    return inverse
+    _invert_in_place(A[top, top])
+    inward, outward = A[top, top] @ A[top, end], A[end, top] @ A[top, top]
+    A[end, end] -= A[end, top] @ inward
+    _invert_in_place(A[end, end])
+    A[top, end] = -(inward @ A[end, end])
+    A[end, top] = -(A[end, end] @ outward)
+    A[top, top] -= inward @ A[end, top]
 
 
 def _dissect(pattern: sparse.csr_array) -> tuple[list[np.ndarray], np.ndarray]:

@@ -16,7 +16,7 @@ _STEPS = 10
 _STEP_SIZE = 1e-6
 # The recipe leaves a group alone if shrinking would keep more of its rows than this.
 _MOST_KEPT = 3
-_BLOCK_ROWS = 16
+_BLOCK_ROWS = 32
 
 
 def random_start(n: int, seed: int) -> Iterator[tuple[slice, np.ndarray]]:

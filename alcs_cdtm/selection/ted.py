@@ -17,8 +17,8 @@ class TED(Selector):
     Parameters
     ----------
     width : float, optional
-        The t of the kernel exp(−‖x − x′‖² / 2t²). By default 2t² is the pool's total variance,
-        so that the order does not depend on the unit of measurement.
+        The t of the kernel exp(−‖x − x′‖² / 2t²). By default 2t² is the mean squared distance
+        between rows, so that the order does not depend on the unit of measurement.
     alpha : float
         The ridge α.
     """
@@ -31,7 +31,7 @@ class TED(Selector):
         check_positive(self, "alpha")
         centred = X - X.mean(axis=0)
         if self.width is None:
-            spread = centred.var(axis=0).sum() or 1.0
+            spread = 2 * centred.var(axis=0).sum() or 1.0
         else:
             check_positive(self, "width")
             spread = 2 * self.width**2

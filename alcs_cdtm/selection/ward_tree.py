@@ -82,7 +82,7 @@ def _pairs_to_join(
     left = np.flatnonzero((nearest > everyone) & (nearest[nearest] == everyone))
     if not len(left) and nearest.min() >= 0:
         # Tied costs can point in a circle. The cheapest link is always a valid merge.
-        left = _costs(centroids, sizes, everyone, nearest).argmin(keepdims=True)
+        left = _costs(centroids, sizes, everyone, nearest).argmin(axis=0, keepdims=True)
     return left, nearest[left]
 
 

@@ -167,7 +167,7 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
             CREATE TABLE results (
                 key TEXT PRIMARY KEY, description TEXT NOT NULL, value TEXT NOT NULL
             );
-            INSERT INTO results VALUES ('k', 'ALCS on glass', '{"scores": [["mnic", 0, Infinity]]}');
+            INSERT INTO results VALUES ('k', 'ALCS', '{"scores": [["mnic", 0, Infinity]]}');
             PRAGMA user_version = 1;
         """)
     with open_store(tmp_path / "store.sqlite") as store:

@@ -16,7 +16,8 @@ def X():
 
 
 def test_the_whole_order_is_the_literal_one(X):
-    K = np.exp(-cdist(X, X, "sqeuclidean") / X.var(axis=0).sum())
+    squares = cdist(X, X, "sqeuclidean")
+    K = np.exp(-squares / squares.mean())
     assert list(TED().queries(X, 2)) == literal_greedy_order(K, len(X), 0.1)
 
 
