@@ -101,6 +101,8 @@ def label(
         command += ["--sheet", sheet] if sheet else []
         command += [] if header is None else ["--header" if header else "--no-header"]
         warn([f"To classify the other rows: {shlex.join(command)}"])
+    elif session.counts():
+        warn(["Predicting takes two classes. Label more rows to find another."])
 
 
 def _converse(session: "Session") -> None:
@@ -143,7 +145,8 @@ def _show(session: "Session", row: int) -> None:
 
 def _read_answer(classes: list[str]) -> str:
     """Return a label or a command, after querying anything that looks like a slip."""
-    from alcs_cdtm.workflows.wording import lookalike, same_but_for_form, tidy
+    from alcs_cdtm.data.spelling import same_but_for_form
+    from alcs_cdtm.workflows.wording import lookalike, tidy
 
     while True:
         answer = tidy(click.prompt("Label", default="", show_default=False, err=True))

@@ -66,12 +66,15 @@ def predict(
         raise InputError(f"{out} is a label file, so it is not overwritten. Choose another --out.")
     if Journal.beside(train).path.exists():
         raise InputError(f"{train} is a label file. Give it as --labels, and its pool as --train.")
+    predictor = Predictor(learner=learner, method=method, seed=seed or 0)
     reading: dict[str, Any] = {"header": header, "encoding": encoding, "sheet": sheet}
     named = [*filter(None, (id_column, options["label"])), *options["ignore"]]
     table = read_table(train, expected=named, **reading)
-    training = TrainingSet(table, labels, options | {"id": id_column and table.find(id_column)})
+    if (column := options["label"]) and not table.find(column) and Path(column).is_file():
+        raise InputError(f"--label takes a column. For the file {column}, write --labels.")
+    options["id"] = id_column and table.find(id_column)
+    training = TrainingSet(table, labels, options, predictor.check_size)
     warn(training.notes)
-    predictor = Predictor(training, learner=learner, method=method, seed=seed or 0)
 
     features = training.features
     if not new.samefile(train):
@@ -80,7 +83,7 @@ def predict(
         features, notes = training.match(table)
         warn(notes)
     id_column = table.column(id_column) if id_column else training.id_in(table)
-    predictions = predictor.predict(features)
+    predictions = predictor.predict(training, features)
     given = training.labels if new.samefile(train) else None
     write_table(out, prediction_rows(table, predictions, id_column, given))
     _report(training, predictor, Counter(predictions))
@@ -95,7 +98,7 @@ def _report(training: "TrainingSet", predictor: "Predictor", predicted: Counter[
     def shown(*scores: float) -> list[str]:
         return [f"{score:.3f}".replace("nan", "n/a") for score in scores]
 
-    plain, moved, notes = predictor.cross_validate()
+    plain, moved, notes = predictor.cross_validate(training)
     lines = [
         [printable(name), training.counts[name], *shown(before, after), predicted[name]]
         for name, before, after in zip(training.classes, plain, moved, strict=True)

@@ -1,6 +1,7 @@
 """A labelled numeric dataset, as the experiments use it."""
 
 import hashlib
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from alcs_cdtm.data.numerals import parse
+from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table, read_table
 from alcs_cdtm.errors import InputError
 
@@ -73,6 +75,8 @@ def read_dataset(
     if label in table.levels:
         _feature(table, label)
     classes = sort_labels(table.frame[label])
+    for warning in twin_warnings(classes, f"correct them in {table.source}"):
+        logging.getLogger(__name__).warning(warning)
     y = table.frame[label].map({text: code for code, text in enumerate(classes)})
     return Dataset(name, np.ascontiguousarray(X), np.array(y, dtype=np.int64), classes, features)
 
@@ -88,7 +92,12 @@ def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
 
 def _feature(table: Table, column: str) -> np.ndarray:
     if column not in table.levels:
-        values = table.numbers(column)
+        try:
+            values = table.numbers(column)
+        except InputError as error:
+            raise InputError(
+                f"{error} If the column is no feature, name it as the 'label' or under 'ignore'."
+            ) from None
     else:
         cells = table.frame[column]
         values = cells.map({text: i for i, text in enumerate(table.levels[column])}).to_numpy(float)

@@ -35,6 +35,10 @@ class Labeling:
         `known`, then every answer in order. None stands for "cannot tell".
     """
 
+    _queries: Queries
+    _row: int | None
+    _reply: int | None
+
     def __init__(
         self,
         selector: Any,
@@ -103,8 +107,7 @@ class Labeling:
 
     def _restart(self) -> None:
         self._class_numbers: dict[Hashable, int] = {}
-        self._row: int | None = None
-        self._reply: int | None = None
+        self._row = self._reply = None
         known = {row: self._class_number(label) for row, label in self.answers.items()}
         if hasattr(self._selector, "queries"):
             # Any object with `queries` will do; it need not inherit from Selector.

@@ -44,7 +44,7 @@ def column_kind(table: Table, column: str) -> str:
         return ID
     if 2 * sum(map(is_date, sample)) > len(sample):
         return DATE
-    if numeric or _meant_as_numbers(sample):
+    if numeric or (_meant_as_numbers(sample) and not _padded_codes(sample)):
         values = numbers(table, column)
         if len(np.unique(values[~np.isnan(values)])) < 2:
             return CONSTANT
@@ -99,11 +99,18 @@ def _meant_as_numbers(sample: list[str]) -> bool:
     if 2 * sum(cell in bare for cell in sample) >= len(sample) > 0:
         return True
     # Codes such as 1, 2, red, green, blue are categories; 1.5, 2.7, 3.1, ..., unknown are not.
-    if len(bare) >= 10 and len(bare) > 3 * len(distinct - bare):
+    n_words = len(distinct - bare)
+    if len(bare) >= (3 if n_words == 1 else max(10, 3 * n_words + 1)):
         return True
     units = Counter(match.groups() for cell in distinct if (match := _WITH_UNIT.fullmatch(cell)))
     most = max(units.values(), default=0)
     return 2 * most > len(distinct) and most > min(10, len(sample) / 2)
+
+
+def _padded_codes(sample: list[str]) -> bool:
+    """Return whether these are digits padded to one width, as in 00123 and 90210."""
+    widths = {len(cell) if cell.isdigit() else 0 for cell in sample}
+    return len(widths) == 1 and min(widths) > 2 and any(cell[0] == "0" for cell in sample)
 
 
 def _numbers_the_rows(column: str, values: np.ndarray) -> bool:

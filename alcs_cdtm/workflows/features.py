@@ -12,10 +12,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from alcs_cdtm.data.layout import LABEL_NAMES
+from alcs_cdtm.data.spelling import fold
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.workflows.columns import CATEGORY, ID, NUMBER, column_kind, numbers
-from alcs_cdtm.workflows.wording import counted, fold, listed
+from alcs_cdtm.workflows.wording import counted, listed
 
 _MOST_CATEGORIES = 30
 

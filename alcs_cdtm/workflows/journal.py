@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, TypeAdapter
 
+from alcs_cdtm.data.spelling import fold
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
 from alcs_cdtm.workflows.columns import CATEGORY, NUMBER, is_date
-from alcs_cdtm.workflows.wording import counted, fold, listed
+from alcs_cdtm.workflows.wording import counted, listed
 
 VERSION = 1
 Answers = dict[int, str | None]

@@ -22,38 +22,47 @@ MAX_SVM_ROWS = 20_000
 class Predictor:
     """A learner with and without a threshold method; both prepare the columns as they fit."""
 
-    def __init__(self, training: TrainingSet, *, learner: str, method: str, seed: int) -> None:
+    def __init__(self, *, learner: str, method: str, seed: int) -> None:
         self.learner = canonical_name(learner, LEARNERS, "learner")
         self.method = canonical_name(method, RULES)
-        base = seeded(LEARNERS[self.learner].build(), seed)
-        rule = seeded(RULES[self.method].build(), seed)
-        n_rows = len(training.y)
-        check_size(rule, n_rows, training.features.width)
-        if isinstance(base, SVC) and n_rows > MAX_SVM_ROWS:
-            raise InputError(
+        self._seed = seed
+        self._rule = seeded(RULES[self.method].build(), seed)
+        self._plain = seeded(LEARNERS[self.learner].build(), seed)
+        self._moved = with_method(self._plain, self._rule)
+
+    def check_size(self, n_labels: int, n_columns: int) -> None:
+        """Refuse a training set past the learner's or the method's limits, naming both at once."""
+        reasons = []
+        if isinstance(self._plain, SVC) and n_labels > MAX_SVM_ROWS:
+            reasons.append(
                 f"{self.learner} takes at most {MAX_SVM_ROWS:,} labelled rows, as its time grows "
-                f"with their square. These {n_rows:,} would take about "
-                f"{(n_rows / MAX_SVM_ROWS) ** 2:,.1f} times as long. --learner Logistic fits."
+                f"with their square. These {n_labels:,} would take about "
+                f"{(n_labels / MAX_SVM_ROWS) ** 2:,.1f} times as long. --learner Logistic fits."
             )
-        self._training, self._seed = training, seed
-        self._plain = make_pipeline(training.features.preparation(), base)
-        self._moved = make_pipeline(training.features.preparation(), with_method(base, rule))
-
-    def predict(self, features: Features) -> list[str]:
-        """Train on every label, and return the class of each row."""
         try:
-            model = self._moved.fit(self._training.X, self._training.y)
+            check_size(self._rule, n_labels, n_columns)
         except InputError as error:
-            raise InputError(f"{error} {self._training.shortfall() or ''}".strip()) from None
-        return [self._training.classes[code] for code in model.predict(features.values)]
+            reasons.append(str(error))
+        if reasons:
+            raise InputError(" ".join(reasons))
 
-    def cross_validate(self) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    def predict(self, training: TrainingSet, features: Features) -> list[str]:
+        """Train on every label, and return the class of each row."""
+        model = make_pipeline(training.features.preparation(), self._moved)
+        codes = model.fit(training.X, training.y).predict(features.values)
+        return [training.classes[code] for code in codes]
+
+    def cross_validate(self, training: TrainingSet) -> tuple[np.ndarray, np.ndarray, list[str]]:
         """Return each class's recall without and with the move, and notes on what is missing."""
-        X, y = self._training.X, self._training.y
-        folds = assign_folds(y, self._seed)
-        plain = held_out_recalls(self._plain, X, y, folds)
+        folds = assign_folds(training.y, self._seed)
+
+        def recalls(classifier: object) -> np.ndarray:
+            model = make_pipeline(training.features.preparation(), classifier)
+            return held_out_recalls(model, training.X, training.y, folds)
+
+        plain = recalls(self._plain)
         try:
-            return plain, held_out_recalls(self._moved, X, y, folds), []
+            return plain, recalls(self._moved), []
         except InputError as error:
             note = f"{self.method} cannot be cross-validated on so few labels. In one fold: {error}"
             return plain, np.full_like(plain, np.nan), [note]

@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.registry import SELECTORS, canonical_name, check_size
@@ -13,7 +14,7 @@ from alcs_cdtm.workflows.features import Features
 from alcs_cdtm.workflows.journal import Answers, Settings
 from alcs_cdtm.workflows.label_file import LabelFile
 from alcs_cdtm.workflows.pool_labeling import DEFAULT_METHOD, build_selector, prepared
-from alcs_cdtm.workflows.wording import UNLABELLED, counted, twin_warnings
+from alcs_cdtm.workflows.wording import UNLABELLED, counted
 
 _QUERIES_PER_CLASS = 5
 _TREATMENTS = ("ignore", "categorical", "numeric")

@@ -1,12 +1,14 @@
 """The labelled rows that `predict` learns from."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from alcs_cdtm.data.dataset import sort_labels
+from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.workflows.columns import CATEGORY, find_id, is_id
@@ -14,16 +16,25 @@ from alcs_cdtm.workflows.features import Features
 from alcs_cdtm.workflows.journal import Settings
 from alcs_cdtm.workflows.label_file import LabelFile
 from alcs_cdtm.workflows.session import labels_in, merge_settings
-from alcs_cdtm.workflows.wording import counted, listed, twin_warnings
+from alcs_cdtm.workflows.wording import counted, listed
 
 # Below this many labels, one row moves a class's recall by more than 0.2.
 _ENOUGH_LABELS = 5
 
 
 class TrainingSet:
-    """A table's features and its labels, from a column, a label file, or both."""
+    """A table's features and its labels, from a column, a label file, or both.
 
-    def __init__(self, table: Table, label_path: Path | None, options: dict[str, Any]) -> None:
+    `check_size` is given the numbers of labels and of columns, first before any slow work.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        label_path: Path | None,
+        options: dict[str, Any],
+        check_size: Callable[[int, int], None],
+    ) -> None:
         file = LabelFile(label_path) if label_path else None
         settings = merge_settings(table, file.journal.settings if file else Settings(), options)
         if file is None:
@@ -33,22 +44,23 @@ class TrainingSet:
                     f"Say where the labels are: --label with a column of {table.source} "
                     f"({listed(table.frame)}), or --labels with the file that 'label' wrote."
                 )
+        was_oracle = settings.label in settings.hidden
+        answers = labels_in(table, settings.label) if settings.label and not was_oracle else {}
+        check_size(len(answers), len(set(table.frame) - settings.no_features()))
         self.features = Features.of(
             table, ignore=settings.no_features(), declared=settings.declared_kinds()
         )
         settings.id = settings.id or find_id(table, self.features.ids)
         self._id_column = settings.id
         self.notes = self.features.notes(table)
-        answers = {}
-        if settings.label in settings.hidden:
+        if was_oracle:
             self.notes.append(f"'{settings.label}' was the oracle, so only {label_path} is used.")
-        elif settings.label:
-            answers = labels_in(table, settings.label)
         if file:
             file.read(table, settings)
             answers |= file.answers
             self.notes += file.notes
         self.labels = {row: label for row, label in sorted(answers.items()) if label is not None}
+        check_size(len(self.labels), self.features.width)
         self.counts = Counter(self.labels.values())
         self.classes = sort_labels(self.counts)
         self._check_labels(str(label_path or f"{table.source}, column '{settings.label}'"))
@@ -61,9 +73,9 @@ class TrainingSet:
     def _check_labels(self, source: str) -> None:
         if len(self.classes) < 2:
             held = f"only the class '{self.classes[0]}'" if self.classes else "no labels"
+            needed = "1 row of another class" if self.classes else "1 row of each"
             raise InputError(
-                f"{source} holds {held}. Predicting takes two classes: label at least "
-                f"{counted(2 - len(self.classes), 'more row')}, of a class not seen yet."
+                f"{source} holds {held}. Predicting takes two classes: label at least {needed}."
             )
         if len(self.classes) > max(50, len(self.labels) / 2):
             raise InputError(

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from alcs_cdtm.data.numerals import parse
+from alcs_cdtm.data.spelling import fold, same_but_for_form
 
 # In any column of labels, these mean "not labelled". NA and None are labels like any other.
 UNLABELLED = ("", "?")
@@ -14,16 +14,6 @@ def tidy(typed: str) -> str:
     """Bring a typed label into the form that cells have; empty if it holds control codes."""
     label = unicodedata.normalize("NFC", " ".join(typed.split()))
     return "" if any(unicodedata.category(char) in ("Cc", "Cs") for char in label) else label
-
-
-def fold(text: str) -> str:
-    """Even out letter case, character width, spacing and a final full stop."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".") or text
-
-
-def same_but_for_form(label: str, other: str) -> bool:
-    """Return whether two labels differ only as Fraud and fraud, or 1 and 1.0, do."""
-    return fold(label) == fold(other) or parse(label, ".") == parse(other, ".")
 
 
 def lookalike(label: str, classes: Iterable[str]) -> str | None:
@@ -44,17 +34,6 @@ def _similarity(label: str, other: str) -> float:
     if max(len(label), len(other)) < 4:
         return 0  # So are short codes, such as im and imU.
     return SequenceMatcher(None, fold(label), fold(other)).ratio()
-
-
-def twin_warnings(labels: Iterable[str], fix: str) -> list[str]:
-    """Point out classes that differ only in form, where nobody can be asked about them."""
-    classes = list(dict.fromkeys(labels))[:200]
-    return [
-        f"'{other}' and '{label}' count as two classes. If they are one, {fix}."
-        for place, label in enumerate(classes)
-        for other in classes[:place]
-        if same_but_for_form(label, other)
-    ]
 
 
 def counted(count: int, noun: str) -> str:

@@ -108,6 +108,11 @@ def test_experiments_drop_only_what_they_are_told_to(saved):
         read_dataset(path, name="x", label="clas")
 
 
+def test_labels_that_differ_only_in_form_stay_apart_with_a_warning(saved, caplog):
+    assert read_dataset(saved("x,class\n1,ok\n2,OK\n"), name="x").classes == ("OK", "ok")
+    assert "'OK' and 'ok' count as two classes" in caplog.text
+
+
 def test_the_digest_follows_values_not_bytes(saved):
     texts = (CLEAN, GERMAN, CLEAN.replace("30", "31"), CLEAN.replace("6,NA", "6,None"))
     digests = [read_dataset(saved(text), name="x").digest for text in texts]

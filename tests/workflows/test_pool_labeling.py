@@ -45,10 +45,12 @@ def test_what_is_done_to_each_kind_of_column():
             "one": 1,
             "nothing": np.nan,
             "Order No.": rng.permutation(10_000)[:40],
+            "zip": ["01234", "90210"] * 20,
         }
     )
     assert PoolLabeling(frame, 2, method=RandomOrder()).preparation == (
-        "scaled 3 number columns (paid, visits, size); encoded as categories: city, grade, member; "
+        "scaled 3 number columns (paid, visits, size); encoded as categories: city, grade, member, "
+        "zip; "
         "merged spellings such as A and a in city; filled 30 blanks with the median (visits, "
         "size); left out customerId (id-like), entry (id-like), day (dates), remark (free text), "
         "one (constant), nothing (empty), Order No. (id-like)"
@@ -59,6 +61,7 @@ def test_what_is_done_to_each_kind_of_column():
     ("pool", "options", "message"),
     [
         (pd.DataFrame({"x": ["1", "2", "oops", "4"]}), {}, "row 2, column 'x': 'oops'"),
+        (pd.DataFrame({"x": ["1", "2", "3", *["lost"] * 9]}), {}, "row 3, column 'x': 'lost'"),
         (pd.DataFrame({"x": ["1 kg", "2 kg", "3.5 kg"]}), {}, "'1 kg' is not a number"),
         (pd.DataFrame({"x": [1.0, 2.5]}, index=[4, 4]), {}, "index repeats"),
         (np.eye(3), {"known": {7: "a"}}, "Known row 7"),

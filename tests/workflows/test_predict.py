@@ -82,6 +82,7 @@ def test_very_few_labels_give_predictions_and_say_what_is_missing(pool, run, cel
         (lambda pool: pool.assign(age=["old", *pool.age[1:]]), "", "line 2, column 'age': 'old'"),
         (lambda pool: pool, "--method OTHR", "two classes"),
         (lambda pool: pool, "--learner logistics", "Did you mean 'Logistic'"),
+        (lambda pool: pool, "--label new.csv", "write --labels"),
         (lambda pool: pool, "--out new.csv", "would overwrite"),
     ],
 )
