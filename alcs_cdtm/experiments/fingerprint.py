@@ -74,7 +74,7 @@ def _parse(name: str) -> tuple[str, list[str]]:
         return hashlib.sha256(path.read_bytes()).hexdigest(), []
     tree = ast.parse(path.read_bytes())
     package = name if path.name == "__init__.py" else name.rpartition(".")[0]
-    imported = []
+    imported: list[str] = []
     for node in ast.walk(tree):
         imported += _imported_names(node, package)
         documented = ast.Module | ast.ClassDef | ast.FunctionDef

@@ -29,7 +29,8 @@ class Scores:
 
 
 def collect(run: Run) -> Scores:
-    values, curves, queries, failed = [], [], {}, set()
+    values, curves, failed = [], [], set()
+    queries: dict[tuple[str, str, str], int] = {}
     notes: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     position = {name: place for place, name in enumerate(run.plan.datasets)}
     for _, cell in sorted(run.plan.cells, key=lambda pair: position[pair[1].dataset]):

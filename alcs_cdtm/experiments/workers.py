@@ -12,7 +12,7 @@ from typing import Any
 
 import cloudpickle
 import psutil
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from alcs_cdtm.errors import InputError
@@ -90,13 +90,10 @@ class _ClusterWorkers(Workers):
         return self.jobs  # this machine's memory says nothing about the cluster's
 
     def parallel(self, width: int) -> Parallel:
-        return Parallel(
-            n_jobs=-1,
-            backend="dask",
-            pre_dispatch=2 * width,
-            batch_size=1,
-            return_as="generator_unordered",
-        )
+        with parallel_config(backend="dask"):
+            return Parallel(
+                n_jobs=-1, pre_dispatch=2 * width, batch_size=1, return_as="generator_unordered"
+            )
 
     def pack(self, task: Task) -> bytes:
         """Pickle the user's own modules by value, since the workers do not have their files."""

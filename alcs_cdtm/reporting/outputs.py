@@ -105,7 +105,7 @@ def _grids(
         "cdtm_claims": lambda: [claims_grid(plan, scores)],
     }
     main = [grid for kind in kinds for grid in makers[kind]() if grid]
-    beside = []
+    beside: list[Grid | None] = []
     if plan.config.published:
         beside += map(published.cells_grid, findings) if "scores" in kinds else []
         beside += [published.tests_grid(findings)] if kinds else []

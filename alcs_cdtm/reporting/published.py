@@ -51,7 +51,8 @@ def known_gaps() -> dict[CellName, str]:
 
 
 def cells_grid(finding: Finding) -> Grid | None:
-    rows, causes = [], {}
+    rows = []
+    causes: dict[str, str] = {}
     explanations = read_mapping(bundled("configs/published/alcs_gaps.yaml"))
     for (dataset, method), ours in finding.means.stack().dropna().items():
         if printed := printed_cells().get((dataset, method, finding.metric)):

@@ -154,7 +154,7 @@ class _Cluster:
         peaks, answers = self._peaks, self._answers
         centres = np.array(sorted(place for place in answers if answers[place] is not None))
         labels = np.empty(len(peaks.rows), dtype=np.intp)
-        labels[centres] = [answers[place] for place in centres]
+        labels[centres] = np.array([answers[place] for place in centres])
         if centres[0] != 0:
             to_centres = distances(X[peaks.rows[:1]], X[peaks.rows[centres]])[0]
             labels[0] = labels[centres[first_smallest(to_centres)]]

@@ -42,7 +42,7 @@ class Pairs:
         known = lengths.max()
 
         def longest(block: int) -> float:
-            others = block + np.flatnonzero(tiles.spans(block)[block:] > known)
+            others = (block + np.flatnonzero(tiles.spans(block)[block:] > known)).tolist()
             return max((tiles.exact(block, other).max() for other in others), default=known)
 
         return float(max(known, *(length for _, length in tiles.map(longest))))

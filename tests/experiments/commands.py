@@ -34,6 +34,6 @@ def run(folder, text, *options):
 
 def read(folder, name="scores"):
     """Return an output file without its timings, in a fixed order."""
-    frame = pd.read_csv(folder / f"{name}.csv").fillna({"learner": ""})
+    frame = pd.read_csv(folder / f"{name}.csv", dtype={"learner": str}).fillna({"learner": ""})
     frame = frame[frame["metric"] != "seconds"]
     return frame.sort_values(list(frame.columns[:6])).reset_index(drop=True)

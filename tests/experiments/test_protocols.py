@@ -56,8 +56,8 @@ methods:
 """,
     )
     assert values(tmp_path, "mnic")[:3] == [7, 3, np.inf]
-    # From 2 to 10 labels, file order holds both classes 4 times, and so do the odd batches.
-    assert values(tmp_path, "dcc")[:3] == pytest.approx([650 / 9, 650 / 9, 50])
+    # From 2 to 10 labels, file order holds both classes 4 times; all batches do but 2, 4, 6.
+    assert values(tmp_path, "dcc")[:3] == pytest.approx([650 / 9, 750 / 9, 50])
     assert "> 4" in result.stdout
     mnic_ranks = next(line for line in result.stdout.splitlines() if line.startswith("Mean rank"))
     assert mnic_ranks.split()[2:] == ["2.00", "3.00", "1.00"]

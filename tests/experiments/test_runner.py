@@ -104,7 +104,7 @@ def test_a_task_that_raises_or_dies_is_named_and_the_rest_is_kept(tmp_path, jobs
     for text in ("Failed: raise on glass", "on purpose", "Failed: die on glass", "process died"):
         assert text in result.stderr
     assert "10 cells computed, 0 reused, 4 failed" in result.stderr
-    assert result.stdout.count("failed") == 2
+    assert result.stdout.count("failed") == 2 * 2  # on Glass, in the MNIC and the DCC table
     assert read(tmp_path, "tests").empty
     (tmp_path / "trouble").unlink()
     result = spawn(*command)

@@ -22,7 +22,9 @@ def compare(folder, text, *options):
 
 def outcome(folder, text, *options):
     assert compare(folder, text, *options).exit_code == 0
-    return pd.read_csv(folder / "out/tests.csv").fillna("").set_index(["test", "method"])
+    return (
+        pd.read_csv(folder / "out/tests.csv").fillna({"method": ""}).set_index(["test", "method"])
+    )
 
 
 def test_equals_scipy(tmp_path):

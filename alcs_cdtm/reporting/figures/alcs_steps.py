@@ -69,6 +69,8 @@ def picks_figure(plan: Plan) -> Iterator[Picture]:
 def _scatter(ax: Axes, X: np.ndarray, y: np.ndarray, picked: list[int], title: str) -> None:
     for label in np.unique(y):
         colour, marker = COLOURS[label % len(COLOURS)], MARKERS[label % len(MARKERS)]
-        ax.scatter(*X[y == label].T, s=7, color=colour, marker=marker, alpha=0.55, linewidths=0)
-    ax.scatter(*X[picked].T, s=100, marker="*", color="#F0E442", edgecolors="black", linewidths=0.7)
+        across, up = X[y == label].T
+        ax.scatter(across, up, s=7, color=colour, marker=marker, alpha=0.55, linewidths=0)
+    across, up = X[picked].T
+    ax.scatter(across, up, s=100, marker="*", color="#F0E442", edgecolors="black", linewidths=0.7)
     ax.set(title=title, xticks=[], yticks=[])
