@@ -107,8 +107,10 @@ class Journal:
             {name: digest for name, digest in digests.items() if fold(name) != free}
             for digests in (self.pool["columns"], _digests(pool))
         )
-        if sorted(then.values()) == sorted(now.values()):
-            return None  # Columns may have been renamed or moved.
+        # Columns may be moved or renamed, unless an option would lose track of one.
+        named = {*self.settings.no_features(), *self.settings.declared_kinds()}
+        if sorted(then.values()) == sorted(now.values()) and all(map(pool.find, named)):
+            return None
         changes = {
             "columns are gone": [name for name in then if name not in now],
             "columns are new": [name for name in now if name not in then],

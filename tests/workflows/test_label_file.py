@@ -24,6 +24,7 @@ def started(pool, run):
         (lambda pool: pool.assign(age=pool.age + (pool.index == 3)), "differ in: age."),
         (lambda pool: pool.drop(columns="ticket"), "columns are gone: ticket"),
         (lambda pool: pool.assign(x=pool.age), "columns are new: x"),
+        (lambda pool: pool.rename(columns={"ticket": "t"}), "gone: ticket; columns are new: t"),
     ],
 )
 def test_a_changed_pool_is_refused_with_the_reason(started, pool, run, change, reason):
