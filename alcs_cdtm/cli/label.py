@@ -106,7 +106,7 @@ def label(
 
 
 def _converse(session: "Session") -> None:
-    if sys.stdin.isatty():
+    if _on_terminal():
         with suppress(ImportError):  # Windows has none, and its console edits lines by itself.
             import readline  # noqa: F401 - Loading it makes the arrow keys work at the prompt.
     if session.ask() is not None:
@@ -123,6 +123,10 @@ def _converse(session: "Session") -> None:
         warn(session.take_notes())
     spent = session.budget is not None and len(session.file.answers) >= session.budget
     warn(["The budget is spent; raise --budget to go on." if spent else "No row is left to ask."])
+
+
+def _on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _show(session: "Session", row: int) -> None:
@@ -149,7 +153,8 @@ def _read_answer(classes: list[str]) -> str:
     from alcs_cdtm.workflows.wording import lookalike, tidy
 
     while True:
-        answer = tidy(click.prompt("Label", default="", show_default=False, err=True))
+        # Python edits a line only if its prompt goes to standard output.
+        answer = tidy(click.prompt("Label", default="", show_default=False, err=not _on_terminal()))
         if answer.lower() in _COMMANDS:
             return _COMMANDS[answer.lower()]
         if answer in classes:

@@ -163,6 +163,12 @@ def test_workbook_with_notes_a_title_and_padded_numbers(tmp_path):
     assert_clean(read_dataset(path, name="x", sheet="Data"))
 
 
+def test_a_workbook_gives_back_the_numbers_that_were_typed(tmp_path):
+    values = [869.07, 0.1234567890123456, *np.random.default_rng(0).normal(0, 900, 99).round(2)]
+    write_table(tmp_path / "a.xlsx", [["x"], *([float(value)] for value in values)])
+    assert read_table(tmp_path / "a.xlsx").numbers("x").tolist() == values
+
+
 def test_a_formula_is_read_by_its_value_and_never_as_a_blank(tmp_path):
     book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
     for row in [["a", "b"], [1, "=A2*2"], [3, '=""']]:
