@@ -104,8 +104,4 @@ def _text(cell: Any) -> str:
     if isinstance(value, int | float) and float(value).is_integer() and abs(value) < 1e18:
         padded = set(cell.number_format) == {"0"}  # The format 000 shows 7 as 007.
         return str(int(value)).zfill(len(cell.number_format) if padded else 0)
-    if isinstance(value, float):
-        # openpyxl, and so pandas, stores 16 digits, which turns 869.07 into 869.0700000000001.
-        short = float(f"{value:.15g}")
-        return str(short if float(f"{short:.16g}") == value else value)
     return unicodedata.normalize("NFC", str(value)).strip().removesuffix(" 00:00:00")
