@@ -3,6 +3,8 @@
 Commands import their work inside their bodies, so that ``--help`` loads no numerical library.
 """
 
+import sys
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -31,6 +33,9 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="alcs-cdtm")
 def main() -> None:
     """Learn from imbalanced data: choose rows to label, move thresholds, compare methods."""
+    # A redirected stream may have a narrow encoding, which a label such as "Rückgabe" would break.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 for _command in (

@@ -1,6 +1,5 @@
 """``alcs-cdtm compare``"""
 
-import re
 from pathlib import Path
 from typing import Literal
 
@@ -38,7 +37,6 @@ def compare(
     SCORES has a header, one row per dataset with its name first, and one column per method.
     Writes tests.csv, the table as Markdown and LaTeX, and a critical-difference diagram.
     """
-    from alcs_cdtm.data.numerals import is_number
     from alcs_cdtm.errors import InputError, suggestion
     from alcs_cdtm.reporting.comparison import Comparison
     from alcs_cdtm.reporting.grid import file_stem, terminal
@@ -46,14 +44,6 @@ def compare(
     from alcs_cdtm.reporting.score_table import read_scores
 
     table = read_scores(scores, encoding, sheet)
-    if all(re.fullmatch(r"column\d+", method) for method in table):
-        raise InputError(
-            f"{scores} has no header. Begin it with: dataset, then the methods' names."
-        )
-    if all(is_number(name) for name in table.index) and not all(map(str.isdigit, table.index)):
-        raise InputError(
-            f"The first column of {scores} holds scores. Put the datasets' names first."
-        )
     control = control or table.columns[-1]
     if control not in table:
         by_folded = {method.casefold(): method for method in table}

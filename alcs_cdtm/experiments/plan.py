@@ -66,8 +66,12 @@ def make_plan(path: Path, config: Config) -> Plan:
 def _load(spec: DatasetSpec) -> Dataset:
     if spec.path is None:
         return load_dataset(spec.name)
-    options = spec.model_dump(include={"label", "ignore", "encoding"}, exclude_none=True)
-    return read_dataset(spec.path, name=spec.name, **options)
+    try:
+        return read_dataset(spec.path, name=spec.name, **spec.file_options)
+    except InputError as error:
+        if " --" not in str(error):
+            raise
+        raise InputError(f"{error} In a config, that is a key beside the 'path'.") from error
 
 
 def _spell_out_sweep(spec: MethodSpec) -> list[MethodSpec]:

@@ -35,12 +35,18 @@ class DatasetSpec(Section):
     path: Path | None = None
     label: Name | None = None
     ignore: list[Name] = Field(default_factory=list)
+    header: bool | None = None
     encoding: Name | None = None
+    sheet: Name | None = None
+
+    @property
+    def file_options(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"name", "path"}, exclude_defaults=True)
 
     @model_validator(mode="after")
     def _file_options_need_a_file(self) -> "DatasetSpec":
-        if self.path is None and (self.label or self.ignore or self.encoding):
-            raise ValueError("'label', 'ignore' and 'encoding' describe a file, so give a 'path'.")
+        if self.path is None and self.file_options:
+            raise ValueError(f"'{min(self.file_options)}' describes a file, so give a 'path'.")
         return self
 
 

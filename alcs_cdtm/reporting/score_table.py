@@ -1,9 +1,11 @@
 """Reading anyone's datasets-by-methods table."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
 
+from alcs_cdtm.data.numerals import is_number
 from alcs_cdtm.data.table import read_table
 from alcs_cdtm.errors import InputError
 
@@ -21,6 +23,10 @@ def read_scores(path: Path, encoding: str, sheet: str | None) -> pd.DataFrame:
             f"{path} needs a header, two or more datasets (one to a row, its name first) and two "
             "or more methods (one to a column)."
         )
+    if all(re.fullmatch(r"column\d+", method) for method in methods):
+        raise InputError(f"{path} has no header. Begin it with: dataset, then the methods' names.")
+    if all(map(is_number, names)) and not all(map(str.isdigit, names)):
+        raise InputError(f"The first column of {path} holds scores. Put the datasets' names first.")
     for row, (name, is_repeat) in enumerate(
         zip(names, names.str.casefold().duplicated(), strict=True)
     ):

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from alcs_cdtm.bundled import bundled
@@ -103,3 +104,13 @@ def test_every_bundled_config_plans(path):
         pytest.importorskip("skactiveml")
     plan = make_plan(path, load_config(path, datasets=["glass1"]))
     assert bool(plan.cells) == bool(plan.config.all_protocols)
+
+
+def test_a_dataset_can_name_its_sheet_and_header(tmp_path):
+    rows = pd.DataFrame({"x": range(12), "y": [0, 1, 2] * 4})
+    with pd.ExcelWriter(tmp_path / "d.xlsx") as book:
+        rows[:6].to_excel(book, sheet_name="old", index=False)
+        rows.to_excel(book, sheet_name="new", index=False, header=False)
+    dataset = "{name: d, path: d.xlsx, sheet: new, header: false}"
+    path = write_config(tmp_path, f"protocol: coverage\nmethods: [Random]\ndatasets: [{dataset}]")
+    assert make_plan(path, load_config(path)).datasets["d"].X.ravel().tolist() == list(range(12))

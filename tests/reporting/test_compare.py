@@ -1,10 +1,11 @@
 import io
+import os
 
 import pandas as pd
 import pytest
 from scipy import stats
 
-from tests.experiments.commands import invoke
+from tests.experiments.commands import invoke, spawn
 
 TABLE = """dataset,A,B,C
 d1,0.51,0.62,0.7
@@ -63,3 +64,11 @@ def test_an_unsound_table_is_refused(tmp_path, text, message):
     result = compare(tmp_path, text)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_name_that_the_terminal_cannot_encode_is_escaped(tmp_path):
+    (tmp_path / "scores.csv").write_text(TABLE.replace("A", "Rück"), encoding="utf-8")
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1251"}
+    result = spawn("compare", "scores.csv", cwd=tmp_path, env=narrow, errors="replace")
+    assert result.returncode == 0, result.stderr
+    assert r"R\xfcck" in result.stdout
