@@ -1,0 +1,82 @@
+"""Print the tables of docs/performance.md. WORDS keep only the lines that hold one of them."""
+
+from collections.abc import Callable
+from functools import partial
+
+import click
+from joblib import cpu_count
+from tabulate import tabulate
+from tqdm import tqdm
+
+from scripts.bench import jobs
+from scripts.bench.measure import Job, measure
+
+# The name of our job and of the peer's, then the two jobs.
+RACES: list[tuple[str, str, Job, Job]] = [
+    ("ALCS, Pendigits", "pydpc.Cluster", partial(jobs.select, "ALCS"), jobs.pydpc_cluster),
+    (
+        "BalancedCover, Pendigits",
+        "MaxHerding",
+        partial(jobs.select, "BalancedCover"),
+        partial(jobs.select, "MaxHerding"),
+    ),
+    ("MAED, Pendigits", "its dense form", partial(jobs.select, "MAED"), jobs.dense_maed),
+    (
+        "Table 4's learning curves",
+        "OneVsRestClassifier",
+        partial(jobs.table4, use_wrapper=False),
+        partial(jobs.table4, use_wrapper=True),
+    ),
+    (
+        "Sweep, 100,000 rows",
+        "TunedThresholdClassifierCV",
+        partial(jobs.fit_rule, "Sweep", 100_000, prefit=True),
+        partial(jobs.tuned_threshold, 100_000),
+    ),
+]
+# A method, its job, and its rows at 1×.
+GROWTH = [
+    ("ALCS", jobs.select, 10_000),
+    ("ALEC", jobs.select, 5_000),
+    ("HSAL", jobs.select, 5_000),
+    ("BalancedCover", jobs.select, 100_000),
+    ("CDTM", jobs.fit_rule, 10_000),
+    ("LocalThreshold", jobs.fit_rule, 10_000),
+    ("Sweep", jobs.fit_rule, 100_000),
+]
+THREADED = [("ALCS", 30_000), ("ALEC", 30_000), ("BalancedCover", 300_000)]
+
+
+def race(name: str, peer_name: str, our_job: Job, peer_job: Job) -> list[str]:
+    ours, peer = measure(our_job), measure(peer_job)
+    times = [f"{ours.seconds:.3g}", f"{peer.seconds:.3g}", f"{peer.seconds / ours.seconds:.1f}"]
+    return [name, peer_name, *times, f"{ours.mib:,.0f}", f"{peer.mib:,.0f}"]
+
+
+def growth(method: str, job: Callable[..., jobs.Call], n_rows: int) -> list[str]:
+    costs = [measure(partial(job, method, factor * n_rows)) for factor in (1, 3, 10)]
+    seconds, mib = (f"{cost.seconds:.3g}" for cost in costs), (f"{c.mib:,.0f}" for c in costs)
+    return [method, f"{n_rows:,}", " / ".join(seconds), " / ".join(mib)]
+
+
+def threaded(method: str, n_rows: int) -> list[str]:
+    one, many = (measure(partial(jobs.select, method, n_rows), n).seconds for n in (1, cpu_count()))
+    return [method, f"{n_rows:,}", f"{one:.3g}", f"{many:.3g}", f"{one / many:.2f}"]
+
+
+@click.command(help=__doc__)
+@click.argument("words", nargs=-1)
+def main(words: tuple[str, ...]) -> None:
+    tables = [
+        (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
+        (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),
+        (threaded, THREADED, ["Method", "Rows", "1 thread, s", f"{cpu_count()} threads", "Ratio"]),
+    ]
+    for line_of, cases, header in tables:
+        kept = [case for case in cases if any(word in case[0] for word in words or [""])]
+        if lines := [line_of(*case) for case in tqdm(kept, leave=False, disable=None)]:
+            print(tabulate(lines, header, "github", disable_numparse=True), "\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
