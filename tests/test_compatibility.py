@@ -1,0 +1,72 @@
+"""What released programs may rely on. Add to these lists; never take from them."""
+
+import inspect
+import pkgutil
+
+import pytest
+
+from alcs_cdtm.cli import main
+
+ARGUMENTS = {
+    "alcs_cdtm.selection": {
+        "ALCS": "n_neighbors candidates",
+        "ALEC": "metric radius_ratio n_blocks queries_per_block density",
+        "HSAL": "random_state",
+        "MAED": "n_neighbors width alpha beta",
+        "BalancedCover": "",
+        "BatchSelector": "",
+        "FistaLOCP": "converged random_state",
+        "Labeling": "selector X n_classes known budget",
+        "RandomOrder": "random_state",
+        "Selector": "",
+    },
+    "alcs_cdtm.thresholds": {
+        "Baseline": "",
+        "CDTM": "eps min_samples classifier_per_cluster",
+        "LocalThreshold": "random_state",
+        "NeighborScore": "",
+        "ODOC": "random_state",
+        "OTHR": "",
+        "Rule": "",
+        "Sweep": "",
+        "THR": "",
+        "ThresholdMover": "estimator rule",
+    },
+    "alcs_cdtm.workflows": {
+        "PoolLabeling": "pool n_classes method known budget",
+        "label_pool": "pool n_classes oracle budget method known",
+    },
+    "alcs_cdtm.learners": {"ELMClassifier": "n_hidden random_state", "OneVsRestLogistic": "C"},
+    "alcs_cdtm.data": {
+        "Dataset": "name X y classes feature_names",
+        "DatasetUnavailable": "",
+        "load_dataset": "name",
+        "read_dataset": "path name label ignore header encoding sheet",
+    },
+    "alcs_cdtm": {"InputError": ""},
+}
+FILE_FLAGS = "--out --id --ignore --categorical --numeric --seed --header --encoding --sheet"
+FLAGS = {
+    "run": "--out --jobs -j --datasets --methods --force --scheduler",
+    "check": "--strict --configs --datasets",
+    "compare": "--control --lower-is-better --wilcoxon --out --encoding --sheet",
+    "datasets": "--out",
+    "methods": "",
+    "label": f"--classes --budget --method --label --oracle --batch --batch-size {FILE_FLAGS}",
+    "predict": f"--train --label --labels --method --learner {FILE_FLAGS}",
+}
+
+
+@pytest.mark.parametrize("module", ARGUMENTS)
+def test_every_export_is_listed_and_keeps_its_arguments(module):
+    assert set(pkgutil.resolve_name(module).__all__) == set(ARGUMENTS[module])
+    for name, promised in ARGUMENTS[module].items():
+        if promised:
+            arguments = inspect.signature(pkgutil.resolve_name(f"{module}:{name}")).parameters
+            assert list(arguments)[: len(promised.split())] == promised.split(), name
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_commands_keep_their_flags(command):
+    flags = {flag for parameter in main.commands[command].params for flag in parameter.opts}
+    assert set(FLAGS[command].split()) <= flags
