@@ -6,18 +6,22 @@ import numpy as np
 
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.closeness import Closeness
+from alcs_cdtm.thresholds.feature_space import FeatureSpace
 from alcs_cdtm.thresholds.smoothing import as_margin, smoothed_offsets
 
 
 class NeighborScore(Rule):
-    """LocalThreshold's control: its neighbour score and its cut, with the classifier ignored."""
+    """LocalThreshold's control: its neighbour score and its cut, with the classifier ignored.
+
+    Where the two do equally well, the gain comes from the neighbours and not from the threshold.
+    """
 
     multiclass = True
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         codes = y.astype(int)
-        self._closeness = Closeness(X, codes)
-        self._offsets = smoothed_offsets(self._closeness.left_out(), codes)
+        self._closeness = Closeness(X, codes, FeatureSpace(X, codes))
+        self._offsets = smoothed_offsets(self._closeness.left_out(X), codes)
         return self
 
     def offsets(self, X: np.ndarray) -> np.ndarray:

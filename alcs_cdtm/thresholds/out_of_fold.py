@@ -8,26 +8,31 @@ from alcs_cdtm.thresholds.scoring import Training, take
 _FOLDS = 5
 
 
-def out_of_fold_scores(training: Training, rng: np.random.Generator) -> np.ndarray:
+def out_of_fold_scores(training: Training, rng: np.random.Generator) -> np.ndarray | None:
     """Score each of 5 stratified folds with a classifier fitted to the others.
 
-    A class's only row is never held out, and a frozen model cannot be refitted: these keep the
-    scores of the full fit.
+    Return None if the rows are too few for that. A frozen model keeps its scores. A class's only
+    row is never held out: it borrows the scores of the other row that most favour its class.
     """
     if isinstance(training.estimator, FrozenEstimator):
         return training.scores
     codes = training.codes
-    n_classes = len(training.scorer.classes)
+    _, first_rows, sizes = np.unique(codes, return_index=True, return_counts=True)
+    if np.count_nonzero(sizes > 1) < 2:
+        return None
+    held_out = np.flatnonzero(sizes[codes] > 1)
     # Ordering the classes by first appearance makes the folds independent of their names.
-    first_rows = np.unique(codes, return_index=True)[1]
-    folds = np.empty(len(codes), dtype=int)
-    folds[np.lexsort((rng.random(len(codes)), first_rows[codes]))] = np.arange(len(codes)) % _FOLDS
-    is_alone = np.bincount(codes)[codes] == 1
-    folds[is_alone] = -1
+    dealt = held_out[np.lexsort((rng.random(len(held_out)), first_rows[codes[held_out]]))]
 
-    scores = np.empty(len(codes) if n_classes == 2 else (len(codes), n_classes))
-    for fold in np.unique(folds):
-        scorer = training.scorer if fold < 0 else training.refit(np.flatnonzero(folds != fold))
-        rows = np.flatnonzero(folds == fold)
-        scores[rows] = scorer(take(training.X, rows))
+    scores = np.empty(len(codes) if len(sizes) == 2 else (len(codes), len(sizes)))
+    for fold in range(min(_FOLDS, len(dealt))):
+        rows = dealt[fold::_FOLDS]
+        try:
+            scorer = training.refit(np.delete(np.arange(len(codes)), rows))
+            scores[rows] = scorer(take(training.X, rows))
+        except ValueError:  # it took all the rows, so it is this smaller set that it refuses
+            return None
+    for code in np.flatnonzero(sizes == 1):
+        lead = scores[held_out, code] - scores[held_out].mean(axis=1)
+        scores[first_rows[code]] = scores[held_out[lead.argmax()]]
     return scores
