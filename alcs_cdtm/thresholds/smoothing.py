@@ -37,7 +37,8 @@ def smoothed_offsets(scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
         shares = np.exp(logits - logits.max(axis=0))
         shares /= shares.sum(axis=0)
         hit = shares[codes, rows]
-        hits = np.bincount(codes, hit) + 1e-9
+        # Any larger guard against log(0) would make it cheap to give a class up altogether.
+        hits = np.bincount(codes, hit) + 1e-300
         pull = sharpness * hit / hits[codes]
         return -np.log(hits / sizes).sum(), shares @ pull - np.bincount(codes, pull)
 
