@@ -165,7 +165,10 @@ class ActiveMLStrategy(Selector):
             models = {
                 name: self._model(name, strategy, classes, kernel) for name in _needs(strategy)
             }
-            row = int(np.ravel(strategy.query(X, y, candidates=candidates, **models))[0])
+            with warnings.catch_warnings():
+                # A cold start has no label to fit on; the library then predicts by class counts.
+                warnings.filterwarnings("ignore", ".*'base_estimator' could not be fitted")
+                row = int(np.ravel(strategy.query(X, y, candidates=candidates, **models))[0])
             answer = yield row
             y[row] = np.nan if answer is None else answer
             candidates = candidates[candidates != row]
