@@ -24,7 +24,7 @@ def test_the_guide_to_testing_your_own_method_runs(tmp_path):
         result = spawn(*command.split()[1:], cwd=tmp_path)
         assert result.returncode == 0, result.stderr
     for name, metric, chance in (("selectors", "accuracy", 50), ("rules", "g_mean", 0.5)):
-        mine = read(tmp_path / "results" / name).query("method == 'Mine' and metric == @metric")
+        mine = read(tmp_path / "results" / name).query(f"method == 'Mine' and metric == '{metric}'")
         assert mine["value"].mean() > chance
 
 

@@ -1,7 +1,10 @@
 """ALCS: cycle through merged density-peak clusters, and split those that prove impure."""
 
+from itertools import islice
+
 import numpy as np
 
+from alcs_cdtm.selection.automatic_k import automatic_k
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.candidate_count import gamma_criteria
 from alcs_cdtm.selection.densities import Pairs
@@ -13,7 +16,7 @@ from alcs_cdtm.selection.tiles import distances
 
 _CENTRES_PER_CLASS = 3
 _FEWEST_LISTED = 8  # with this many neighbours listed, most rows find their leader among them
-_DEFAULT_NEIGHBORS = 8
+_TRIAL_PICKS_PER_CLASS = 5
 
 
 class ALCS(Selector):
@@ -28,6 +31,7 @@ class ALCS(Selector):
     ----------
     n_neighbors : int, optional
         K of Equation 4, at most the number of other rows. The picks are very sensitive to it.
+        By default it is chosen from the features alone, by a rule that is not the paper's.
     candidates : {"all", "adaptive"}, default="all"
         "adaptive" retires a cluster after the RN rows of Equations 6 to 8, as Algorithm 2 says;
         when all are retired, every limit rises by one. "all" sets no limit, which is the reading
@@ -54,13 +58,16 @@ class ALCS(Selector):
         if self.n_neighbors is not None:
             check_count("n_neighbors", self.n_neighbors)
         check_choice("candidates", self.candidates, ("all", "adaptive"))
-        return self._cycle(X, n_classes)
 
-    def _cycle(self, X: np.ndarray, n_classes: int) -> Queries:
+        def unanswered_picks(k: int) -> list[int]:
+            return list(islice(self._cycle(X, n_classes, k), _TRIAL_PICKS_PER_CLASS * n_classes))
+
+        k = self.n_neighbors or automatic_k(X, n_classes, unanswered_picks)
+        return self._cycle(X, n_classes, k)
+
+    def _cycle(self, X: np.ndarray, n_classes: int, k: int) -> Queries:
         adaptive = self.candidates == "adaptive"
-        clusters = [
-            _Cluster(peaks, {}, adaptive) for peaks in precluster(X, n_classes, self.n_neighbors)
-        ]
+        clusters = [_Cluster(peaks, {}, adaptive) for peaks in precluster(X, n_classes, k)]
         while clusters:
             due = [cluster for cluster in clusters if cluster.has_candidate()]
             if not due:
@@ -74,7 +81,7 @@ class ALCS(Selector):
             ]
 
 
-def precluster(X: np.ndarray, n_classes: int, n_neighbors: int | None) -> list[Peaks]:
+def precluster(X: np.ndarray, n_classes: int, n_neighbors: int) -> list[Peaks]:
     """Return the clusters of Algorithm 1 in the order of their visits."""
     peaks, pairs, cutoff = _pool_peaks(X, n_neighbors)
     leads = np.zeros(len(X), dtype=bool)
@@ -88,14 +95,14 @@ def precluster(X: np.ndarray, n_classes: int, n_neighbors: int | None) -> list[P
     return [peaks.part(X, turns == turn) for turn in np.unique(turns)]
 
 
-def gamma_values(X: np.ndarray, n_neighbors: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+def gamma_values(X: np.ndarray, n_neighbors: int) -> tuple[np.ndarray, np.ndarray]:
     """Treat `X` as one cluster. Return its rows by falling γ, and their γ."""
     peaks = _pool_peaks(X, n_neighbors)[0]
     return peaks.rows[peaks.by_gamma], peaks.gamma[peaks.by_gamma]
 
 
-def _pool_peaks(X: np.ndarray, n_neighbors: int | None) -> tuple[Peaks, Pairs, float]:
-    k = min(n_neighbors or _DEFAULT_NEIGHBORS, len(X) - 1)
+def _pool_peaks(X: np.ndarray, n_neighbors: int) -> tuple[Peaks, Pairs, float]:
+    k = min(n_neighbors, len(X) - 1)
     neighbors = nearest_neighbors(X, min(max(k, _FEWEST_LISTED), len(X) - 1))
     sigma = neighbors[0][:, k - 1] if k else np.zeros(2)
     cutoff = float(sigma.mean() + sigma.std(ddof=1))

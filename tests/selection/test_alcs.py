@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.model_selection import StratifiedKFold
+from sklearn.preprocessing import StandardScaler
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.learners.logistic import OneVsRestLogistic
@@ -33,6 +35,24 @@ def test_real_data_with_ties_and_copies_equals_the_reference(name, k, candidates
     X, y, n_classes = dataset.X[:1200], dataset.y, len(dataset.classes)
     order = picks(ALCS(n_neighbors=k, candidates=candidates), X, n_classes, y, budget=100)
     assert order == alcs_order(X, n_classes, y, k, candidates, budget=100)
+
+
+@every_pool
+def test_the_default_k_is_the_one_whose_unanswered_picks_cover_best(X):
+    standard = StandardScaler().fit_transform(X - X[0])
+
+    def cost(k):
+        rows = alcs_order(X, 2, [None] * len(X), k, budget=min(10, len(X)))
+        nearest = [cdist(standard, standard[rows[:q]]).min(axis=1) for q in range(2, 11)]
+        return round(sum(np.sqrt(np.mean(lengths**2)) for lengths in nearest), 9)
+
+    best, answers = min((3, 4, 6, 8, 12, 16, 24, 30), key=cost), noisy_answers(X, unsure=0)
+    assert picks(ALCS(), X, 2, answers) == alcs_order(X, 2, answers, best)
+
+
+def test_a_large_pool_takes_the_best_fixed_k():
+    X, y = np.random.default_rng(0).random((5001, 2)), np.arange(5001) % 2
+    assert picks(ALCS(), X, 2, y, budget=10) == picks(ALCS(n_neighbors=6), X, 2, y, budget=10)
 
 
 @both_modes
@@ -91,7 +111,7 @@ def test_candidate_count_equals_the_reference(size):
 
 def test_five_equal_blobs_have_five_candidates_one_in_each():
     centres = 20 * np.eye(5).repeat(60, axis=0)
-    rows, gamma = gamma_values(centres + np.random.default_rng(0).normal(size=centres.shape))
+    rows, gamma = gamma_values(centres + np.random.default_rng(0).normal(size=centres.shape), 8)
     assert gamma_criteria(gamma).n_candidates == 5
     assert sorted(rows[:5] // 60) == [0, 1, 2, 3, 4]
 

@@ -27,7 +27,7 @@ def three_blobs() -> tuple[np.ndarray, np.ndarray]:
 
 def gamma_criteria_figure() -> Iterator[Picture]:
     X, y = three_blobs()
-    rows, gamma = gamma_values(X)
+    rows, gamma = gamma_values(X, n_neighbors=8)
     criteria = gamma_criteria(gamma)
     curves = {
         "(b) γ, in falling order": np.append(np.nan, gamma),
