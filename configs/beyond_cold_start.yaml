@@ -3,6 +3,9 @@ notes:
   - >-
     Every method has one setting for all datasets. BalancedCover and ALCS's default K were
     developed on these datasets, so expect a smaller lead on others.
+  - >-
+    BalancedCover standardises the columns itself, which favours it on raw features. KMeans and
+    TypiClust choose a fresh batch for each budget, which favours them.
 
 # Pools are cut to 1,300 rows, so that the peers that hold an n × n matrix finish in minutes.
 protocols:

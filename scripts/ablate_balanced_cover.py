@@ -83,7 +83,7 @@ def miscounted(pool: Pool, budget: int, factor: float) -> list[int]:
 
 def after_density_peaks(pool: Pool, budget: int) -> list[int]:
     X, n_classes = StandardScaler().fit_transform(pool.X), pool.n_classes
-    known = Labeling(ALCS(), X, n_classes, budget=n_classes).run(pool.y.item)
+    known = Labeling(ALCS(n_neighbors=8), X, n_classes, budget=n_classes).run(pool.y.item)
     rest = Labeling(BalancedCover(), X, n_classes, known=known, budget=budget - len(known))
     return list(rest.run(pool.y.item))
 
