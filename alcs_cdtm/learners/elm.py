@@ -1,5 +1,8 @@
 """The extreme learning machine: a random hidden layer and a least-squares output."""
 
+# mypy cannot follow the attributes that `fit` sets into the methods that read them.
+# mypy: disable-error-code="has-type"
+
 from numbers import Integral
 from typing import Self
 
