@@ -31,6 +31,7 @@ def _rule(path: str, summary: str, limits: Limits) -> Entry:
 
 _CHEAP = Limits(10_000_000, 10_000, seconds=10, gib=1)
 _LINEAR = Limits(2_000_000, 5_000, seconds=60, gib=1)
+_NEIGHBORS = Limits(1_000_000, 5_000, seconds=300, gib=1)
 _PAIRWISE = Limits(200_000, 5_000, seconds=300, gib=0.3, time_power=2)
 _MATRIX = Limits(15_000, 5_000, seconds=60, gib=5.5, time_power=2, memory_power=2)
 _FACTORISED = Limits(20_000, 5_000, seconds=400, gib=6, time_power=3, memory_power=2)
@@ -63,10 +64,10 @@ RULES = {
     "CDTM": _rule("cdtm:CDTM", "ODOC per density cluster of the majority", _PAIRWISE),
     "Sweep": _rule("sweep:Sweep", "the exact best cut on the training scores", _CHEAP),
     "LocalThreshold": _rule(
-        "local_threshold:LocalThreshold", "a threshold per row, from its neighbours", _PAIRWISE
+        "local_threshold:LocalThreshold", "a threshold per row, from its neighbours", _NEIGHBORS
     ),
     "NeighborScore": _rule(
-        "neighbor_score:NeighborScore", "LocalThreshold's control: no classifier", _PAIRWISE
+        "neighbor_score:NeighborScore", "LocalThreshold's control: no classifier", _NEIGHBORS
     ),
     "TunedThreshold": _rule("peers:TunedThreshold", "scikit-learn's tuned cut, by G-mean", _CHEAP),
     "ClassWeight": _rule("peers:ClassWeight", "refit with balanced class weights", _CHEAP),

@@ -83,7 +83,8 @@ def predict(
         features, notes = training.match(table)
         warn(notes)
     id_column = table.column(id_column) if id_column else training.id_in(table)
-    predictions = predictor.predict(training, features)
+    predictions, notes = predictor.predict(training, features)
+    warn(notes)
     given = training.labels if new.samefile(train) else None
     write_table(out, prediction_rows(table, predictions, id_column, given))
     _report(training, predictor, Counter(predictions))

@@ -1,8 +1,5 @@
 """The extreme learning machine: a random hidden layer and a least-squares output."""
 
-# mypy cannot follow the attributes that `fit` sets into the methods that read them.
-# mypy: disable-error-code="has-type"
-
 from numbers import Integral
 from typing import Self
 
@@ -30,6 +27,11 @@ class ELMClassifier(ClassifierMixin, BaseEstimator):
     random_state : int or None, default=None
         Seed of `numpy.random.default_rng`, which draws the hidden layer.
     """
+
+    classes_: np.ndarray
+    hidden_weights_: np.ndarray
+    hidden_biases_: np.ndarray
+    output_weights_: np.ndarray
 
     def __init__(self, *, n_hidden: int = 20, random_state: int | None = None) -> None:
         self.n_hidden = n_hidden

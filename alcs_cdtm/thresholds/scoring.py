@@ -55,7 +55,9 @@ class Training:
 
     def __init__(self, estimator: Any, X: Any, y: np.ndarray) -> None:
         self.estimator, self.X, self.y = estimator, X, y
-        classes, self.codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        classes = np.unique(y)
+        self.codes = classes.searchsorted(y)  # `return_inverse` would take longer than Sweep does
+        counts = np.bincount(self.codes)
         if len(classes) < 2:
             raise InputError(
                 f"Threshold moving needs two classes or more, and the rows have {len(classes)} "

@@ -35,10 +35,14 @@ def _at_most(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
 
 
 def _sweep_two(is_minority: np.ndarray, scores: np.ndarray) -> float:
-    cuts = _cuts(scores)
-    found = np.count_nonzero(is_minority) - _at_most(scores[is_minority], cuts)
-    merit = found * _at_most(scores[~is_minority], cuts)
-    return -float(cuts[merit.argmax()]) if len(cuts) else 0.0
+    """Try only the cuts just below a minority score: any other gains by moving up to one."""
+    minority, majority = np.sort(scores[is_minority]), np.sort(scores[~is_minority])
+    rejected = majority.searchsorted(minority)
+    best = (np.arange(len(minority), 0, -1) * rejected).argmax()
+    if rejected[best]:
+        scores = np.array([majority[rejected[best] - 1], minority[best]])
+    cuts = _cuts(scores)  # if no cut has a G-mean above 0, the lowest of all is taken
+    return -float(cuts[0]) if len(cuts) else 0.0
 
 
 def _sweep_many(codes: np.ndarray, scores: np.ndarray) -> np.ndarray:

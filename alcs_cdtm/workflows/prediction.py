@@ -46,11 +46,13 @@ class Predictor:
         if reasons:
             raise InputError(" ".join(reasons))
 
-    def predict(self, training: TrainingSet, features: Features) -> list[str]:
-        """Train on every label, and return the class of each row."""
+    def predict(self, training: TrainingSet, features: Features) -> tuple[list[str], list[str]]:
+        """Train on every label. Return each row's class, and a note if the rule fell back."""
         model = make_pipeline(training.features.preparation(), self._moved)
         codes = model.fit(training.X, training.y).predict(features.values)
-        return [training.classes[code] for code in codes]
+        note = getattr(getattr(model[-1], "rule_", None), "note_", None)
+        notes = [f"{self.method} used {note}."] if note else []
+        return [training.classes[code] for code in codes], notes
 
     def cross_validate(self, training: TrainingSet) -> tuple[np.ndarray, np.ndarray, list[str]]:
         """Return each class's recall without and with the move, and notes on what is missing."""

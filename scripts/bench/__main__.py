@@ -31,7 +31,13 @@ RACES: list[tuple[str, str, Job, Job]] = [
         "Sweep, 100,000 rows",
         "TunedThresholdClassifierCV",
         partial(jobs.fit_rule, "Sweep", 100_000, prefit=True),
-        partial(jobs.tuned_threshold, 100_000),
+        partial(jobs.tuned_threshold, 100_000, lean=False),
+    ),
+    (
+        "Sweep, 100,000 rows",
+        "the same, with our lean scorer",
+        partial(jobs.fit_rule, "Sweep", 100_000, prefit=True),
+        partial(jobs.tuned_threshold, 100_000, lean=True),
     ),
 ]
 # A method, its job, and its rows at 1×.

@@ -78,9 +78,11 @@ def fit_rule(rule: str, n_rows: int, prefit: bool = False) -> Call:
     return lambda: ThresholdMover(model, RULES[rule].build()).fit(X, y)
 
 
-def tuned_threshold(n_rows: int) -> Call:
+def tuned_threshold(n_rows: int, lean: bool) -> Call:
+    """Tune with the default scorer or, if `lean`, with our G-mean, which checks no input."""
     X, y = _two_classes(n_rows)
-    model, scorer = LogisticRegression().fit(X, y), make_scorer(g_mean, n_classes=2)
+    model = LogisticRegression().fit(X, y)
+    scorer = make_scorer(g_mean, n_classes=2) if lean else "balanced_accuracy"
     tuned = TunedThresholdClassifierCV(model, scoring=scorer, cv="prefit", refit=False)
     return lambda: tuned.fit(X, y)
 

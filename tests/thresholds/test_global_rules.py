@@ -61,6 +61,18 @@ def test_sweep_equals_trying_every_midpoint(seed):
     assert offset(Sweep(), y, scores) == -best
 
 
+def test_sweep_equals_trying_every_midpoint_on_tiny_tied_samples():
+    rng = np.random.default_rng(0)
+    for _ in range(500):
+        y, scores = np.append([True, False], rng.random(3) < 0.5), rng.integers(0, 4, 5) * 1.0
+        distinct = np.unique(scores)
+        merits = {
+            cut: (scores[y] > cut).sum() * (scores[~y] <= cut).sum()
+            for cut in (distinct[:-1] + distinct[1:]) / 2
+        }
+        assert offset(Sweep(), y, scores) == -max(merits, key=merits.get, default=0)
+
+
 def test_sweep_separates_adjacent_floats():
     low = np.nextafter(1.0, 2)
     y, scores = np.array([False, False, True]), np.array([low, low, np.nextafter(low, 2)])

@@ -97,3 +97,9 @@ def test_too_many_rows_for_an_svm_name_a_learner_that_fits(pool, run, monkeypatc
     monkeypatch.setattr("alcs_cdtm.workflows.prediction.MAX_SVM_ROWS", 30)
     assert "Logistic fits" in run("predict pool.csv --label truth", status=2).stderr
     run("predict pool.csv --label truth --learner Logistic")
+
+
+def test_a_rule_that_falls_back_says_so(pool, run):
+    pool.query("truth != '007'").to_csv("pool.csv", index=False)
+    said = run("predict pool.csv --label truth --method CDTM").stderr
+    assert "CDTM used one global threshold." in said
