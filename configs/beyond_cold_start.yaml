@@ -8,10 +8,11 @@ notes:
     TypiClust choose a fresh batch for each budget, which favours them.
 
 # Pools are cut to 1,300 rows, so that the peers that hold an n × n matrix finish in minutes.
+# MNIC is not shown, so `max_queries: 1` asks for no row beyond the 5L that DCC needs.
 protocols:
-  - {name: coverage, scale: none, folds: 5, repeats: 1, max_rows: 1300, max_queries: 75}
+  - {name: coverage, scale: none, folds: 5, repeats: 1, max_rows: 1300, max_queries: 1}
   - {name: classification, scale: none, folds: 5, max_rows: 1300}
-  - {name: coverage, scale: standard, folds: 5, repeats: 1, max_rows: 1300, max_queries: 75}
+  - {name: coverage, scale: standard, folds: 5, repeats: 1, max_rows: 1300, max_queries: 1}
   - {name: classification, scale: standard, folds: 5, max_rows: 1300}
 
 datasets: [glass, ecoli, jain, r15, aggregation, wine, robot, electrical, pendigits,

@@ -1,5 +1,6 @@
 """``alcs-cdtm run``"""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,9 @@ def run(
     if jobs == 0:
         raise InputError("--jobs must be 1 or more, or -1 for all cores.")
     plans = [_plan(given, datasets, methods) for given in configs]
+    for name, count in Counter(plan.path.stem for plan in plans).items():
+        if count > 1:
+            raise InputError(f"Two configs called '{name}' would share a folder. Rename one.")
     root, any_failed = out or Path("results"), False
     with start_workers(jobs, scheduler) as workers, open_store(root / "store.sqlite") as store:
         runner = Runner(store, workers, force=force)

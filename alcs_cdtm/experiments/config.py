@@ -75,7 +75,7 @@ class Config(Section):
     def _check_parts(self) -> Self:
         if self.protocol and self.protocols:
             raise ValueError("Give 'protocol' or 'protocols', not both.")
-        if not self.all_protocols and "tables" not in self.model_fields_set:
+        if not self.all_protocols and set(self.tables) - {"datasets"}:
             raise ValueError(f"The key 'protocol' is missing: one of {', '.join(PROTOCOLS)}.")
         for key, specs in (("datasets", self.datasets), ("methods", self.methods)):
             if self.all_protocols and not specs:
@@ -87,13 +87,16 @@ class Config(Section):
             measured = [name for protocol in self.all_protocols for name in protocol.metrics]
             if metric not in measured:
                 raise ValueError(f"The protocol has no '{metric}'. {suggestion(metric, measured)}")
-        known = [*(spec.name for spec in self.datasets), *catalog()]
+        own = {spec.name.casefold(): spec.name for spec in self.datasets if spec.path}
+        known = list(({name: name for name in catalog()} | own).values())
         mentioned = [name for method in self.methods for name in method.per_dataset]
         for protocol in self.all_protocols:
             mentioned += getattr(protocol, "classes_to_cover", None) or []
         for name in mentioned:
             if name not in known:
                 raise ValueError(f"No dataset is called '{name}'. {suggestion(name, known)}")
+        if "picks" in self.figures and any(p.name == "thresholding" for p in self.all_protocols):
+            raise ValueError("The figure 'picks' shows selectors, which 'thresholding' lacks.")
         return self
 
     def shows(self, metric: str) -> bool:
@@ -120,7 +123,8 @@ def load_config(path: Path, datasets: Sequence[str] = (), methods: Sequence[str]
         problems = "\n".join(_explain(problem) for problem in error.errors())
         raise InputError(f"{path}: {problems}") from error
     named = [_with_builtin_spelling(spec) for spec in config.methods]
-    control = _pick(named, [config.control], {}, MethodSpec)[0].name if config.control else None
+    shown = [variant for spec in named for variant in spec_variants(spec)]
+    control = _pick(shown, [config.control], {}, MethodSpec)[0].name if config.control else None
     return config.model_copy(
         update={
             "datasets": _pick(config.datasets, datasets, catalog(), DatasetSpec),
@@ -128,6 +132,29 @@ def load_config(path: Path, datasets: Sequence[str] = (), methods: Sequence[str]
             "control": control,
         }
     )
+
+
+def spec_variants(spec: MethodSpec) -> list[MethodSpec]:
+    """Return a method for each value of its sweep, or the method itself."""
+    variants = [
+        spec.model_copy(
+            update={
+                "name": spec.variant_name(parameter, value),
+                "source": spec.source or spec.name,
+                "params": spec.params | {parameter: value},
+            }
+        )
+        for parameter, values in spec.sweep.items()
+        for value in {str(value): value for value in values}.values()
+    ]
+    return variants or [spec]
+
+
+def config_folders(path: Path) -> list[Path]:
+    """Return the folders of a valid config and of those that it extends."""
+    parent = read_mapping(path).get("extends")
+    inherited = config_folders(find_config(parent, path.parent)) if isinstance(parent, str) else []
+    return [path.parent.resolve(), *inherited]
 
 
 def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:

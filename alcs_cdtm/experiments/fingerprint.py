@@ -32,6 +32,8 @@ def fingerprint(module: str) -> str:
         if name == module or not is_library(top):
             parts[name], imported = _parse(name)
             waiting += imported
+            if top != "alcs_cdtm" and "." in name:  # our own packages only gather names
+                waiting.append(name.rpartition(".")[0])
     text = "\n".join(f"{name}\n{part}" for name, part in sorted(parts.items()) if part)
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -41,12 +43,12 @@ def is_library(top_level_name: str) -> bool:
     """Tell an installed third-party package from this one and from a user's own files."""
     if top_level_name == "alcs_cdtm":
         return False
-    location = _location(top_level_name)
+    location = module_location(top_level_name)
     installed = [*site.getsitepackages(), site.getusersitepackages()]
     return location is None or any(location.is_relative_to(folder) for folder in installed)
 
 
-def _location(name: str) -> Path | None:
+def module_location(name: str) -> Path | None:
     try:
         spec = importlib.util.find_spec(name)
     except (ImportError, AttributeError, ValueError):
@@ -67,7 +69,7 @@ def _version(library: str) -> str:
 @cache
 def _parse(name: str) -> tuple[str, list[str]]:
     """Return a module's bare code and the names it imports; nothing if `name` is no module."""
-    path = _location(name)
+    path = module_location(name)
     if path is None or not path.is_file():
         return "", []
     if path.suffix != ".py":

@@ -1,24 +1,24 @@
 """From a config to the cells that it asks for. Everything is checked; nothing is computed."""
 
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.cells import Cell, digest, seed_from
-from alcs_cdtm.experiments.config import Config
+from alcs_cdtm.experiments.config import Config, config_folders, spec_variants
 from alcs_cdtm.experiments.estimators import Recipe, make_recipe
-from alcs_cdtm.experiments.fingerprint import fingerprint
+from alcs_cdtm.experiments.fingerprint import fingerprint, is_library, module_location
+from alcs_cdtm.experiments.preflight import check_dataset, check_learner, check_method
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.cold_start import ColdStart
 from alcs_cdtm.experiments.schema import DatasetSpec, MethodSpec
-from alcs_cdtm.registry import LEARNERS, check_size
+from alcs_cdtm.registry import LEARNERS
 
 # These options say how many cells there are; they do not change what any one of them holds.
 _NOT_IN_KEY = {"repeats", "learners", "classes_to_cover"}
@@ -35,10 +35,8 @@ class Plan:
 
 
 def make_plan(path: Path, config: Config) -> Plan:
-    for folder in (path.parent.resolve(), Path.cwd()):  # where a user's own module may be
-        if str(folder) not in sys.path:
-            sys.path.append(str(folder))
-    methods = [variant for spec in config.methods for variant in _spell_out_sweep(spec)]
+    _make_importable(config, [*config_folders(path), Path.cwd()])
+    methods = [variant for spec in config.methods for variant in spec_variants(spec)]
     datasets, builtin, absent = {}, set(), {}
     for spec in config.datasets:
         try:
@@ -50,9 +48,16 @@ def make_plan(path: Path, config: Config) -> Plan:
         builtin |= set() if spec.path else {dataset.name}
     if absent and not datasets:
         raise InputError("No dataset is available. " + " ".join(absent.values()))
-    cells = []
+    cells, labels = [], set()
     for protocol in config.all_protocols:
         for setting, learner in _learners(protocol, config.all_protocols):
+            # File names keep only the letters and digits of a setting.
+            if (label := (protocol.name, *re.findall(r"[^\W_]+", setting.casefold()))) in labels:
+                raise InputError(
+                    f"'{setting or protocol.name}' is listed twice. Give each learner a name of "
+                    "its own, which differs in a letter or a digit."
+                )
+            labels.add(label)
             for method in methods:
                 recipes = _recipes(protocol, method, learner, list(datasets))
                 for name, dataset in datasets.items():
@@ -61,6 +66,20 @@ def make_plan(path: Path, config: Config) -> Plan:
                     made = _cells(protocol, dataset, recipes[name], method.repeats, shared)
                     cells += [(protocol, cell) for cell in made]
     return Plan(path, config, methods, datasets, absent, cells)
+
+
+def _make_importable(config: Config, folders: list[Path]) -> None:
+    """Let the config's own modules be found, and refuse one that another would stand in for."""
+    sys.path += [str(folder) for folder in dict.fromkeys(folders) if str(folder) not in sys.path]
+    learners = [spec for each in config.all_protocols for spec in getattr(each, "learners", [])]
+    for spec in (*config.methods, *learners):
+        named = re.match(r"(\w+)[.:]", spec.source or spec.name)
+        if not named or named[1] == "alcs_cdtm" or is_library(named[1]):
+            continue
+        files = (f"{named[1]}.py", f"{named[1]}/__init__.py")
+        own = [folder / file for folder in folders for file in files if (folder / file).is_file()]
+        if own and (found := module_location(named[1])) and not own[0].samefile(found):
+            raise InputError(f"{found} would be imported in place of {own[0]}. Rename one.")
 
 
 def _load(spec: DatasetSpec) -> Dataset:
@@ -74,21 +93,6 @@ def _load(spec: DatasetSpec) -> Dataset:
         raise InputError(f"{error} In a config, that is a key beside the 'path'.") from error
 
 
-def _spell_out_sweep(spec: MethodSpec) -> list[MethodSpec]:
-    variants = [
-        spec.model_copy(
-            update={
-                "name": spec.variant_name(parameter, value),
-                "source": spec.source or spec.name,
-                "params": spec.params | {parameter: value},
-            }
-        )
-        for parameter, values in spec.sweep.items()
-        for value in dict.fromkeys(values)
-    ]
-    return variants or [spec]
-
-
 def _learners(protocol: Protocol, protocols: list[Protocol]) -> list[tuple[str, Recipe | None]]:
     """Return each learner under a label that tells this protocol from others of its kind."""
     siblings = [other.model_dump() for other in protocols if other.name == protocol.name]
@@ -100,10 +104,7 @@ def _learners(protocol: Protocol, protocols: list[Protocol]) -> list[tuple[str, 
     specs = getattr(protocol, "learners", [])
     recipes = [make_recipe(spec, LEARNERS, "learner", {}) for spec in specs]
     for recipe in recipes:
-        if not (hasattr(recipe.cls, "fit") and hasattr(recipe.cls, "predict")):
-            raise InputError(f"The learner '{recipe.name}' needs fit and predict methods.")
-        if sum(other.name == recipe.name for other in recipes) > 1:
-            raise InputError(f"The learner '{recipe.name}' is listed twice; rename one.")
+        check_learner(recipe)
     suffix = f" ({differing})" if differing else ""
     return [(recipe.name + suffix, recipe) for recipe in recipes] or [(differing, None)]
 
@@ -115,14 +116,7 @@ def _recipes(
 
     def checked(overrides: dict[str, Any]) -> Recipe:
         recipe = make_recipe(spec, protocol.builtin_methods, f"{protocol.name} method", overrides)
-        base = learner.build(0) if learner else None
-        try:
-            protocol.check_method(recipe.build(0), base)
-            if recipe.limits and recipe.params:
-                X, y = np.random.default_rng(0).random((40, 2)), np.arange(40) % 3 // 2
-                protocol.try_method(recipe.build(0), X, y, base)
-        except (ValueError, TypeError) as error:
-            raise InputError(f"The method '{spec.name}' cannot run: {error}") from error
+        check_method(protocol, recipe, learner.build(0) if learner else None)
         return recipe
 
     common = checked({})
@@ -135,7 +129,7 @@ def _recipes(
 def _cells(
     protocol: Protocol, data: Dataset, method: Recipe, repeats: int | None, shared: dict[str, Any]
 ) -> Iterator[Cell]:
-    _check_shape(protocol, data, method)
+    check_dataset(protocol, data, method)
     choice = digest(data.digest, method.identity)
     picks = digest(
         choice, protocol.picks_identity(method.build(0)), fingerprint(ColdStart.__module__)
@@ -154,19 +148,3 @@ def _cells(
         seed = seed_from(*names) if method.takes_seed else 0
         key, picks_key = (digest(part, repeat, fold, seed) for part in (whole, picks))
         yield Cell(key, picks_key, data.name, method, repeat, fold, seed, **shared)
-
-
-def _check_shape(protocol: Protocol, data: Dataset, method: Recipe) -> None:
-    if len(data.classes) < 2:
-        raise InputError(f"The dataset '{data.name}' has one class. Is its label the right column?")
-    if protocol.folds and protocol.folds > np.bincount(data.y).max():
-        raise InputError(
-            f"No class of '{data.name}' has the {protocol.folds} rows that {protocol.folds} folds "
-            "need. Lower 'folds', or check that its label is the right column."
-        )
-    n_rows = len(data.X) - (len(data.X) // protocol.folds if protocol.folds else 0)
-    try:
-        pool_rows = min(n_rows, getattr(protocol, "max_rows", None) or n_rows)
-        check_size(method.build(0), pool_rows, data.X.shape[1])
-    except InputError as error:
-        raise InputError(f"The dataset '{data.name}': {error}") from error

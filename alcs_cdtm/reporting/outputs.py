@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, PackageLoader
 
+from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.plan import Plan
 from alcs_cdtm.experiments.runner import Run
 from alcs_cdtm.experiments.scores import Scores, collect
@@ -157,9 +158,13 @@ def _config_text(plan: Plan) -> str:
 def _replace_files(folder: Path, files: dict[str, bytes], manifest: dict[str, Any]) -> None:
     """Write the files, and remove those that only the previous run wrote, as they are stale."""
     folder.mkdir(parents=True, exist_ok=True)
-    previous = []
+    previous, is_newer = [], False
     with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-        previous = list(json.loads((folder / MANIFEST).read_bytes())["files"])
+        found = json.loads((folder / MANIFEST).read_bytes())
+        is_newer = found["format"] > MANIFEST_VERSION
+        previous = list(found["files"])
+    if is_newer:
+        raise InputError(f"A newer release wrote {folder}. Upgrade, or give another --out.")
     for name, content in files.items():
         write_atomically(folder / name, content)
     write_atomically(folder / MANIFEST, json.dumps(manifest | {"files": list(files)}, indent=1))

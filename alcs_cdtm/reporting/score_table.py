@@ -10,7 +10,7 @@ from alcs_cdtm.data.table import read_table
 from alcs_cdtm.errors import InputError
 
 # Papers often end a table with these, and ranking them as datasets would bias every test.
-_SUMMARY_ROWS = {"mean", "average", "avg", "total", "median", "mean rank", "avg rank", "rank"}
+_SUMMARY_ROW = re.compile(r"(\W|_|mean|average|avg|total|median|overall|ranks?|ranking)+", re.I)
 
 
 def read_scores(path: Path, encoding: str, sheet: str | None) -> pd.DataFrame:
@@ -35,7 +35,7 @@ def read_scores(path: Path, encoding: str, sheet: str | None) -> pd.DataFrame:
             raise InputError(f"{where}: the dataset has no name.")
         if is_repeat:
             raise InputError(f"{where}: the dataset '{name}' is repeated. Give it one row.")
-        if name.casefold() in _SUMMARY_ROWS:
+        if _SUMMARY_ROW.fullmatch(name):
             raise InputError(f"{where}: '{name}' looks like a summary, not a dataset. Remove it.")
     columns = {method: table.numbers(method, allow_infinite=True) for method in methods}
     scores = pd.DataFrame(columns, index=list(names))

@@ -75,6 +75,13 @@ class Labeling:
                 row = self._queries.send(self._reply)
             except StopIteration:
                 return None
+            except AttributeError as error:
+                if error.name != "send":
+                    raise
+                raise InputError(
+                    f"{type(self._selector).__name__}.queries must take the labels that are sent "
+                    "to it. Write `for row in rows: yield row`, not `yield from` or `return`."
+                ) from error
             if not self._is_row(row) or row in self.answers:
                 raise ValueError(
                     f"{type(self._selector).__name__} asked for {row!r}, which is not an "

@@ -14,6 +14,10 @@ def with_method(method, protocol="coverage"):
     return f"protocol: {protocol}\ndatasets: [iris0]\nmethods: [{method}]"
 
 
+def with_learners(learners):
+    return with_method("Random", f"{{name: classification, learners: [{learners}]}}")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -34,6 +38,17 @@ def with_method(method, protocol="coverage"):
         (GOOD.replace("[glass]", "[]"), "at least one entry under 'datasets'"),
         ("datasets: [glass]\nmethods: [Random]", "'protocol' is missing"),
         (with_method("ALSC"), "Unknown method 'ALSC'. Did you mean"),
+        ("datasets: [glass]\nmethods: [Random]\ntables: [scores]", "'protocol' is missing"),
+        (GOOD.replace("Random", "{name: ALCS, per_dataset: {Glass: {}}}"), "Did you mean 'glass'"),
+        (with_method("{name: ALCS, sweep: {n_neighbors: [[2], [3]]}}"), "parameter 'n_neighbors'"),
+        (with_method("{name: ALCS, sweep: {n_neighbors: [2]}}") + "\ncontrol: ALCS", "neighbors=2"),
+        (with_method("THR", "thresholding") + "\nfigures: [picks]", "shows selectors"),
+        (with_method("THR", "thresholding").replace("iris0", "glass"), "these rows have 6"),
+        (with_learners("{name: SVM, params: {C: -1}}"), "'C' parameter"),
+        (with_learners("{name: Logistic, params: {C: -1}}"), "C must be positive"),
+        (with_learners("'sklearn.linear_model:LinearRegression'"), "is a regressor"),
+        (with_learners("SVM, {name: SVM+, class: SVM}"), "'SVM+' is listed twice"),
+        (GOOD.replace("protocol: {name: coverage}", "protocols: [coverage, coverage]"), "twice"),
         (with_method("CDTM"), "Unknown coverage method 'CDTM'"),
         (with_method("{name: ALCS, params: {n_neighbours: 3}}"), "Did you mean 'n_neighbors'?"),
         (with_method("{name: ALCS, params: {n_neighbors: many}}"), "parameter 'n_neighbors'"),

@@ -31,3 +31,15 @@ def test_an_edit_reaches_exactly_what_depends_on_it(monkeypatch, edited, affecte
     monkeypatch.setattr(module, "_parse", parse_edited)
     uncached = module.fingerprint.__wrapped__
     assert {name for name, path in MODULES.items() if uncached(path) != before[name]} == affected
+
+
+def test_a_users_package_counts_with_its_modules(tmp_path, monkeypatch):
+    (tmp_path / "own_package").mkdir()
+    (tmp_path / "own_package/method.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(module, "_parse", module._parse.__wrapped__)
+    hashes = set()
+    for step in (1, 2):
+        (tmp_path / "own_package/__init__.py").write_text(f"STEP = {step}")
+        hashes.add(module.fingerprint.__wrapped__("own_package.method"))
+    assert len(hashes) == 2

@@ -33,6 +33,18 @@ class Spread:
         return np.linspace(0, len(X) - 1, budget).astype(int)
 
 
+class Nested:
+    nested = True
+
+    def select(self, X, n_classes, budget):
+        return np.arange(budget)
+
+
+class Deaf:
+    def queries(self, X, n_classes):
+        yield from range(len(X))
+
+
 def values(tmp_path, metric, method=None):
     scores = read(tmp_path / "out").query("metric == @metric")
     return (scores.query("method == @method") if method else scores)["value"].tolist()
@@ -158,3 +170,17 @@ def test_alcs_on_r15_gives_the_printed_accuracy(tmp_path):
     result = invoke("run", "table3", "--datasets", "r15", "--methods", "ALCS", "--out", tmp_path)
     assert "99.33 ± 1.11" in result.stdout
     assert "calibration" in result.stdout
+
+
+def test_a_nested_batch_method_goes_on_to_find_the_last_class(tmp_path):
+    (tmp_path / "d.csv").write_text("x,y\n" + "".join(f"{i},{'ab'[i == 32]}\n" for i in range(50)))
+    config = "protocol: coverage\ndatasets: [{name: d, path: d.csv}]\n"
+    run(tmp_path, config + f"methods: ['{__name__}:Nested']")
+    assert values(tmp_path, "mnic") == [33]
+
+
+def test_a_selector_that_takes_no_labels_gets_advice(tmp_path):
+    result = run(tmp_path, f"protocol: coverage\ndatasets: [jain]\nmethods: ['{__name__}:Deaf']")
+    assert result.exit_code == 1
+    assert "not `yield from`" in result.stderr
+    assert "Traceback" not in result.stderr

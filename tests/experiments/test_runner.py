@@ -186,3 +186,22 @@ def test_a_newer_or_damaged_store_is_refused_untouched(tmp_path, is_newer):
     result = invoke("run", "table2", "--datasets", "glass", "--out", tmp_path)
     assert (result.exit_code, store.read_bytes()) == (2, before)
     assert "store.sqlite" in result.stderr
+
+
+def test_a_parents_module_is_found_and_a_namesake_is_refused(tmp_path):
+    configs = []
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        configs.append(own_experiment(tmp_path / name, "calm"))
+    child = write_config(tmp_path, "extends: a/experiment.yaml", name="child")
+    result = spawn("run", child, configs[1], "--out", tmp_path / "out")
+    assert result.returncode == 2
+    assert f"{tmp_path / 'a' / 'mine.py'} would be imported in place of" in result.stderr
+
+
+def test_outputs_that_would_be_lost_are_kept(tmp_path):
+    config = write_config(tmp_path, "protocol: coverage\ndatasets: [jain]\nmethods: [ALEC]")
+    assert "would share a folder" in invoke("run", config, config, "--out", tmp_path).stderr
+    (tmp_path / "run.json").write_text('{"format": 99}')
+    assert "A newer release" in invoke("run", config, "--out", tmp_path).stderr
+    assert (tmp_path / "run.json").read_text() == '{"format": 99}'

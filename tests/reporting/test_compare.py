@@ -55,6 +55,7 @@ def test_lower_is_better_turns_the_ranks_round(tmp_path):
         (TABLE + "d6,1,,3\n", "column 'B': 'd6' has no score"),
         (TABLE + ",1,2,3\n", "has no name"),
         (TABLE + "Mean,1,2,3\n", "looks like a summary"),
+        (TABLE + "Avg. rank,1,2,3\n", "looks like a summary"),
         (TABLE + "d6,1,oops,3\n", "'oops' is not a number"),
         ("dataset,A\nd1,1\nd2,2\n", "two or more methods"),
         (TABLE.split("\n", 1)[1], "header"),

@@ -57,9 +57,14 @@ class Coverage(ColdStart):
 
     def _order(self, selector: Any, pool: Pool, target: int, at_least: int) -> list[int]:
         """Query until DCC has its rows and MNIC is settled."""
-        is_open_ended = hasattr(selector, "queries")
-        budget = max(self.max_queries, at_least) if is_open_ended else at_least
-        labeling = Labeling(selector, pool.X, pool.n_classes, budget=budget)
+        most = min(max(self.max_queries, at_least), len(pool.y))
+        if not hasattr(selector, "queries"):
+            # A batch is paid for whole, so double it only while classes are missing.
+            rows = pool.pick(selector, budget := at_least)
+            while len(set(pool.y[rows])) < target and budget < most:
+                rows = pool.pick(selector, budget := min(2 * budget, most))
+            return rows
+        labeling = Labeling(selector, pool.X, pool.n_classes, budget=most)
         seen: set[int] = set()
         while len(labeling.answers) < at_least or len(seen) < target:
             if (row := labeling.ask()) is None:

@@ -1,0 +1,65 @@
+"""Checks that find a config's mistakes before any cell is computed."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, is_regressor
+
+from alcs_cdtm.data.dataset import Dataset
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.estimators import Recipe
+from alcs_cdtm.experiments.protocols.base import Protocol
+from alcs_cdtm.experiments.protocols.thresholding import Thresholding
+from alcs_cdtm.registry import LEARNERS, check_size
+
+
+def check_learner(recipe: Recipe) -> None:
+    learner = recipe.build(0)
+    if not (hasattr(learner, "fit") and hasattr(learner, "predict")):
+        raise InputError(f"The learner '{recipe.name}' needs fit and predict methods.")
+    if isinstance(learner, BaseEstimator) and is_regressor(learner):
+        raise InputError(f"The learner '{recipe.name}' is a regressor. Name a classifier.")
+    is_ours = recipe.cls.__module__.startswith("alcs_cdtm.")
+    if recipe.params and (is_ours or recipe.cls.__module__.startswith("sklearn.")):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                learner.fit(*_toy_data(2))
+        except (ValueError, TypeError) as error:
+            # Another library's model may refuse the toy data itself, which proves nothing.
+            if is_ours or type(error).__name__ == "InvalidParameterError":
+                raise InputError(f"The learner '{recipe.name}' cannot run: {error}") from error
+
+
+def check_method(protocol: Protocol, method: Recipe, learner: Any) -> None:
+    try:
+        protocol.check_method(method.build(0), learner)
+        if method.limits and method.params:
+            protocol.try_method(method.build(0), *_toy_data(2), learner)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"The method '{method.name}' cannot run: {error}") from error
+
+
+def check_dataset(protocol: Protocol, data: Dataset, method: Recipe) -> None:
+    if len(data.classes) < 2:
+        raise InputError(f"The dataset '{data.name}' has one class. Is its label the right column?")
+    if protocol.folds and protocol.folds > np.bincount(data.y).max():
+        raise InputError(
+            f"No class of '{data.name}' has the {protocol.folds} rows that {protocol.folds} folds "
+            "need. Lower 'folds', or check that its label is the right column."
+        )
+    n_rows = len(data.X) - (len(data.X) // protocol.folds if protocol.folds else 0)
+    try:
+        pool_rows = min(n_rows, getattr(protocol, "max_rows", None) or n_rows)
+        check_size(method.build(0), pool_rows, data.X.shape[1])
+        if isinstance(protocol, Thresholding) and method.limits and len(data.classes) > 2:
+            toy = _toy_data(len(data.classes))  # a rule for two classes refuses it
+            protocol.try_method(method.build(0), *toy, LEARNERS["Logistic"].build())
+    except InputError as error:
+        raise InputError(f"The dataset '{data.name}': {error}") from error
+
+
+def _toy_data(n_classes: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return a few random rows, with twice as many in class 0 as in each other."""
+    y = (np.arange(12 * (n_classes + 1)) % (n_classes + 1)) % n_classes
+    return np.random.default_rng(0).random((len(y), 2)), y
