@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, ScalarFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from alcs_cdtm.experiments.plan import Plan
 from alcs_cdtm.experiments.scores import Scores
@@ -50,16 +50,15 @@ def sweep_figures(plan: Plan, findings: list[Finding]) -> Iterator[Picture]:
             figure, axes = panels(len(table))
             for ax, (dataset, means) in zip(axes, table.iterrows(), strict=True):
                 ax.plot(positions, means, color=COLOURS[0], marker="o", markersize=3, linewidth=1)
-                unreached = np.array(positions)[np.isinf(means)]
-                top = np.ones(len(unreached))
                 edge = ax.get_xaxis_transform()
-                ax.plot(unreached, top, "^", color=COLOURS[5], transform=edge, clip_on=False)
+                for unreached in np.array(positions)[np.isinf(means)]:
+                    ax.plot(unreached, 1, "^", color=COLOURS[5], transform=edge, clip_on=False)
                 ax.set(title=dataset, xlabel=parameter, ylabel=finding.metric)
                 if finding.metric == "mnic":
                     ax.set_yscale("log")
                     ax.set_ylim(bottom=1)
                     ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-                    ax.yaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
+                    ax.yaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
             caption = f"{spec.name} against {parameter}. {finding.title}"
             footnote = "A triangle marks a run that did not find the classes."
             name = file_stem("sweep", spec.name, finding.name)
