@@ -180,7 +180,7 @@ def test_a_nested_batch_method_goes_on_to_find_the_last_class(tmp_path):
 
 
 def test_a_selector_that_takes_no_labels_gets_advice(tmp_path):
-    result = run(tmp_path, f"protocol: coverage\ndatasets: [jain]\nmethods: ['{__name__}:Deaf']")
+    result = run(tmp_path, f"protocol: coverage\ndatasets: [glass]\nmethods: ['{__name__}:Deaf']")
     assert result.exit_code == 1
     assert "not `yield from`" in result.stderr
     assert "Traceback" not in result.stderr

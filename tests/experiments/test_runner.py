@@ -200,7 +200,7 @@ def test_a_parents_module_is_found_and_a_namesake_is_refused(tmp_path):
 
 
 def test_outputs_that_would_be_lost_are_kept(tmp_path):
-    config = write_config(tmp_path, "protocol: coverage\ndatasets: [jain]\nmethods: [ALEC]")
+    config = write_config(tmp_path, "protocol: coverage\ndatasets: [glass]\nmethods: [ALEC]")
     assert "would share a folder" in invoke("run", config, config, "--out", tmp_path).stderr
     (tmp_path / "run.json").write_text('{"format": 99}')
     assert "A newer release" in invoke("run", config, "--out", tmp_path).stderr
