@@ -5,6 +5,9 @@ from dataclasses import dataclass
 # More values than this do not leave room for working copies on an ordinary machine.
 MAX_VALUES = 250_000_000
 
+# The most labelled rows on which `predict` trains an SVM.
+MAX_SVM_ROWS = 20_000
+
 
 @dataclass(frozen=True)
 class Limits:

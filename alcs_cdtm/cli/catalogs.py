@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import MAX_SVM_ROWS
 from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS
 
 
@@ -54,7 +55,9 @@ def methods() -> None:
     """List the built-in methods and learners, with their limits."""
     from tabulate import tabulate
 
-    groups = {"Cold start": SELECTORS, "Thresholds": RULES, "Learners": LEARNERS}
-    for heading, entries in groups.items():
-        rows = [[name, entry.summary, entry.limits or ""] for name, entry in entries.items()]
+    for heading, entries in {"Cold start": SELECTORS, "Thresholds": RULES}.items():
+        rows = [[name, entry.summary, entry.limits] for name, entry in entries.items()]
         click.echo(tabulate(rows, [heading, "", "At most"]) + "\n")
+    learners = [[name, entry.summary] for name, entry in LEARNERS.items()]
+    click.echo(tabulate(learners, ["Learners", ""]))
+    click.echo(f"\n'predict' trains an SVM on at most {MAX_SVM_ROWS:,} labelled rows.")

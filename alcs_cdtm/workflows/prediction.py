@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import MAX_SVM_ROWS
 from alcs_cdtm.registry import LEARNERS, RULES, canonical_name, check_size
 from alcs_cdtm.thresholds.compose import with_method
 from alcs_cdtm.workflows.evaluation import assign_folds, held_out_recalls
@@ -15,8 +16,6 @@ from alcs_cdtm.workflows.features import Features
 from alcs_cdtm.workflows.label_file import output_name
 from alcs_cdtm.workflows.pool_labeling import seeded
 from alcs_cdtm.workflows.training_set import TrainingSet
-
-MAX_SVM_ROWS = 20_000
 
 
 class Predictor:

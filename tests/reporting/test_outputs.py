@@ -109,7 +109,9 @@ def test_claims_get_a_verdict_per_seed(tmp_path):
 
 
 def test_listings(tmp_path):
-    assert "FISTA-LOCP" in invoke("methods").stdout
+    methods = invoke("methods").stdout
+    assert re.search(r"FISTA-LOCP .* 15,000 rows", methods)
+    assert "SVM on at most 20,000 labelled rows" in methods
     assert re.search(r"glass +alcs +214 +9 +6 +8.44 +bundled", invoke("datasets").stdout)
     assert invoke("datasets", "glass", "--out", tmp_path / "glass.csv").exit_code == 0
     assert pd.read_csv(tmp_path / "glass.csv").shape == (214, 10)
