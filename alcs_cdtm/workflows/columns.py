@@ -25,6 +25,7 @@ _DATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _WITH_UNIT = re.compile(r"[-+]?([$€£¥] ?)?[-+]?\d[\d.,]*( ?[^\d\s]{1,8})?")
+_IN_BRACKETS = re.compile(r"^([$€£¥]?) ?\((.+)\)$")  # how accounts write negative amounts
 _SAMPLE_ROWS = 2000
 # Above this, squares overflow in every distance and variance.
 _LARGEST = 1e150
@@ -94,6 +95,7 @@ def _spread(cells: pd.Series) -> list[str]:
 
 def _meant_as_numbers(sample: list[str]) -> bool:
     """Return whether half are numbers, or many different ones carry one unit, as in 12 kg."""
+    sample = [_IN_BRACKETS.sub(r"\1\2", cell) for cell in sample]
     distinct = set(sample)
     bare = {cell for cell in distinct if is_number(cell)}
     if 2 * sum(cell in bare for cell in sample) >= len(sample) > 0:

@@ -63,6 +63,8 @@ def test_what_is_done_to_each_kind_of_column():
         (pd.DataFrame({"x": ["1", "2", "oops", "4"]}), {}, "row 2, column 'x': 'oops'"),
         (pd.DataFrame({"x": ["1", "2", "3", *["lost"] * 9]}), {}, "row 3, column 'x': 'lost'"),
         (pd.DataFrame({"x": ["1 kg", "2 kg", "3.5 kg"]}), {}, "'1 kg' is not a number"),
+        (pd.DataFrame({"x": ["(1.5)", "(2.5)", "(3)", "4"]}), {}, r"'\(1.5\)' is not a number"),
+        (pd.DataFrame({"x": ["($1.50)", "$(2.50)", "($3)", "$4"]}), {}, "row 0, column 'x'"),
         (pd.DataFrame({"x": [1.0, 2.5]}, index=[4, 4]), {}, "index repeats"),
         (np.eye(3), {"known": {7: "a"}}, "Known row 7"),
         ([[1.0], [np.inf]], {}, "not a finite number"),
