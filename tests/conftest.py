@@ -3,3 +3,59 @@ import os
 # Tests run side by side, where BLAS threads only fight one another.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from alcs_cdtm.cli import main
+
+
+@pytest.fixture
+def pool(tmp_path, monkeypatch):
+    """Sixty rows of mixed columns with shuffled ids, saved as pool.csv in the working folder."""
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    truth = rng.permutation(["ok"] * 42 + ["fraud"] * 11 + ["007"] * 7)
+    frame = pd.DataFrame(
+        {
+            "ticket": rng.permutation(60) + 500,
+            "amount": (rng.normal(100, 10, 60) + 200 * (truth == "fraud")).round(2),
+            "age": (rng.normal(30, 2, 60) + 40 * (truth == "007")).round(1),
+            "region": rng.choice(["north", "south"], 60),
+            "truth": truth,
+        }
+    )
+    frame.to_csv("pool.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def run():
+    """Run a command line, typing the answers given, and check its exit status."""
+
+    def invoke(command, *typed, status=0):
+        text = "".join(f"{line}\n" for line in typed)
+        result = CliRunner().invoke(main, shlex.split(command), input=text, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def cells():
+    return lambda path: pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="data.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save

@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import pytest
@@ -112,11 +111,3 @@ def test_deleting_the_label_file_starts_afresh_and_keeps_the_old_journal(started
     LABELS.unlink()
     run(f"{LABEL} 2")
     assert len(cells(LABELS)) == 2 and Path("l.csv.journal.1").read_bytes() == journal
-
-
-def test_files_of_format_version_1_still_resume(tmp_path):
-    shutil.copytree(Path(__file__).with_name("version1"), tmp_path, dirs_exist_ok=True)
-    session = Session(read_table(tmp_path / "pool.csv"), tmp_path / "labels.csv", {})
-    assert list(session.known.values()) == ["ok", "007", None, "=odd"]
-    assert (session.settings.method, session.settings.seed) == ("Random", 5)
-    assert not any("edited" in note for note in session.take_notes())

@@ -1,0 +1,80 @@
+"""Everything under stored/ was written by commit d9134e4. Never write it again."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+STORED = Path(__file__).with_name("stored")
+# What that commit went on to ask, and to predict, from the same files.
+CONTINUED = json.loads((STORED / "labels/continued.json").read_text())
+
+
+@pytest.fixture
+def opened(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda name: shutil.copytree(STORED / name, tmp_path, dirs_exist_ok=True)
+
+
+def stored_cells():
+    with closing(sqlite3.connect("store.sqlite")) as store:
+        return {key for (key,) in store.execute("SELECT key FROM results")}
+
+
+def test_an_output_folder_is_checked_and_run_again_and_its_store_keeps_its_cells(
+    opened, run, cells
+):
+    opened("results")
+    before, summary = stored_cells(), cells("summary.csv").query("metric != 'seconds'")
+    assert "table2: incomplete; 8 cells compared" in run("check .").stdout
+    run("run table2 --datasets glass,ecoli --methods ALEC,ALCS --out . -j1")
+    assert len(before) == 4 and before <= stored_cells()
+    assert cells("summary.csv").query("metric != 'seconds'").equals(summary)
+
+
+@pytest.mark.parametrize("kind", CONTINUED)
+def test_a_half_done_pool_goes_on_in_the_same_order(opened, run, cells, kind):
+    opened("labels")
+    labels = Path(f"{kind}.labels.csv")
+    before = labels.read_text()
+    said = run(f"label pool.{kind} --out {labels} --oracle truth --budget 24").stderr
+    assert "Resuming after 10 answers" in said and "edited" not in said
+    assert labels.read_text().startswith(before)
+    assert list(cells(labels).row.astype(int)) == CONTINUED[kind]["rows"]
+
+
+@pytest.mark.parametrize("kind", CONTINUED)
+def test_named_methods_predict_from_old_labels_as_they_did(opened, run, cells, kind):
+    opened("labels")
+    named = "--learner SVM-scale --method LocalThreshold"
+    run(f"predict pool.{kind} --labels {kind}.labels.csv {named} --out p.csv")
+    assert " ".join(cells("p.csv").prediction) == CONTINUED[kind]["predictions"]
+
+
+@pytest.mark.parametrize("kind", CONTINUED)
+def test_an_open_batch_is_taken_in(opened, run, cells, kind):
+    opened("labels")
+    batch, answers = f"{kind}.batch.{kind}", ["ok", "fraud", "?", "007"]
+    if kind == "csv":
+        rows = list(cells(batch).row)
+        cells(batch).assign(label=answers).to_csv(batch, index=False)
+    else:
+        book = openpyxl.load_workbook(batch)
+        rows = [str(cell.value) for cell in book.active["A"][1:]]
+        for line, answer in enumerate(answers, start=2):
+            book.active.cell(line, 2, answer).data_type = "s"
+        book.save(batch)
+    run(f"label pool.{kind} --out {kind}.labels.csv --batch {batch}")
+    taken = cells(f"{kind}.labels.csv")[10:]
+    assert (list(taken.row), list(taken.label)) == (rows, ["ok", "fraud", "", "007"])
+
+
+def test_a_journal_with_a_seed_and_a_formula_for_a_label_resumes(opened, run, cells):
+    opened("small_labels")
+    result = run("label pool.csv --out labels.csv", "last")
+    assert list(cells("labels.csv").label) == ["ok", "007", "", "'=odd", "last"]
+    assert "edited" not in result.stderr and "takes over" not in result.stderr
