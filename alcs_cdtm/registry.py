@@ -38,18 +38,22 @@ _FACTORISED = Limits(20_000, 5_000, seconds=400, gib=6, time_power=3, memory_pow
 
 SELECTORS = {
     "Random": _selector("random_order:RandomOrder", "rows in random order", _CHEAP),
-    "HSAL": _selector("hsal:HSAL", "hierarchical sampling on a Ward tree", _PAIRWISE),
-    "ALEC": _selector("alec:ALEC", "density peaks, a fixed quota per block", _PAIRWISE),
-    "MAED": _selector("maed:MAED", "manifold-adaptive experimental design", _FACTORISED),
+    "HSAL": _selector("density.hsal:HSAL", "hierarchical sampling on a Ward tree", _PAIRWISE),
+    "ALEC": _selector("density.alec:ALEC", "density peaks, a fixed quota per block", _PAIRWISE),
+    "MAED": _selector("design.maed:MAED", "manifold-adaptive experimental design", _FACTORISED),
     "FISTA-LOCP": _selector(
-        "fista_locp:FistaLOCP", "exclusive sparsity; close to random as published", _MATRIX
+        "design.fista_locp:FistaLOCP", "exclusive sparsity; close to random as published", _MATRIX
     ),
-    "ALCS": _selector("alcs:ALCS", "cycles through merged density clusters", _PAIRWISE),
+    "ALCS": _selector("density.alcs:ALCS", "cycles through merged density clusters", _PAIRWISE),
     "BalancedCover": _selector(
-        "balanced_cover:BalancedCover", "class-balanced greedy medoids; nothing to tune", _LINEAR
+        "cover.balanced_cover:BalancedCover",
+        "class-balanced greedy medoids; nothing to tune",
+        _LINEAR,
     ),
-    "KMeans": _selector("kmeans_centres:KMeansCentres", "rows nearest k-means centres", _LINEAR),
-    "TED": _selector("ted:TED", "transductive experimental design", _MATRIX),
+    "KMeans": _selector(
+        "cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres", _LINEAR
+    ),
+    "TED": _selector("design.ted:TED", "transductive experimental design", _MATRIX),
     "TypiClust": _selector("peers:TypiClust", "typical rows of clusters (extra: peers)", _MATRIX),
     "MaxHerding": _selector("peers:MaxHerding", "kernel coverage (extra: peers)", _MATRIX),
     "CoreSet": _selector("peers:CoreSet", "farthest row first (extra: peers)", _LINEAR),
@@ -57,17 +61,21 @@ SELECTORS = {
 }
 
 RULES = {
-    "Baseline": _rule("baseline:Baseline", "the classifier's own threshold", _CHEAP),
-    "THR": _rule("thr:THR", "a shift from the class counts", _CHEAP),
-    "OTHR": _rule("othr:OTHR", "best cut below a missed minority row", _CHEAP),
-    "ODOC": _rule("odoc:ODOC", "golden-section or particle-swarm search for G-mean", _CHEAP),
+    "Baseline": _rule("global_rules.baseline:Baseline", "the classifier's own threshold", _CHEAP),
+    "THR": _rule("global_rules.thr:THR", "a shift from the class counts", _CHEAP),
+    "OTHR": _rule("global_rules.othr:OTHR", "best cut below a missed minority row", _CHEAP),
+    "ODOC": _rule(
+        "global_rules.odoc:ODOC", "golden-section or particle-swarm search for G-mean", _CHEAP
+    ),
     "CDTM": _rule("cdtm:CDTM", "ODOC per density cluster of the majority", _PAIRWISE),
-    "Sweep": _rule("sweep:Sweep", "the exact best cut on the training scores", _CHEAP),
+    "Sweep": _rule("global_rules.sweep:Sweep", "the exact best cut on the training scores", _CHEAP),
     "LocalThreshold": _rule(
-        "local_threshold:LocalThreshold", "a threshold per row, from its neighbours", _NEIGHBORS
+        "local.local_threshold:LocalThreshold",
+        "a threshold per row, from its neighbours",
+        _NEIGHBORS,
     ),
     "NeighborScore": _rule(
-        "neighbor_score:NeighborScore", "LocalThreshold's control: no classifier", _NEIGHBORS
+        "local.neighbor_score:NeighborScore", "LocalThreshold's control: no classifier", _NEIGHBORS
     ),
     "TunedThreshold": _rule("peers:TunedThreshold", "scikit-learn's tuned cut, by G-mean", _CHEAP),
     "ClassWeight": _rule("peers:ClassWeight", "refit with balanced class weights", _CHEAP),

@@ -19,8 +19,8 @@ from alcs_cdtm.experiments.protocols.cold_start import LABELS_PER_CLASS, Pool
 from alcs_cdtm.learners.logistic import OneVsRestLogistic
 from alcs_cdtm.metrics import classes_found, f1_macro
 from alcs_cdtm.selection import ALCS, BalancedCover, Labeling, RandomOrder, Selector
-from alcs_cdtm.selection.balanced_cover import _SAMPLE_ROWS, _Cover
 from alcs_cdtm.selection.base import Queries
+from alcs_cdtm.selection.cover.balanced_cover import _SAMPLE_ROWS, _Cover
 
 Data = tuple[np.ndarray, np.ndarray]
 Picker = Callable[[Pool, int], list[int]]

@@ -17,12 +17,12 @@ from alcs_cdtm.data.catalog import catalog, load_dataset
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.registry import LEARNERS
 from alcs_cdtm.thresholds import Sweep
-from alcs_cdtm.thresholds.closeness import Closeness
-from alcs_cdtm.thresholds.feature_space import FeatureSpace
-from alcs_cdtm.thresholds.local_threshold import fisher_weight
+from alcs_cdtm.thresholds.local.closeness import Closeness
+from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
+from alcs_cdtm.thresholds.local.local_threshold import fisher_weight
+from alcs_cdtm.thresholds.local.smoothing import as_columns, smoothed_offsets, spread
 from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
 from alcs_cdtm.thresholds.scoring import Training
-from alcs_cdtm.thresholds.smoothing import as_columns, smoothed_offsets, spread
 
 MULTICLASS = [
     *("glass", "ecoli", "wine", "pendigits", "yeast"),

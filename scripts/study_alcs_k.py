@@ -12,13 +12,13 @@ from joblib import Memory
 from sklearn.datasets import make_classification
 from sklearn.model_selection import StratifiedKFold
 
+from alcs_cdtm._numerics.neighbors import nearest_neighbors
 from alcs_cdtm.data.catalog import catalog, load_dataset
 from alcs_cdtm.learners.logistic import OneVsRestLogistic
 from alcs_cdtm.metrics import classes_found, f1_macro
-from alcs_cdtm.selection.alcs import ALCS
-from alcs_cdtm.selection.automatic_k import automatic_k
+from alcs_cdtm.selection.density.alcs import ALCS
+from alcs_cdtm.selection.density.automatic_k import automatic_k
 from alcs_cdtm.selection.labeling import Labeling
-from alcs_cdtm.selection.pairwise import nearest_neighbors
 
 FIXED = range(2, 31)
 POOL_ROWS = 1300

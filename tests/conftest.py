@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from alcs_cdtm._numerics import neighbors, tiles
 from alcs_cdtm.cli import main
 
 
@@ -59,3 +60,10 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Make a small pool span many tiles."""
+    monkeypatch.setattr(tiles, "BLOCK_ROWS", 16)
+    monkeypatch.setattr(neighbors, "BLOCK_ROWS", 16)

@@ -7,17 +7,20 @@ import alcs_cdtm
 
 PACKAGE = Path(alcs_cdtm.__file__).parent
 # A part may import only from a lower level. Single modules are level 0.
-LEVELS = {
-    "learners": 1,
-    "data": 2,
-    "selection": 2,
-    "thresholds": 2,
-    "experiments": 3,
-    "workflows": 3,
-    "reporting": 4,
-    "cli": 5,
-    "__main__": 6,
-}
+ORDER = [
+    "_numerics",
+    "data thresholds",
+    "features learners",
+    "selection",
+    "labeling",
+    "prediction workflows",
+    "experiments",
+    "reporting",
+    "papers",
+    "cli",
+    "__main__",
+]
+LEVELS = {part: level for level, parts in enumerate(ORDER, start=1) for part in parts.split()}
 
 
 def test_imports_go_one_way():

@@ -21,7 +21,7 @@ from alcs_cdtm.cli.file_options import (
 from alcs_cdtm.errors import InputError
 
 if TYPE_CHECKING:
-    from alcs_cdtm.workflows.session import Session
+    from alcs_cdtm.labeling.session import Session
 
 _SKIP, _UNDO, _QUIT = "/skip", "/undo", "/quit"
 _COMMANDS = {"?": _SKIP} | {word[:n]: word for word in (_SKIP, _UNDO, _QUIT) for n in (2, 5)}
@@ -62,8 +62,8 @@ def label(
     Each answer is saved before the next question. Run the command again to resume.
     """
     from alcs_cdtm.data.table import read_table
-    from alcs_cdtm.workflows.batches import exchange_batch
-    from alcs_cdtm.workflows.session import Session
+    from alcs_cdtm.labeling.batches import exchange_batch
+    from alcs_cdtm.labeling.session import Session
 
     out = out or beside(pool, "labels.csv")
     check_output(out, pool)
@@ -150,7 +150,7 @@ def _show(session: "Session", row: int) -> None:
 def _read_answer(classes: list[str]) -> str:
     """Return a label or a command, after querying anything that looks like a slip."""
     from alcs_cdtm.data.spelling import same_but_for_form
-    from alcs_cdtm.workflows.wording import lookalike, tidy
+    from alcs_cdtm.wording import lookalike, tidy
 
     while True:
         # Python edits a line only if its prompt goes to standard output.

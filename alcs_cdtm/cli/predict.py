@@ -19,8 +19,8 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.registry import LEARNERS
 
 if TYPE_CHECKING:
-    from alcs_cdtm.workflows.prediction import Predictor
-    from alcs_cdtm.workflows.training_set import TrainingSet
+    from alcs_cdtm.prediction.predictor import Predictor
+    from alcs_cdtm.prediction.training_set import TrainingSet
 
 
 @click.command()
@@ -56,9 +56,9 @@ def predict(
     """
     from alcs_cdtm.data.table import read_table
     from alcs_cdtm.data.writing import write_table
-    from alcs_cdtm.workflows.journal import Journal
-    from alcs_cdtm.workflows.prediction import Predictor, prediction_rows
-    from alcs_cdtm.workflows.training_set import TrainingSet
+    from alcs_cdtm.labeling.journal import Journal
+    from alcs_cdtm.prediction.predictor import Predictor, prediction_rows
+    from alcs_cdtm.prediction.training_set import TrainingSet
 
     train, out = train or new, out or beside(new, "predictions.csv")
     check_output(out, new, train, labels, labels and Journal.beside(labels).path)
@@ -94,7 +94,7 @@ def predict(
 def _report(training: "TrainingSet", predictor: "Predictor", predicted: Counter[str]) -> None:
     from tabulate import tabulate
 
-    from alcs_cdtm.workflows.evaluation import FOLDS, means
+    from alcs_cdtm.prediction.evaluation import FOLDS, means
 
     def shown(*scores: float) -> list[str]:
         return [f"{score:.3f}".replace("nan", "n/a") for score in scores]

@@ -15,12 +15,12 @@ import numpy as np
 import pandas as pd
 
 import alcs_cdtm.data.numerals as numerals
-from alcs_cdtm.data.arff_file import read_arff
-from alcs_cdtm.data.cells import Cells
-from alcs_cdtm.data.delimited import split_rows
-from alcs_cdtm.data.keel import read_keel
-from alcs_cdtm.data.layout import find_table
-from alcs_cdtm.data.workbook import read_sheet
+from alcs_cdtm.data.formats.arff import read_arff
+from alcs_cdtm.data.formats.cells import Cells
+from alcs_cdtm.data.formats.delimited import split_rows
+from alcs_cdtm.data.formats.keel import read_keel
+from alcs_cdtm.data.formats.layout import find_table
+from alcs_cdtm.data.formats.workbook import read_sheet
 from alcs_cdtm.errors import InputError, suggestion
 
 # Every cell is held as text, which takes about fifteen times the file's size.

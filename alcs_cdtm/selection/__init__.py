@@ -1,13 +1,13 @@
 """Cold-start selectors: which rows of an unlabelled pool to label first."""
 
-from alcs_cdtm.selection.alcs import ALCS
-from alcs_cdtm.selection.alec import ALEC
-from alcs_cdtm.selection.balanced_cover import BalancedCover
 from alcs_cdtm.selection.base import BatchSelector, Selector
-from alcs_cdtm.selection.fista_locp import FistaLOCP
-from alcs_cdtm.selection.hsal import HSAL
+from alcs_cdtm.selection.cover.balanced_cover import BalancedCover
+from alcs_cdtm.selection.density.alcs import ALCS
+from alcs_cdtm.selection.density.alec import ALEC
+from alcs_cdtm.selection.density.hsal import HSAL
+from alcs_cdtm.selection.design.fista_locp import FistaLOCP
+from alcs_cdtm.selection.design.maed import MAED
 from alcs_cdtm.selection.labeling import Labeling
-from alcs_cdtm.selection.maed import MAED
 from alcs_cdtm.selection.random_order import RandomOrder
 
 __all__ = [

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import indexable
 
+from alcs_cdtm._numerics.dbscan import NOISE, dbscan
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.thresholds.base import Rule
-from alcs_cdtm.thresholds.dbscan import NOISE, dbscan
+from alcs_cdtm.thresholds.global_rules.odoc import golden_section
 from alcs_cdtm.thresholds.margins import search_interval
-from alcs_cdtm.thresholds.odoc import golden_section
 from alcs_cdtm.thresholds.scoring import Training, take
 
 _VARIANCE_SMOOTHING = 1e-9

@@ -20,9 +20,9 @@ from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.registry import RULES, SELECTORS
 from alcs_cdtm.selection import ALCS, MAED, Labeling, Selector
 from alcs_cdtm.selection.base import Queries
-from alcs_cdtm.selection.greedy_design import greedy_order
-from alcs_cdtm.selection.maed import graph_laplacian, upper_kernel
-from alcs_cdtm.selection.warped_kernel import dense_route
+from alcs_cdtm.selection.design.greedy_design import greedy_order
+from alcs_cdtm.selection.design.maed import graph_laplacian, upper_kernel
+from alcs_cdtm.selection.design.warped_kernel import dense_route
 from alcs_cdtm.thresholds import ThresholdMover
 
 N_PICKS = 50

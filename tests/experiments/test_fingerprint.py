@@ -11,9 +11,9 @@ MODULES |= {name: protocol.__module__ for name, protocol in PROTOCOLS.items()}
 @pytest.mark.parametrize(
     ("edited", "affected"),
     [
-        ("selection.maed", {"MAED"}),
-        ("selection.ward_tree", {"HSAL"}),
-        ("thresholds.dbscan", {"CDTM"}),
+        ("selection.design.maed", {"MAED"}),
+        ("_numerics.ward_tree", {"HSAL"}),
+        ("_numerics.dbscan", {"CDTM"}),
         ("experiments.protocols.learning_curve", {"learning_curve"}),
         ("metrics", set(PROTOCOLS)),
         ("reporting.tables", set()),

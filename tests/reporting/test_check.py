@@ -35,7 +35,7 @@ def test_a_method_broken_on_purpose_fails_the_check(finished, tmp_path):
     for name in ("alcs_cdtm", "configs", "datasets", "results/expected"):
         shutil.copytree(package.parent / name, tmp_path / name)
     shutil.copytree(finished / "table2", tmp_path / "out")
-    source = tmp_path / "alcs_cdtm/selection/alcs.py"
+    source = tmp_path / "alcs_cdtm/selection/density/alcs.py"
     code = source.read_text("utf-8")
     assert "_CENTRES_PER_CLASS = 3" in code
     source.write_text(code.replace("_CENTRES_PER_CLASS = 3", "_CENTRES_PER_CLASS = 1"), "utf-8")

@@ -10,7 +10,7 @@ from sklearn.metrics import pairwise_distances_argmin
 from alcs_cdtm import InputError
 from alcs_cdtm.experiments.protocols.cold_start import needs_each_budget
 from alcs_cdtm.selection import BalancedCover, Labeling, peers
-from alcs_cdtm.selection.kmeans_centres import KMeansCentres
+from alcs_cdtm.selection.cover.kmeans_centres import KMeansCentres
 from tests.selection.hard_pools import picks
 
 X, y = make_blobs([50, 20, 10], n_features=3, cluster_std=2, random_state=0)

@@ -9,9 +9,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import minmax_scale
 
 from alcs_cdtm import InputError
+from alcs_cdtm._numerics.dbscan import dbscan
 from alcs_cdtm.data.catalog import load_dataset
 from alcs_cdtm.thresholds import CDTM, ODOC, ThresholdMover
-from alcs_cdtm.thresholds.dbscan import dbscan
 from tests.thresholds.samples import blobs
 
 

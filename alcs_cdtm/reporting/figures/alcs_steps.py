@@ -11,8 +11,8 @@ from alcs_cdtm.experiments.plan import Plan
 from alcs_cdtm.registry import SELECTORS
 from alcs_cdtm.reporting.figures.picture import COLOURS, MARKERS, Picture, panels, save
 from alcs_cdtm.reporting.grid import file_stem
-from alcs_cdtm.selection.alcs import gamma_values
-from alcs_cdtm.selection.candidate_count import gamma_criteria
+from alcs_cdtm.selection.density.alcs import gamma_values
+from alcs_cdtm.selection.density.candidate_count import gamma_criteria
 from alcs_cdtm.selection.labeling import Labeling
 
 _BLOBS = "Three Blobs"

@@ -10,10 +10,10 @@ from sklearn.svm import SVC
 
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.reporting.figures.picture import COLOURS, Picture, panels, save
-from alcs_cdtm.thresholds.baseline import Baseline
 from alcs_cdtm.thresholds.cdtm import CDTM
+from alcs_cdtm.thresholds.global_rules.baseline import Baseline
+from alcs_cdtm.thresholds.global_rules.odoc import ODOC
 from alcs_cdtm.thresholds.mover import ThresholdMover
-from alcs_cdtm.thresholds.odoc import ODOC
 
 # The size, centre and spread of each blob. The last one is the minority.
 _LAYOUTS = {

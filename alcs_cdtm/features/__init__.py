@@ -1,0 +1,1 @@
+"""From the values of a table to the matrix that methods take."""

@@ -1,0 +1,1 @@
+"""Labelling a pool: the session, and the files that keep its answers."""

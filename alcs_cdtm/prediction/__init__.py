@@ -1,0 +1,1 @@
+"""Training on a user's labels, and classifying a table."""

@@ -1,0 +1,1 @@
+"""Selectors that spread their picks over the pool."""

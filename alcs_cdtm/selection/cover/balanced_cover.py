@@ -1,0 +1,140 @@
+"""BalancedCover: greedy medoids, with the classes taking turns and a search for missing ones."""
+
+from collections import Counter
+from collections.abc import Mapping
+from math import isqrt
+
+import numpy as np
+
+from alcs_cdtm._numerics.ties import TOLERANCE, first_smallest
+from alcs_cdtm._numerics.tiles import distances
+from alcs_cdtm.selection.base import Queries, Selector
+
+_SAMPLE_ROWS = 1024
+_SKIPPED = -1  # the owner of rows nearest to a "cannot tell"
+_ROUNDING_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
+
+
+class BalancedCover(Selector):
+    """Asks for a typical row where labels are scarcest. It has no parameter.
+
+    Each query names a group of rows and asks for the one that brings the group closest to an
+    asked row. The group is the rows whose nearest label is of a class with the fewest labels.
+    While fewer than `n_classes` classes have turned up, every second group is instead the √n rows
+    farthest from all asked rows.
+
+    Columns are standardised first, so their units do not matter. A group of more than 1,024 rows
+    is sampled, in a fixed order; the groups themselves come from the whole pool. A query takes
+    time and memory in proportion to the size of the pool.
+    """
+
+    def queries(self, X: np.ndarray, n_classes: int) -> Queries:
+        return self.queries_after(X, n_classes, {})
+
+    def queries_after(
+        self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
+    ) -> Queries:
+        return _Cover(X, n_classes).queries_after(known)
+
+
+class _Cover:
+    """How well the answers so far cover each row of a pool.
+
+    A row's *gap* is its least distance to an asked row, each distance divided by the *reach* of
+    the asked row. Its *owner* is the answer to that nearest row, the earliest if several tie.
+    """
+
+    def __init__(self, X: np.ndarray, n_classes: int) -> None:
+        self.Z = self.scaled(X)
+        self.n_classes = n_classes
+        self.squared_norms = np.einsum("ij,ij->i", self.Z, self.Z)
+        self.reach = self.reaches()
+        self.shuffled = np.random.default_rng(0).permutation(len(X))
+        self.is_asked = np.zeros(len(X), dtype=bool)
+        self.label_counts: Counter[int] = Counter()
+        self.plain_gaps = np.full(len(X), np.inf)  # not divided by any reach
+        self.gaps = np.full(len(X), np.inf)
+        self.owners = np.full(len(X), _SKIPPED)
+
+    def queries_after(self, known: Mapping[int, int | None]) -> Queries:
+        for row, answer in known.items():
+            self.record(row, answer)
+        # Copies of an asked row tell nothing new, so they wait until no other row is left.
+        while (is_open := self.plain_gaps > 0).any():
+            row = self.next_row(is_open)
+            self.record(row, (yield row))
+        for copy in np.flatnonzero(~self.is_asked):
+            yield int(copy)
+
+    def scaled(self, X: np.ndarray) -> np.ndarray:
+        """Return the columns with mean 0 and variance 1, and constant ones as zeros."""
+        # Dividing by a power of two is exact, and keeps squares from overflowing or vanishing.
+        Z = np.ldexp(X, -np.frexp(np.maximum(X.max(axis=0), -X.min(axis=0)))[1])
+        Z -= Z[0].copy()  # so that the mean of a column far from zero keeps its digits
+        Z -= Z.mean(axis=0)
+        spreads = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
+        Z /= np.where(spreads > _ROUNDING_SPREAD, spreads, np.inf)
+        return Z
+
+    def reaches(self) -> np.ndarray:
+        """Return each row's root mean squared distance to all rows.
+
+        In many dimensions a row near the mean is near every row, whatever its class. Measuring
+        its distances against their usual size takes that advantage away.
+        """
+        return np.sqrt(self.squared_norms + (self.squared_norms.mean() or 1.0))
+
+    def record(self, row: int, answer: int | None) -> None:
+        self.is_asked[row] = True
+        lengths = distances(self.Z[[row]], self.Z)[0]
+        np.minimum(self.plain_gaps, lengths, out=self.plain_gaps)
+        lengths /= self.reach[row]
+        self.owners[lengths * (1 + TOLERANCE) < self.gaps] = _SKIPPED if answer is None else answer
+        np.minimum(self.gaps, lengths, out=self.gaps)
+        if answer is not None:
+            self.label_counts[answer] += 1
+
+    def next_row(self, is_open: np.ndarray) -> int:
+        if not self.is_asked.any():
+            return int(first_smallest(self.reach))
+        in_group = self.farthest(is_open) if self.is_searching() else self.poorest(is_open)
+        return self.best_cover(np.sort(self.shuffled[in_group[self.shuffled]][:_SAMPLE_ROWS]))
+
+    def is_searching(self) -> bool:
+        return len(self.label_counts) < self.n_classes and bool(self.is_asked.sum() % 2)
+
+    def farthest(self, is_open: np.ndarray) -> np.ndarray:
+        """Mark the √n of the n open rows that are farthest from the asked rows, and any ties."""
+        size = isqrt(int(is_open.sum()))
+        return self.plain_gaps >= np.partition(self.plain_gaps, -size)[-size] * (1 - TOLERANCE)
+
+    def poorest(self, is_open: np.ndarray) -> np.ndarray:
+        """Mark the open rows whose owners hold the fewest labels."""
+        held = np.bincount(np.fromiter(self.label_counts.elements(), dtype=int))
+        # Skips count as a class that is never behind: one stray skip starts no run of queries
+        # around it, and a region that nobody can label gets no more turns than a class does.
+        skips = self.is_asked.sum() - held.sum()
+        counts = np.append(held, held.max(initial=skips))[self.owners]
+        return is_open & (counts == counts[is_open].min())
+
+    def best_cover(self, rows: np.ndarray) -> int:
+        """Return the one of `rows` that would leave their summed gaps smallest; ties to the first.
+
+        A matrix product finds the contenders, and subtraction decides between them.
+        """
+        Z, gaps, reach = self.Z[rows], self.gaps[rows], self.reach[rows, None]
+
+        def gaps_left(lengths: np.ndarray, reach: np.ndarray) -> np.ndarray:
+            lengths /= reach
+            return np.minimum(lengths, gaps, out=lengths).sum(axis=1)
+
+        centred = Z - Z.mean(axis=0)
+        norms = np.einsum("ij,ij->i", centred, centred)
+        squares = centred @ (-2 * centred.T)
+        squares += norms
+        squares += norms[:, None]
+        rough = gaps_left(np.sqrt(np.abs(squares, out=squares), out=squares), reach)
+        length_error = np.sqrt(8 * (Z.shape[1] + 4) * np.finfo(float).eps * norms.max())
+        error = len(rows) * length_error / reach.min()
+        close = rough - error <= (rough.min() + error) * (1 + TOLERANCE)
+        return int(rows[close][first_smallest(gaps_left(distances(Z[close], Z), reach[close]))])

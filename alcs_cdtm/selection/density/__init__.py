@@ -1,0 +1,1 @@
+"""Selectors that walk a hierarchy of clusters."""

@@ -1,0 +1,116 @@
+"""Hierarchical sampling for active learning (Dasgupta and Hsu, 2008)."""
+
+from collections import Counter, defaultdict
+from math import floor, sqrt
+
+import numpy as np
+
+from alcs_cdtm._numerics.ward_tree import ward_merges
+from alcs_cdtm.selection.base import Queries, Selector
+
+
+class HSAL(Selector):
+    """Samples where a pruning of the Ward tree may still mislabel the most rows.
+
+    The pruning is a set of nodes that partitions the pool, at first the root alone. Each query
+    draws one of them in proportion to its error bound, then one of its unasked rows uniformly.
+    A node gives way to its children once their bounds add up to less than its own.
+
+    The bounds are those of libact's implementation, including its rounding down of costs. Our
+    choices: a node with no unasked row is never drawn, and a row answered "cannot tell" leaves
+    the pool. `random_state` seeds the draws.
+    """
+
+    def __init__(self, *, random_state: int | None = None) -> None:
+        self.random_state = random_state
+
+    def queries(self, X: np.ndarray, n_classes: int) -> Queries:
+        rng = np.random.default_rng(self.random_state)
+        tree = _SampledTree(ward_merges(X), n_classes)
+        pruning = [tree.root]
+        while pruning:
+            ends = np.cumsum(tree.errors[pruning])
+            place = int(np.searchsorted(ends[:-1], rng.random() * ends[-1], side="right"))
+            node = pruning[place]
+            row = tree.unasked_row(node, int(rng.integers(tree.unasked[node])))
+            tree.record(row, (yield row), node)
+            pruning[place : place + 1] = tree.open_parts(node)
+
+
+class _SampledTree:
+    """The answers below each node, and the bounds that follow from them."""
+
+    def __init__(self, merges: np.ndarray, n_classes: int) -> None:
+        n_rows = len(merges) + 1
+        self.root = 2 * n_rows - 2
+        self.unasked = [1] * n_rows
+        self._children = dict(enumerate(merges.tolist(), start=n_rows))
+        self._parents = {}
+        for node, (left, right) in self._children.items():
+            self.unasked.append(self.unasked[left] + self.unasked[right])
+            self._parents[left] = self._parents[right] = node
+        self.errors = np.array(self.unasked, dtype=float)
+        self._costs = self.unasked.copy()
+        self._counts: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        self._labels: dict[int, int] = {}
+        self._split: set[int] = set()
+        self._n_classes = n_classes
+
+    def unasked_row(self, node: int, rank: int) -> int:
+        """Return the `rank`-th unasked row below `node`, from the left."""
+        while node in self._children:
+            node, right = self._children[node]
+            if rank >= self.unasked[node]:
+                node, rank = right, rank - self.unasked[node]
+        return node
+
+    def record(self, row: int, label: int | None, top: int) -> None:
+        """Pass an answer up from its row to `top`, the pruning's node that holds it."""
+        if label is not None:
+            self._n_classes = max(self._n_classes, label + 1)
+        path = [row]
+        while path[-1] != top:
+            path.append(self._parents[path[-1]])
+        for node in path:
+            self.unasked[node] -= 1
+            if label is not None:
+                self._counts[node][label] += 1
+            self.errors[node] = error = self._relabel(node)
+            self._costs[node] = floor(error)
+            if node in self._children and node in self._labels:
+                cost_apart = sum(self._costs[child] for child in self._children[node])
+                if cost_apart < error:
+                    self._split.add(node)
+                    self._costs[node] = cost_apart
+
+    def open_parts(self, node: int) -> list[int]:
+        """Return the unsplit nodes at or below `node` that have unasked rows, left to right."""
+        parts, waiting = [], [node]
+        while waiting:
+            node = waiting.pop()
+            if node in self._split:
+                waiting.extend(reversed(self._children[node]))
+            elif self.unasked[node]:
+                parts.append(node)
+        return parts
+
+    def _relabel(self, node: int) -> float:
+        """Update the node's label, and return a bound on the rows that it would mislabel."""
+        counts = self._counts[node]
+        answered = counts.total()
+        size = answered + self.unasked[node]
+        if not answered:
+            return size
+        unseen = 1 - answered / size
+        low, high = [], []
+        for label in range(self._n_classes):
+            count = counts[label]
+            share = count / answered
+            margin = unseen / answered + sqrt(unseen * share * (1 - share) / answered)
+            low.append(max(count, share * size - margin * size))
+            high.append(min(size - answered + count, share * size + margin * size))
+        for label in sorted(counts, key=lambda label: (-counts[label], label)):
+            if all(low[label] > 2 * rival - size for rival in high[:label] + high[label + 1 :]):
+                self._labels[node] = label
+                break
+        return size - low[self._labels[node]] if node in self._labels else size

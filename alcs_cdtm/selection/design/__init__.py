@@ -1,0 +1,1 @@
+"""Selectors that choose the rows which best reconstruct the pool."""

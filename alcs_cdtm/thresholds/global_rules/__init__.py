@@ -1,0 +1,1 @@
+"""Rules with one offset for every row."""

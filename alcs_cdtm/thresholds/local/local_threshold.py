@@ -1,0 +1,84 @@
+"""LocalThreshold: a threshold for each row, from its distances to the classes."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.thresholds.base import Rule
+from alcs_cdtm.thresholds.local.closeness import Closeness
+from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
+from alcs_cdtm.thresholds.local.smoothing import (
+    as_columns,
+    as_margin,
+    class_moments,
+    smoothed_offsets,
+    spread,
+)
+from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
+from alcs_cdtm.thresholds.scoring import Training
+
+_LEAST_SEPARATION = 0.01  # keeps the weight finite when a score says nothing about the classes
+
+
+class LocalThreshold(Rule):
+    """Lower a class's threshold near its training rows, and raise it far from them.
+
+    A row's offset for a class is a constant plus a weight times its closeness to that class's 3
+    nearest rows. The weight grows as closeness separates the classes better than the classifier
+    does, and the constants maximise a smoothed G-mean. Both are learned from out-of-fold scores,
+    which costs 5 more fits of the classifier. A frozen model's scores are taken as they are, so
+    give it rows that it was not trained on. The features need no scaling.
+
+    In effect this is an ensemble with a neighbour classifier; `NeighborScore` is that part alone.
+    With too few rows to refit the classifier, the rule is `NeighborScore`, and `note_` says so.
+
+    Parameters
+    ----------
+    random_state : int or None, default=0
+        Seed of the folds.
+    """
+
+    multiclass = True
+
+    def __init__(self, *, random_state: int | None = 0) -> None:
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
+        """Learn from scores that the classifier gave these rows without having seen them."""
+        return self._fit(X, y.astype(int), as_columns(scores))
+
+    def offsets(self, X: np.ndarray) -> np.ndarray:
+        return as_margin(self._weight * self._closeness(X) + self._offsets)
+
+    def _fit(self, X: np.ndarray, codes: np.ndarray, scores: np.ndarray | None) -> Self:
+        self._closeness = Closeness(X, codes, FeatureSpace(X, codes))
+        closeness = self._closeness.left_out(X)
+        if scores is None:
+            self.note_ = "neighbours alone: too few rows to refit the classifier"
+            self._weight, self._offsets = 1.0, smoothed_offsets(closeness, codes)
+        else:
+            self.note_ = None
+            self._weight = fisher_weight(closeness, codes) / fisher_weight(scores, codes)
+            self._offsets = smoothed_offsets(scores + self._weight * closeness, codes)
+        return self
+
+    def _learn(self, training: Training) -> None:
+        seed = self.random_state
+        if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
+            raise InputError(f"random_state must be None or a whole number from 0, not {seed!r}.")
+        X = self._features(training.X)
+        scores = out_of_fold_scores(training, np.random.default_rng(seed))
+        self._fit(X, training.target.astype(int), None if scores is None else as_columns(scores))
+
+    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        return super()._shift(X, np.zeros_like(scores) if self.note_ else scores)
+
+
+def fisher_weight(scores: np.ndarray, codes: np.ndarray) -> float:
+    """Return how far each class stands out in its own column, over the variance within classes."""
+    unit = spread(scores, codes)
+    means, _ = class_moments(scores - scores.mean(axis=1, keepdims=True), codes)
+    separation = float(np.mean(means.diagonal() - means.mean(axis=0))) / unit
+    return max(separation, _LEAST_SEPARATION) / unit

@@ -1,0 +1,32 @@
+"""NeighborScore: classify by the distances to each class, with no classifier."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from alcs_cdtm.thresholds.base import Rule
+from alcs_cdtm.thresholds.local.closeness import Closeness
+from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
+from alcs_cdtm.thresholds.local.smoothing import as_margin, smoothed_offsets
+
+
+class NeighborScore(Rule):
+    """LocalThreshold's control: its neighbour score and its cut, with the classifier ignored.
+
+    Where the two do equally well, the gain comes from the neighbours and not from the threshold.
+    """
+
+    multiclass = True
+
+    def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
+        codes = y.astype(int)
+        self._closeness = Closeness(X, codes, FeatureSpace(X, codes))
+        self._offsets = smoothed_offsets(self._closeness.left_out(X), codes)
+        return self
+
+    def offsets(self, X: np.ndarray) -> np.ndarray:
+        """Return the values that take the place of the classifier's scores."""
+        return as_margin(self._closeness(X) + self._offsets)
+
+    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        return super()._shift(X, np.zeros_like(scores))

@@ -1,0 +1,73 @@
+"""Runs the commands and the Python of the pages about users' data."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from alcs_cdtm.cli import main
+from alcs_cdtm.data.catalog import catalog
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def page(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def follow(run, tmp_path, monkeypatch):
+    """Run a page's blocks in order. Return the number of commands and the Python variables."""
+    monkeypatch.chdir(tmp_path)
+
+    def follow_page(name):
+        n_commands, variables = 0, {}
+        for language, code in re.findall(r"^```(sh|python)\n(.*?)^```", page(name), re.M | re.S):
+            if language == "python":
+                exec(code, variables)
+                continue
+            for line in code.splitlines():
+                program, *arguments = shlex.split(line, comments=True)
+                assert program == "alcs-cdtm"
+                run(shlex.join(arguments), "/quit")
+                n_commands += 1
+        return n_commands, variables
+
+    return follow_page
+
+
+def test_the_tutorial_leads_to_good_predictions(follow):
+    n_commands, variables = follow("tutorial.md")
+    labels, predictions = pd.read_csv("thyroid.labels.csv"), variables["predictions"]
+    assert (n_commands, len(labels), len(predictions)) == (4, 30, 215)
+    assert list(variables["answers"].items()) == list(zip(labels.row, labels.label, strict=True))
+    right = predictions.prediction == variables["truth"]
+    assert right.groupby(variables["truth"]).mean().min() > 0.6
+
+
+def test_the_examples_on_your_data_run(pool, follow, run):
+    pool.rename(columns={"truth": "class"}).to_csv("train.csv", index=False)
+    pool.drop(columns="truth").to_csv("new.csv", index=False)
+    run("label pool.csv --classes 3 --oracle truth")
+    assert follow("your-data.md")[0] == 5
+    assert Path("next.xlsx").exists() and len(pd.read_csv("new.predictions.csv")) == 60
+
+
+@pytest.mark.parametrize("command", ["label", "predict"])
+def test_every_option_is_documented(command):
+    flags = {flag for option in main.commands[command].params for flag in option.opts}
+    documented = set(re.findall(r"--[a-z-]+", page("your-data.md")))
+    assert {flag for flag in flags if flag.startswith("--")} <= documented
+
+
+def test_the_datasets_page_runs_and_agrees_with_the_catalog(follow):
+    assert follow("datasets.md")[0] == 3
+    text, entries = page("datasets.md"), catalog().values()
+    assert f"{len(entries)} built-in datasets. {sum(e.bundled for e in entries)} ship" in text
+    for entry in entries:
+        if entry.group == "alcs":
+            shape = f"{entry.rows:,} × {entry.features} | {len(entry.class_counts)} |"
+            assert f"| `{entry.name}` | {shape}" in text
+        assert entry.bundled or f"| `{entry.name}` | `{entry.file}` |" in text
