@@ -5,7 +5,10 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and the fix, and prints without a traceback."""
+    """Bad input. The message names the cause and the fix, and prints without a traceback.
+
+    A message names an option in backticks, as in `encoding`. The command shows it as its flag.
+    """
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from alcs_cdtm.errors import InputError
+
 # More values than this do not leave room for working copies on an ordinary machine.
 MAX_VALUES = 250_000_000
 
@@ -40,3 +42,33 @@ class Limits:
 
     def __str__(self) -> str:
         return f"{self.rows:,} rows, {self.columns:,} columns"
+
+
+CHEAP = Limits(10_000_000, 10_000, seconds=10, gib=1)
+LINEAR = Limits(2_000_000, 5_000, seconds=60, gib=1)
+NEIGHBORS = Limits(1_000_000, 5_000, seconds=300, gib=1)
+PAIRWISE = Limits(200_000, 5_000, seconds=300, gib=0.3, time_power=2)
+MATRIX = Limits(15_000, 5_000, seconds=60, gib=5.5, time_power=2, memory_power=2)
+FACTORISED = Limits(20_000, 5_000, seconds=400, gib=6, time_power=3, memory_power=2)
+
+
+def limits_of(method: type) -> Limits | None:
+    """Return a class's own `limits`. A subclass may cost something else, so it inherits none."""
+    limits = vars(method).get("limits")
+    return limits if isinstance(limits, Limits) else None
+
+
+def check_size(method: object, n_rows: int, n_columns: int) -> None:
+    """Refuse an input past the method's limits, and name a method that would take it."""
+    limits = limits_of(type(method))
+    if limits is None or limits.admit(n_rows, n_columns):
+        return
+    is_selector = hasattr(method, "queries") or hasattr(method, "select")
+    roomier = {"BalancedCover": LINEAR, "Random": CHEAP} if is_selector else {"ODOC": CHEAP}
+    fitting = [name for name, room in roomier.items() if room.admit(n_rows, n_columns)]
+    advice = f"{fitting[0]} fits this size." if fitting else "Use fewer rows or columns."
+    raise InputError(
+        f"{type(method).__name__} takes at most {limits} and {MAX_VALUES:,} values. These "
+        f"{n_rows:,} rows by {n_columns:,} columns would need "
+        f"{limits.estimate(n_rows, n_columns)}. {advice}"
+    )

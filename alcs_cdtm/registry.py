@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.limits import MAX_VALUES, Limits
+from alcs_cdtm.limits import Limits, limits_of
 
 
 @dataclass(frozen=True)
@@ -14,72 +14,62 @@ class Entry:
 
     path: str
     summary: str
-    limits: Limits | None = None
     params: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def limits(self) -> Limits | None:
+        return limits_of(pkgutil.resolve_name(self.path))
 
     def build(self, **params: Any) -> Any:
         return pkgutil.resolve_name(self.path)(**{**self.params, **params})
 
 
-def _selector(path: str, summary: str, limits: Limits) -> Entry:
-    return Entry(f"alcs_cdtm.selection.{path}", summary, limits)
+def _selector(path: str, summary: str) -> Entry:
+    return Entry(f"alcs_cdtm.selection.{path}", summary)
 
 
-def _rule(path: str, summary: str, limits: Limits) -> Entry:
-    return Entry(f"alcs_cdtm.thresholds.{path}", summary, limits)
+def _rule(path: str, summary: str) -> Entry:
+    return Entry(f"alcs_cdtm.thresholds.{path}", summary)
 
-
-_CHEAP = Limits(10_000_000, 10_000, seconds=10, gib=1)
-_LINEAR = Limits(2_000_000, 5_000, seconds=60, gib=1)
-_NEIGHBORS = Limits(1_000_000, 5_000, seconds=300, gib=1)
-_PAIRWISE = Limits(200_000, 5_000, seconds=300, gib=0.3, time_power=2)
-_MATRIX = Limits(15_000, 5_000, seconds=60, gib=5.5, time_power=2, memory_power=2)
-_FACTORISED = Limits(20_000, 5_000, seconds=400, gib=6, time_power=3, memory_power=2)
 
 SELECTORS = {
-    "Random": _selector("random_order:RandomOrder", "rows in random order", _CHEAP),
-    "HSAL": _selector("density.hsal:HSAL", "hierarchical sampling on a Ward tree", _PAIRWISE),
-    "ALEC": _selector("density.alec:ALEC", "density peaks, a fixed quota per block", _PAIRWISE),
-    "MAED": _selector("design.maed:MAED", "manifold-adaptive experimental design", _FACTORISED),
+    "Random": _selector("random_order:RandomOrder", "rows in random order"),
+    "HSAL": _selector("density.hsal:HSAL", "hierarchical sampling on a Ward tree"),
+    "ALEC": _selector("density.alec:ALEC", "density peaks, a fixed quota per block"),
+    "MAED": _selector("design.maed:MAED", "manifold-adaptive experimental design"),
     "FISTA-LOCP": _selector(
-        "design.fista_locp:FistaLOCP", "exclusive sparsity; close to random as published", _MATRIX
+        "design.fista_locp:FistaLOCP", "exclusive sparsity; close to random as published"
     ),
-    "ALCS": _selector("density.alcs:ALCS", "cycles through merged density clusters", _PAIRWISE),
+    "ALCS": _selector("density.alcs:ALCS", "cycles through merged density clusters"),
     "BalancedCover": _selector(
         "cover.balanced_cover:BalancedCover",
         "class-balanced greedy medoids; nothing to tune",
-        _LINEAR,
     ),
-    "KMeans": _selector(
-        "cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres", _LINEAR
-    ),
-    "TED": _selector("design.ted:TED", "transductive experimental design", _MATRIX),
-    "TypiClust": _selector("peers:TypiClust", "typical rows of clusters (extra: peers)", _MATRIX),
-    "MaxHerding": _selector("peers:MaxHerding", "kernel coverage (extra: peers)", _MATRIX),
-    "CoreSet": _selector("peers:CoreSet", "farthest row first (extra: peers)", _LINEAR),
-    "ProbCover": _selector("peers:ProbCover", "ball coverage (extra: peers)", _MATRIX),
+    "KMeans": _selector("cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres"),
+    "TED": _selector("design.ted:TED", "transductive experimental design"),
+    "TypiClust": _selector("peers:TypiClust", "typical rows of clusters (extra: peers)"),
+    "MaxHerding": _selector("peers:MaxHerding", "kernel coverage (extra: peers)"),
+    "CoreSet": _selector("peers:CoreSet", "farthest row first (extra: peers)"),
+    "ProbCover": _selector("peers:ProbCover", "ball coverage (extra: peers)"),
 }
 
 RULES = {
-    "Baseline": _rule("global_rules.baseline:Baseline", "the classifier's own threshold", _CHEAP),
-    "THR": _rule("global_rules.thr:THR", "a shift from the class counts", _CHEAP),
-    "OTHR": _rule("global_rules.othr:OTHR", "best cut below a missed minority row", _CHEAP),
-    "ODOC": _rule(
-        "global_rules.odoc:ODOC", "golden-section or particle-swarm search for G-mean", _CHEAP
-    ),
-    "CDTM": _rule("cdtm:CDTM", "ODOC per density cluster of the majority", _PAIRWISE),
-    "Sweep": _rule("global_rules.sweep:Sweep", "the exact best cut on the training scores", _CHEAP),
+    "Baseline": _rule("global_rules.baseline:Baseline", "the classifier's own threshold"),
+    "THR": _rule("global_rules.thr:THR", "a shift from the class counts"),
+    "OTHR": _rule("global_rules.othr:OTHR", "best cut below a missed minority row"),
+    "ODOC": _rule("global_rules.odoc:ODOC", "golden-section or particle-swarm search for G-mean"),
+    "CDTM": _rule("cdtm:CDTM", "ODOC per density cluster of the majority"),
+    "Sweep": _rule("global_rules.sweep:Sweep", "the exact best cut on the training scores"),
     "LocalThreshold": _rule(
         "local.local_threshold:LocalThreshold",
         "a threshold per row, from its neighbours",
-        _NEIGHBORS,
     ),
     "NeighborScore": _rule(
-        "local.neighbor_score:NeighborScore", "LocalThreshold's control: no classifier", _NEIGHBORS
+        "local.neighbor_score:NeighborScore", "LocalThreshold's control: no classifier"
     ),
-    "TunedThreshold": _rule("peers:TunedThreshold", "scikit-learn's tuned cut, by G-mean", _CHEAP),
-    "ClassWeight": _rule("peers:ClassWeight", "refit with balanced class weights", _CHEAP),
-    "SMOTE": _rule("peers:SMOTE", "refit on synthetic minority rows (extra: peers)", _PAIRWISE),
+    "TunedThreshold": _rule("peers:TunedThreshold", "scikit-learn's tuned cut, by G-mean"),
+    "ClassWeight": _rule("peers:ClassWeight", "refit with balanced class weights"),
+    "SMOTE": _rule("peers:SMOTE", "refit on synthetic minority rows (extra: peers)"),
 }
 
 LEARNERS = {
@@ -98,19 +88,3 @@ def canonical_name(name: str, entries: dict[str, Entry], kind: str = "method") -
         if known.casefold() == name.casefold():
             return known
     raise InputError(f"Unknown {kind} '{name}'. {suggestion(name, entries)}")
-
-
-def check_size(method: object, n_rows: int, n_columns: int) -> None:
-    """Refuse an input past a built-in method's limits. Other methods have none."""
-    path = f"{type(method).__module__}:{type(method).__name__}"
-    for entries, preferred in ((SELECTORS, ["BalancedCover", "Random"]), (RULES, ["ODOC"])):
-        limits = {name: entry.limits for name, entry in entries.items() if entry.limits}
-        for name, limit in limits.items():
-            if entries[name].path != path or limit.admit(n_rows, n_columns):
-                continue
-            fitting = [other for other in preferred if limits[other].admit(n_rows, n_columns)]
-            advice = f"{fitting[0]} fits this size." if fitting else "Use fewer rows or columns."
-            raise InputError(
-                f"{name} takes at most {limit} and {MAX_VALUES:,} values. These {n_rows:,} rows "
-                f"by {n_columns:,} columns would need {limit.estimate(n_rows, n_columns)}. {advice}"
-            )

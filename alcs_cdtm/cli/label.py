@@ -150,7 +150,7 @@ def _show(session: "Session", row: int) -> None:
 def _read_answer(classes: list[str]) -> str:
     """Return a label or a command, after querying anything that looks like a slip."""
     from alcs_cdtm.data.spelling import same_but_for_form
-    from alcs_cdtm.wording import lookalike, tidy
+    from alcs_cdtm.labeling.typed_labels import lookalike, tidy
 
     while True:
         # Python edits a line only if its prompt goes to standard output.

@@ -94,7 +94,8 @@ def predict(
 def _report(training: "TrainingSet", predictor: "Predictor", predicted: Counter[str]) -> None:
     from tabulate import tabulate
 
-    from alcs_cdtm.prediction.evaluation import FOLDS, means
+    from alcs_cdtm.folds import FOLDS
+    from alcs_cdtm.prediction.evaluation import means
 
     def shown(*scores: float) -> list[str]:
         return [f"{score:.3f}".replace("nan", "n/a") for score in scores]

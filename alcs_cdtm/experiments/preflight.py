@@ -11,7 +11,8 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.estimators import Recipe
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.thresholding import Thresholding
-from alcs_cdtm.registry import LEARNERS, check_size
+from alcs_cdtm.limits import check_size
+from alcs_cdtm.registry import LEARNERS
 
 
 def check_learner(recipe: Recipe) -> None:

@@ -11,7 +11,8 @@ from alcs_cdtm.data.kinds import CATEGORY, NUMBER, numbers
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.preparation import Features
-from alcs_cdtm.registry import SELECTORS, canonical_name, check_size
+from alcs_cdtm.limits import check_size
+from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection.labeling import Labeling
 
 DEFAULT_METHOD = "BalancedCover"

@@ -12,7 +12,8 @@ from alcs_cdtm.features.preparation import Features
 from alcs_cdtm.labeling.journal import Answers, Settings
 from alcs_cdtm.labeling.label_file import LabelFile
 from alcs_cdtm.labeling.pool_labeling import DEFAULT_METHOD, build_selector, prepared
-from alcs_cdtm.registry import SELECTORS, canonical_name, check_size
+from alcs_cdtm.limits import check_size
+from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection.labeling import Labeling
 from alcs_cdtm.wording import UNLABELLED, counted
 

@@ -6,30 +6,15 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from alcs_cdtm.folds import splits
 from alcs_cdtm.metrics import recalls
-
-FOLDS = 5
-
-
-def assign_folds(y: np.ndarray, seed: int) -> np.ndarray:
-    """Deal each class's rows round the folds. A class's only row gets -1: it is never held out.
-
-    scikit-learn's stratified splitter would hold that row out, and so train without its class.
-    """
-    order = np.random.default_rng(seed).permutation(len(y))
-    order = order[np.argsort(y[order], kind="stable")]
-    order = order[np.bincount(y)[y[order]] > 1]
-    folds = np.full(len(y), -1)
-    folds[order] = np.arange(len(order)) % FOLDS
-    return folds
 
 
 def held_out_recalls(model: Any, X: pd.DataFrame, y: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Return each class's recall over all folds together; NaN for a class never held out."""
     predicted = np.zeros_like(y)
-    for fold in np.unique(folds[folds >= 0]):
-        test = folds == fold
-        predicted[test] = clone(model).fit(X[~test], y[~test]).predict(X[test])
+    for train, test in splits(folds):
+        predicted[test] = clone(model).fit(X.iloc[train], y[train]).predict(X.iloc[test])
     return recalls(y[folds >= 0], predicted[folds >= 0], y.max() + 1)
 
 

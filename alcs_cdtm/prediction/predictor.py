@@ -9,12 +9,13 @@ from sklearn.svm import SVC
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.preparation import Features
+from alcs_cdtm.folds import assign_folds
 from alcs_cdtm.labeling.label_file import output_name
 from alcs_cdtm.labeling.pool_labeling import seeded
-from alcs_cdtm.limits import MAX_SVM_ROWS
-from alcs_cdtm.prediction.evaluation import assign_folds, held_out_recalls
+from alcs_cdtm.limits import MAX_SVM_ROWS, check_size
+from alcs_cdtm.prediction.evaluation import held_out_recalls
 from alcs_cdtm.prediction.training_set import TrainingSet
-from alcs_cdtm.registry import LEARNERS, RULES, canonical_name, check_size
+from alcs_cdtm.registry import LEARNERS, RULES, canonical_name
 from alcs_cdtm.thresholds.compose import with_method
 
 

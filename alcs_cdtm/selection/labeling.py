@@ -10,7 +10,7 @@ from pandas import isna
 from sklearn.utils import check_array
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.registry import check_size
+from alcs_cdtm.limits import check_size
 from alcs_cdtm.selection.base import Queries, Selector
 
 

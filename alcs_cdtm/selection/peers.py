@@ -18,6 +18,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import LINEAR, MATRIX
 from alcs_cdtm.selection.base import BatchSelector, Queries, Selector
 
 _SCALE_ROWS = 1000
@@ -73,6 +74,8 @@ class _BatchPeer(BatchSelector):
 class TypiClust(_BatchPeer):
     """The densest row of each k-means cluster (Hacohen, Dekel and Weinshall, 2022)."""
 
+    limits = MATRIX
+
     def _strategy(self, pool: ModuleType, X: np.ndarray, n_classes: int) -> Any:
         return pool.TypiClust(random_state=self.random_state)
 
@@ -83,6 +86,7 @@ class MaxHerding(_BatchPeer):
     Rows keep their length, and the bandwidth is the median distance between them.
     """
 
+    limits = MATRIX
     nested = True
 
     def _strategy(self, pool: ModuleType, X: np.ndarray, n_classes: int) -> Any:
@@ -94,6 +98,7 @@ class MaxHerding(_BatchPeer):
 class CoreSet(_BatchPeer):
     """A random row, then always the row farthest from those taken (Sener and Savarese, 2018)."""
 
+    limits = LINEAR
     nested = True
 
     def _strategy(self, pool: ModuleType, X: np.ndarray, n_classes: int) -> Any:
@@ -107,6 +112,7 @@ class ProbCover(_BatchPeer):
     clusters. It is offered 20 quantiles of the pool's distances, from 1% to 50%.
     """
 
+    limits = MATRIX
     nested = True
 
     def _strategy(self, pool: ModuleType, X: np.ndarray, n_classes: int) -> Any:

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.selection.base import Queries, Selector
 
 
 class RandomOrder(Selector):
     """Asks for the rows in a uniformly random order, seeded by `random_state`."""
+
+    limits = CHEAP
 
     def __init__(self, *, random_state: int | None = None) -> None:
         self.random_state = random_state

@@ -9,6 +9,7 @@ from sklearn.utils import indexable
 
 from alcs_cdtm._numerics.dbscan import NOISE, dbscan
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import PAIRWISE
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.global_rules.odoc import golden_section
 from alcs_cdtm.thresholds.margins import search_interval
@@ -43,6 +44,8 @@ class CDTM(Rule):
     offsets_ : ndarray
         One offset per cluster, or the single global one.
     """
+
+    limits = PAIRWISE
 
     _router: "_NaiveBayes | None"
 

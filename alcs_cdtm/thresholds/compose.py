@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.registry import check_size
+from alcs_cdtm.limits import check_size
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.mover import ThresholdMover, checked_training_data
 

@@ -10,8 +10,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.registry import RULES, check_size
+from alcs_cdtm.limits import check_size
 from alcs_cdtm.thresholds.base import Rule, fit_rule
+from alcs_cdtm.thresholds.global_rules.sweep import Sweep
 from alcs_cdtm.thresholds.scoring import Training
 
 
@@ -65,7 +66,7 @@ class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return self._scorer.labels(decisions)
 
     def _rule(self) -> Rule:
-        return RULES["Sweep"].build() if self.rule is None else self.rule
+        return Sweep() if self.rule is None else self.rule
 
     def __sklearn_tags__(self) -> Tags:
         tags, accepted, rule = super().__sklearn_tags__(), get_tags(self.estimator), self._rule()

@@ -3,9 +3,8 @@
 import numpy as np
 from sklearn.frozen import FrozenEstimator
 
+from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, splits
 from alcs_cdtm.thresholds.scoring import Training, take
-
-_FOLDS = 5
 
 
 def out_of_fold_scores(training: Training, rng: np.random.Generator) -> np.ndarray | None:
@@ -20,15 +19,13 @@ def out_of_fold_scores(training: Training, rng: np.random.Generator) -> np.ndarr
     _, first_rows, sizes = np.unique(codes, return_index=True, return_counts=True)
     if np.count_nonzero(sizes > 1) < 2:
         return None
-    held_out = np.flatnonzero(sizes[codes] > 1)
-    # Ordering the classes by first appearance makes the folds independent of their names.
-    dealt = held_out[np.lexsort((rng.random(len(held_out)), first_rows[codes[held_out]]))]
+    folds = assign_folds(codes, rng)
+    held_out = np.flatnonzero(folds != NEVER_HELD_OUT)
 
     scores = np.empty(len(codes) if len(sizes) == 2 else (len(codes), len(sizes)))
-    for fold in range(min(_FOLDS, len(dealt))):
-        rows = dealt[fold::_FOLDS]
+    for kept, rows in splits(folds):
         try:
-            scorer = training.refit(np.delete(np.arange(len(codes)), rows))
+            scorer = training.refit(kept)
             scores[rows] = scorer(take(training.X, rows))
         except ValueError:  # it took all the rows, so it is this smaller set that it refuses
             return None

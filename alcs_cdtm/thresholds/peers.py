@@ -12,6 +12,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import has_fit_parameter
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import CHEAP, PAIRWISE
 from alcs_cdtm.thresholds.base import require_two_classes
 from alcs_cdtm.thresholds.compose import Refit
 
@@ -25,6 +26,8 @@ class TunedThreshold(Refit):
     It uses 5 shuffled folds, or as many as the rarer class has rows. A frozen model is tuned on
     the rows as they are.
     """
+
+    limits = CHEAP
 
     def __init__(self, *, random_state: int | None = 0) -> None:
         self.random_state = random_state
@@ -42,6 +45,8 @@ class TunedThreshold(Refit):
 class ClassWeight(Refit):
     """Fit with each row weighted inversely to the size of its class."""
 
+    limits = CHEAP
+
     def check(self, estimator: Any) -> None:
         _refuse_frozen(self, estimator)
         _weight_argument(estimator)
@@ -56,6 +61,8 @@ class SMOTE(Refit):
 
     New rows lie between a row and one of its 5 nearest classmates, or fewer in a tiny class.
     """
+
+    limits = PAIRWISE
 
     def __init__(self, *, random_state: int | None = 0) -> None:
         self.random_state = random_state

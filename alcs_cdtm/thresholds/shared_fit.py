@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.registry import check_size
+from alcs_cdtm.limits import check_size
 from alcs_cdtm.thresholds.base import Rule, fit_rule
 from alcs_cdtm.thresholds.compose import Refit, with_method
 from alcs_cdtm.thresholds.scoring import Training, read_only

@@ -13,7 +13,7 @@ from alcs_cdtm._numerics.ties import falling_order
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.selection.density.alcs import ALCS
 from alcs_cdtm.selection.density.alec import ALEC
-from tests.selection import reference_peaks as reference
+from tests._numerics import reference_peaks as reference
 from tests.selection.hard_pools import POOLS, every_pool, noisy_answers, picks
 
 

@@ -1,13 +1,12 @@
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
 import pytest
 
 from alcs_cdtm.limits import Limits
-from alcs_cdtm.registry import SELECTORS
+from alcs_cdtm.selection import MAED
 
 LABEL = "label pool.csv --classes 3 --out l.csv"
 ORACLE = f"{LABEL} --oracle truth"
@@ -145,8 +144,7 @@ def test_mistakes_are_named_and_harm_no_file(pool, run, options, message):
 
 
 def test_a_pool_past_the_limits_is_refused_before_any_file_exists(pool, run, monkeypatch):
-    small = replace(SELECTORS["MAED"], limits=Limits(50, 100, seconds=60, gib=1))
-    monkeypatch.setitem(SELECTORS, "MAED", small)
+    monkeypatch.setattr(MAED, "limits", Limits(50, 100, seconds=60, gib=1))
     message = run(f"{ORACLE} --method MAED", status=2).stderr
     assert "GiB" in message and "BalancedCover fits" in message
     assert [path.name for path in Path().iterdir()] == ["pool.csv"]

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from alcs_cdtm.prediction.evaluation import assign_folds
+from alcs_cdtm.folds import assign_folds
 from alcs_cdtm.thresholds.mover import ThresholdMover
 
 PREDICT = "predict new.csv --train pool.csv --label truth --out p.csv"

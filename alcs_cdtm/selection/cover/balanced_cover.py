@@ -8,6 +8,7 @@ import numpy as np
 
 from alcs_cdtm._numerics.ties import TOLERANCE, first_smallest
 from alcs_cdtm._numerics.tiles import distances
+from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 
 _SAMPLE_ROWS = 1024
@@ -27,6 +28,8 @@ class BalancedCover(Selector):
     is sampled, in a fixed order; the groups themselves come from the whole pool. A query takes
     time and memory in proportion to the size of the pool.
     """
+
+    limits = LINEAR
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
         return self.queries_after(X, n_classes, {})

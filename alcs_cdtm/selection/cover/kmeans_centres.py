@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
+from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import BatchSelector
 
 
@@ -16,6 +17,8 @@ class KMeansCentres(BatchSelector):
     Larger clusters come first, and each takes the nearest row not yet taken. The clustering is
     one k-means++ run, as is scikit-learn's default, seeded by `random_state`.
     """
+
+    limits = LINEAR
 
     def __init__(self, *, random_state: int | None = None) -> None:
         self.random_state = random_state

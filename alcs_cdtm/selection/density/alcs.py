@@ -9,6 +9,7 @@ from alcs_cdtm._numerics.density_peaks import Peaks, find_peaks
 from alcs_cdtm._numerics.neighbors import nearest_neighbors
 from alcs_cdtm._numerics.ties import first_smallest
 from alcs_cdtm._numerics.tiles import distances
+from alcs_cdtm.limits import PAIRWISE
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.density.automatic_k import automatic_k
 from alcs_cdtm.selection.density.candidate_count import gamma_criteria
@@ -49,6 +50,8 @@ class ALCS(Selector):
     - A split's parts take the parent's turn, densest first. A densest row with no label joins the
       nearest labelled row. A row answered "cannot tell" uses up its turn and has no label.
     """
+
+    limits = PAIRWISE
 
     def __init__(self, *, n_neighbors: int | None = None, candidates: str = "all") -> None:
         self.n_neighbors = n_neighbors

@@ -11,6 +11,7 @@ from alcs_cdtm._numerics.density_peaks import Neighbors, Peaks, find_peaks
 from alcs_cdtm._numerics.neighbors import nearest_neighbors
 from alcs_cdtm._numerics.tiles import NORMS, distinct_rows
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import PAIRWISE
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.parameters import check_choice, check_count
 
@@ -44,6 +45,8 @@ class ALEC(Selector):
     ties go to the lowest row; a small block is asked in γ order too; a row answered "cannot tell"
     closes without a label; and once no row is open, the inferred rows follow by falling γ.
     """
+
+    limits = PAIRWISE
 
     def __init__(
         self,

@@ -6,6 +6,7 @@ from math import floor, sqrt
 import numpy as np
 
 from alcs_cdtm._numerics.ward_tree import ward_merges
+from alcs_cdtm.limits import PAIRWISE
 from alcs_cdtm.selection.base import Queries, Selector
 
 
@@ -20,6 +21,8 @@ class HSAL(Selector):
     choices: a node with no unasked row is never drawn, and a row answered "cannot tell" leaves
     the pool. `random_state` seeds the draws.
     """
+
+    limits = PAIRWISE
 
     def __init__(self, *, random_state: int | None = None) -> None:
         self.random_state = random_state

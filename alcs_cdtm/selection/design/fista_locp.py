@@ -4,6 +4,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import MATRIX
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.design.exclusive_sparsity import converged_order
 from alcs_cdtm.selection.design.short_fista import short_run_scores
@@ -27,6 +28,8 @@ class FistaLOCP(Selector):
     random_state : int, optional
         Seeds k-means (ten restarts) and the random start.
     """
+
+    limits = MATRIX
 
     def __init__(self, *, converged: bool = False, random_state: int | None = None) -> None:
         self.converged = converged

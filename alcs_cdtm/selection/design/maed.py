@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from alcs_cdtm._numerics.neighbors import nearest_neighbors
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import FACTORISED
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.design.greedy_design import check_positive, greedy_order
 from alcs_cdtm.selection.design.warped_kernel import warped_kernel
@@ -36,6 +37,8 @@ class MAED(Selector):
     beta : float
         The graph's weight β.
     """
+
+    limits = FACTORISED
 
     def __init__(
         self, *, n_neighbors: int = 5, width: float = 0.5, alpha: float = 0.01, beta: float = 100.0

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg.blas import dsymv
 from sklearn.metrics.pairwise import rbf_kernel
 
+from alcs_cdtm.limits import MATRIX
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.design.greedy_design import Kernel, check_positive, greedy_order
 
@@ -22,6 +23,8 @@ class TED(Selector):
     alpha : float
         The ridge α.
     """
+
+    limits = MATRIX
 
     def __init__(self, *, width: float | None = None, alpha: float = 0.1) -> None:
         self.width = width

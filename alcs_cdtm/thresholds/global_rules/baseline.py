@@ -4,12 +4,14 @@ from typing import Self
 
 import numpy as np
 
+from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
 
 
 class Baseline(GlobalRule):
     """Move nothing: the reference for the other rules."""
 
+    limits = CHEAP
     multiclass = True
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:

@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 
+from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
 from alcs_cdtm.thresholds.margins import search_interval
 
@@ -27,6 +28,7 @@ class ODOC(GlobalRule):
         Seed of the swarm. Two classes need none.
     """
 
+    limits = CHEAP
     multiclass = True
 
     def __init__(self, *, random_state: int | None = 0) -> None:

@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 
+from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
 
 
@@ -13,6 +14,8 @@ class OTHR(GlobalRule):
     Not moving is a candidate too. The paper judges candidates by a harmonic blend of F-measure
     and G-mean, which we read as 2FG / (F + G); ties go to the smallest move. Two classes only.
     """
+
+    limits = CHEAP
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         minority, majority = np.sort(scores[y]), np.sort(scores[~y])

@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 
+from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
 
 _MAX_ROUNDS = 20
@@ -16,6 +17,7 @@ class Sweep(GlobalRule):
     class's offset at a time until none improves, which finds a local optimum.
     """
 
+    limits = CHEAP
     multiclass = True
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:

@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 
+from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
 from alcs_cdtm.thresholds.margins import score_unit
 
@@ -15,6 +16,8 @@ class THR(GlobalRule):
     margins near ±1, so for other scores it is multiplied by the depth of the median majority
     score below 0, and is 0 if that score is positive.
     """
+
+    limits = CHEAP
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         shift = (len(y) - 2 * np.count_nonzero(y)) / (len(y) + 2)

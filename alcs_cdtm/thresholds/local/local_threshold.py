@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.limits import NEIGHBORS
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.local.closeness import Closeness
 from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
@@ -40,6 +41,7 @@ class LocalThreshold(Rule):
         Seed of the folds.
     """
 
+    limits = NEIGHBORS
     multiclass = True
 
     def __init__(self, *, random_state: int | None = 0) -> None:

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from alcs_cdtm.limits import NEIGHBORS
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.local.closeness import Closeness
 from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
@@ -16,6 +17,7 @@ class NeighborScore(Rule):
     Where the two do equally well, the gain comes from the neighbours and not from the threshold.
     """
 
+    limits = NEIGHBORS
     multiclass = True
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:

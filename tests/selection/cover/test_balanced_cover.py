@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
 
-from alcs_cdtm.selection import BalancedCover, Labeling, balanced_cover
+from alcs_cdtm.selection import BalancedCover, Labeling
+from alcs_cdtm.selection.cover import balanced_cover
 from tests.selection.cover.reference_balanced_cover import reference_order
 from tests.selection.hard_pools import POOLS, every_pool, noisy_answers, picks
 

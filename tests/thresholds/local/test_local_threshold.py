@@ -14,7 +14,8 @@ from sklearn.svm import SVC
 
 from alcs_cdtm import InputError
 from alcs_cdtm.metrics import g_mean
-from alcs_cdtm.thresholds import LocalThreshold, NeighborScore, Sweep, ThresholdMover, closeness
+from alcs_cdtm.thresholds import LocalThreshold, NeighborScore, Sweep, ThresholdMover
+from alcs_cdtm.thresholds.local import closeness
 from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
 from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
 from alcs_cdtm.thresholds.scoring import Training

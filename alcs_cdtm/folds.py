@@ -1,0 +1,34 @@
+"""The one splitter behind every out-of-fold score that a model or a report takes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+FOLDS = 5
+NEVER_HELD_OUT = -1
+
+
+def assign_folds(
+    codes: np.ndarray, seed: int | np.random.Generator | None, n_folds: int = FOLDS
+) -> np.ndarray:
+    """Deal each class's rows round the folds, and return each row's fold.
+
+    A class's only row gets `NEVER_HELD_OUT`. scikit-learn's stratified splitter would hold it out,
+    and so train without its class.
+    """
+    _, first_rows, classes, sizes = np.unique(
+        codes, return_index=True, return_inverse=True, return_counts=True
+    )
+    rows = np.flatnonzero(sizes[classes] > 1)
+    shuffle = np.random.default_rng(seed).random(len(rows))
+    # Ordering the classes by first appearance makes the folds independent of their names.
+    dealt = rows[np.lexsort((shuffle, first_rows[classes[rows]]))]
+    folds = np.full(len(codes), NEVER_HELD_OUT)
+    folds[dealt] = np.arange(len(dealt)) % n_folds
+    return folds
+
+
+def splits(folds: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the training rows and the held-out rows of each fold that holds any."""
+    for fold in range(folds.max() + 1):
+        yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
