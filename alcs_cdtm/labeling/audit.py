@@ -1,0 +1,166 @@
+"""Draws rows with known probabilities, so that their labels can estimate recall and precision."""
+
+from collections.abc import Container, Sequence
+from numbers import Integral
+from typing import TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from alcs_cdtm.errors import InputError
+
+_DISTRUST = 0.2  # the share of each row's probabilities that gives way to the pool's mean
+_PRESUMED_RECALL = 0.7  # the model's own figure is too hopeful to plan by
+_EQUAL_SHARE = 0.2  # the part of an audit that is split equally among the predicted classes
+_DRAWS_PER_STRATUM = 20
+_LEAST_DRAWS = 1.0  # classes that would get fewer share one stratum
+
+
+class Stratum(TypedDict):
+    """`rows` are a simple random sample of the stratum's `size` rows."""
+
+    size: int
+    rows: list[int]
+
+
+class Audit(TypedDict):
+    """The drawn rows in the order in which to ask for them, and the strata that they came from."""
+
+    rows: list[int]
+    strata: list[Stratum]
+
+
+def draw_audit(
+    predicted: ArrayLike,
+    probabilities: ArrayLike | None,
+    candidates: ArrayLike,
+    n: int,
+    seed: int = 0,
+) -> Audit:
+    """Draw `n` of the candidates, or all if there are fewer, by strata of prediction and doubt.
+
+    Rows are drawn most often where a label says most about some class's recall or precision.
+    Wrong probabilities only make the intervals wider. The strata are shuffled together, so the
+    order hides the predictions, and an audit that is cut short is still a stratified sample.
+
+    Parameters
+    ----------
+    predicted : array of shape (n_rows,)
+        Each pool row's predicted class, as a position among the columns of `probabilities`.
+    probabilities : array of shape (n_rows, n_classes) or None
+        None if the model has none. With no model at all, predict 0 for every row.
+    candidates : array of int
+        The numbers of the rows that have no label and may be asked for.
+    """
+    if not isinstance(n, Integral) or n < 1:
+        raise InputError(f"An audit needs a whole number of rows from 1, not {n!r}.")
+    rows = np.unique(np.asarray(candidates, dtype=int))
+    if len(rows) == 0:
+        return {"rows": [], "strata": []}
+    codes, table = _of_candidates(np.asarray(predicted), probabilities, rows)
+    n, rng = min(int(n), len(rows)), np.random.default_rng(seed)
+
+    table = (1 - _DISTRUST) * table + _DISTRUST * table.mean(axis=0)
+    due = n * _shares_of_audit(codes, table)
+    members = _stratify(codes, _sureness(codes, table), due)
+    counts = _apportion([due[group].sum() for group in members], list(map(len, members)), n)
+    drawn = [
+        rng.choice(rows[group], count, replace=False)
+        for group, count in zip(members, counts, strict=True)
+    ]
+    # Each stratum's rows are spread evenly over the audit, each at a random place in its stretch.
+    places = np.concatenate([(np.arange(count) + rng.random(count)) / count for count in counts])
+    return {
+        "rows": np.concatenate(drawn)[places.argsort()].tolist(),
+        "strata": [
+            {"size": len(group), "rows": sample.tolist()}
+            for group, sample in zip(members, drawn, strict=True)
+        ],
+    }
+
+
+def audit_weights(audits: Sequence[Audit], answered: Container[int]) -> dict[int, float]:
+    """Return, for each answered row, how many rows without an answer it stands for.
+
+    Each audit alone stands for all of them, so several are averaged, by their numbers of answers.
+    """
+    weights: dict[int, float] = {}
+    n_answers = [sum(row in answered for row in audit["rows"]) for audit in audits]
+    for audit, n_own in zip(audits, n_answers, strict=True):
+        for stratum in audit["strata"]:
+            rows = [row for row in stratum["rows"] if row in answered]
+            for row in rows:
+                others = stratum["size"] / len(rows) - 1
+                weights[row] = weights.get(row, 0.0) + others * n_own / sum(n_answers)
+    return weights
+
+
+def _of_candidates(
+    predicted: np.ndarray, probabilities: ArrayLike | None, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the candidates' predictions and probabilities, checked."""
+    if rows[0] < 0 or rows[-1] >= len(predicted):
+        raise InputError(f"The candidates must be row numbers from 0 to {len(predicted) - 1}.")
+    if predicted.ndim != 1 or predicted.dtype.kind not in "iu" or predicted.min() < 0:
+        raise InputError("predicted must hold one class position for each row.")
+    codes = predicted[rows].astype(int)
+    if probabilities is None:
+        return codes, np.eye(codes.max() + 1)[codes]
+    table = np.asarray(probabilities, dtype=float)
+    if table.ndim != 2 or len(table) != len(predicted) or table.shape[1] <= codes.max():
+        raise InputError("probabilities must have a row for each row and a column for each class.")
+    if not ((table >= 0) & (table <= 1)).all():
+        raise InputError("probabilities must be numbers from 0 to 1.")
+    return codes, table[rows]
+
+
+def _shares_of_audit(codes: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """Return each row's share of the draws, by Neyman's allocation.
+
+    That is in proportion to the standard deviation that the row's unknown label adds to the
+    recalls and precisions.
+    """
+    own = np.arange(len(codes)), codes
+    n_predicted = np.bincount(codes)
+    class_sizes = np.maximum(probabilities.sum(axis=0), 1)
+    variances = np.maximum(probabilities * (1 - probabilities), 1 / len(codes))
+    own_variance = variances[own]
+    variances[own] = 0
+    as_a_miss = variances @ (_PRESUMED_RECALL / class_sizes) ** 2
+    as_a_hit = own_variance * ((1 - _PRESUMED_RECALL) / class_sizes[codes]) ** 2
+    for_precision = own_variance / n_predicted[codes] ** 2
+    deviations = np.sqrt(as_a_miss + as_a_hit + for_precision)
+    equal = 1 / (n_predicted[codes] * np.count_nonzero(n_predicted))
+    return (1 - _EQUAL_SHARE) * deviations / deviations.sum() + _EQUAL_SHARE * equal
+
+
+def _sureness(codes: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """Return the predicted class's probability as it would be if all classes were of one size."""
+    scales = 1 / np.maximum(probabilities.sum(axis=0), 1)
+    return probabilities[np.arange(len(codes)), codes] * scales[codes] / (probabilities @ scales)
+
+
+def _stratify(codes: np.ndarray, sureness: np.ndarray, due: np.ndarray) -> list[np.ndarray]:
+    """Cut each predicted class, by sureness, into strata that are due about as many draws."""
+    groups = np.where(np.bincount(codes, due)[codes] < _LEAST_DRAWS, -1, codes)
+    strata = []
+    for group in np.unique(groups):
+        rows = np.flatnonzero(groups == group)
+        rows = rows[sureness[rows].argsort(kind="stable")]
+        running = due[rows].cumsum()
+        n_strata = max(1, round(running[-1] / _DRAWS_PER_STRATUM))
+        ends = running.searchsorted(running[-1] * np.arange(1, n_strata) / n_strata)
+        strata += [part for part in np.split(rows, ends) if len(part)]
+    return strata
+
+
+def _apportion(due: list[float], sizes: list[int], n: int) -> np.ndarray:
+    """Share `n` draws out by Sainte-Laguë's rule: one each first, and no more than its size."""
+    bids, bidders = [], []
+    for stratum, (claim, size) in enumerate(zip(due, sizes, strict=True)):
+        own = claim / (np.arange(min(size, n)) + 0.5)
+        own[0] = np.inf
+        bids.append(own)
+        bidders.append(np.full(len(own), stratum))
+    winners = np.concatenate(bidders)[np.argsort(-np.concatenate(bids), kind="stable")[:n]]
+    return np.bincount(winners, minlength=len(sizes))
