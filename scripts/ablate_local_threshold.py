@@ -22,7 +22,7 @@ from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
 from alcs_cdtm.thresholds.local.local_threshold import fisher_weight
 from alcs_cdtm.thresholds.local.smoothing import as_columns, smoothed_offsets, spread
 from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
-from alcs_cdtm.thresholds.scoring import Training
+from alcs_cdtm.thresholds.training import Training
 
 MULTICLASS = [
     *("glass", "ecoli", "wine", "pendigits", "yeast"),

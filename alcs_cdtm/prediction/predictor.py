@@ -16,7 +16,7 @@ from alcs_cdtm.limits import MAX_SVM_ROWS, check_size
 from alcs_cdtm.prediction.evaluation import held_out_recalls
 from alcs_cdtm.prediction.training_set import TrainingSet
 from alcs_cdtm.registry import LEARNERS, RULES, canonical_name
-from alcs_cdtm.thresholds.compose import with_method
+from alcs_cdtm.thresholds.refit_methods import with_method
 
 
 class Predictor:

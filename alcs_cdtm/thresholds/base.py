@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import check_array
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.thresholds.scoring import Training, read_only
+from alcs_cdtm.thresholds.training import Training, read_only
 
 
 class Rule(BaseEstimator):

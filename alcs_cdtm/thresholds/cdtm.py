@@ -12,8 +12,8 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import PAIRWISE
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.global_rules.odoc import golden_section
-from alcs_cdtm.thresholds.margins import search_interval
-from alcs_cdtm.thresholds.scoring import Training, take
+from alcs_cdtm.thresholds.score_units import search_interval
+from alcs_cdtm.thresholds.training import Training, take
 
 _VARIANCE_SMOOTHING = 1e-9
 _BLOCK_VALUES = 500_000

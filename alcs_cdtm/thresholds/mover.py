@@ -13,7 +13,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import check_size
 from alcs_cdtm.thresholds.base import Rule, fit_rule
 from alcs_cdtm.thresholds.global_rules.sweep import Sweep
-from alcs_cdtm.thresholds.scoring import Training
+from alcs_cdtm.thresholds.training import Training
 
 
 class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, splits
-from alcs_cdtm.thresholds.scoring import Training, take
+from alcs_cdtm.thresholds.training import Training, take
 
 
 def out_of_fold_scores(training: Training, rng: np.random.Generator) -> np.ndarray | None:

@@ -14,7 +14,7 @@ from sklearn.utils.validation import has_fit_parameter
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import CHEAP, PAIRWISE
 from alcs_cdtm.thresholds.base import require_two_classes
-from alcs_cdtm.thresholds.compose import Refit
+from alcs_cdtm.thresholds.refit_methods import Refit
 
 _FOLDS = 5
 _SMOTE_NEIGHBORS = 5

@@ -7,8 +7,8 @@ import numpy as np
 
 from alcs_cdtm.limits import check_size
 from alcs_cdtm.thresholds.base import Rule, fit_rule
-from alcs_cdtm.thresholds.compose import Refit, with_method
-from alcs_cdtm.thresholds.scoring import Training, read_only
+from alcs_cdtm.thresholds.refit_methods import Refit, with_method
+from alcs_cdtm.thresholds.training import Training, read_only
 
 
 class Outcome(NamedTuple):

@@ -15,8 +15,8 @@ from alcs_cdtm import InputError
 from alcs_cdtm.learners.elm import ELMClassifier
 from alcs_cdtm.registry import RULES
 from alcs_cdtm.thresholds import CDTM, Baseline
-from alcs_cdtm.thresholds.compose import with_method
 from alcs_cdtm.thresholds.peers import SMOTE, ClassWeight, TunedThreshold
+from alcs_cdtm.thresholds.refit_methods import with_method
 from alcs_cdtm.thresholds.shared_fit import SharedFit
 from tests.thresholds.samples import blobs
 

@@ -12,7 +12,7 @@ from alcs_cdtm.experiments.protocols.base import Folds, Learners, Protocol, Scal
 from alcs_cdtm.experiments.schema import EstimatorSpec
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.registry import RULES, Entry
-from alcs_cdtm.thresholds.compose import with_method
+from alcs_cdtm.thresholds.refit_methods import with_method
 from alcs_cdtm.thresholds.shared_fit import SharedFit
 
 

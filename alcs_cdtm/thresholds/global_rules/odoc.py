@@ -6,7 +6,7 @@ import numpy as np
 
 from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
-from alcs_cdtm.thresholds.margins import search_interval
+from alcs_cdtm.thresholds.score_units import search_interval
 
 _GOLDEN = (5**0.5 - 1) / 2
 _GOLDEN_STEPS = 30

@@ -6,7 +6,7 @@ import numpy as np
 
 from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
-from alcs_cdtm.thresholds.margins import score_unit
+from alcs_cdtm.thresholds.score_units import score_unit
 
 
 class THR(GlobalRule):

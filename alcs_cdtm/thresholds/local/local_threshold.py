@@ -18,7 +18,7 @@ from alcs_cdtm.thresholds.local.smoothing import (
     spread,
 )
 from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
-from alcs_cdtm.thresholds.scoring import Training
+from alcs_cdtm.thresholds.training import Training
 
 _LEAST_SEPARATION = 0.01  # keeps the weight finite when a score says nothing about the classes
 

@@ -18,7 +18,7 @@ from alcs_cdtm.thresholds import LocalThreshold, NeighborScore, Sweep, Threshold
 from alcs_cdtm.thresholds.local import closeness
 from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
 from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
-from alcs_cdtm.thresholds.scoring import Training
+from alcs_cdtm.thresholds.training import Training
 from tests.thresholds.samples import blobs
 
 
