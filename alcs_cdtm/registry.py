@@ -67,6 +67,9 @@ RULES = {
     "NeighborScore": _rule(
         "local.neighbor_score:NeighborScore", "LocalThreshold's control: no classifier"
     ),
+    "ObjectiveCut": _rule(
+        "global_rules.objective_cut:ObjectiveCut", "the cut for a goal, such as a precision"
+    ),
     "TunedThreshold": _rule("peers:TunedThreshold", "scikit-learn's tuned cut, by G-mean"),
     "ClassWeight": _rule("peers:ClassWeight", "refit with balanced class weights"),
     "SMOTE": _rule("peers:SMOTE", "refit on synthetic minority rows (extra: peers)"),

@@ -21,7 +21,6 @@ from alcs_cdtm.thresholds.local.closeness import Closeness
 from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
 from alcs_cdtm.thresholds.local.local_threshold import fisher_weight
 from alcs_cdtm.thresholds.local.smoothing import as_columns, smoothed_offsets, spread
-from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
 from alcs_cdtm.thresholds.training import Training
 
 MULTICLASS = [
@@ -61,7 +60,7 @@ def classifier_scores(name: str, seed: int, X: Pair, y: np.ndarray) -> list[np.n
     """Return the out-of-fold, in-sample and test scores."""
     learner = RandomForestClassifier(30) if name == "Forest" else LEARNERS[name].build()
     training = Training(learner.set_params(random_state=seed), X[0], y)
-    unseen = out_of_fold_scores(training, np.random.default_rng(0))
+    unseen = training.out_of_fold_scores(align=False)
     scores = unseen, training.scores, training.scorer(X[1])
     return [as_columns(training.scorer.orient(values)) for values in scores]
 

@@ -17,6 +17,9 @@ class Rule(BaseEstimator):
     With two classes, `fit` receives y as booleans, true for the rarer class, and one score per
     row; a row is predicted to be of the rarer class when its score plus its offset is above 0.
 
+    A rule that refits the classifier or needs held-out scores writes `fit_training` in place of
+    `fit`. One that replaces the scores writes `move_scores` in place of `offsets`.
+
     Attributes
     ----------
     multiclass : bool
@@ -25,12 +28,16 @@ class Rule(BaseEstimator):
     uses_features : bool
         True if X must be a dense array of finite floats. If false, X comes as the user gave it,
         so text, blanks and sparse matrices work.
+    trusts_training_scores : bool
+        True if the rule learns from the classifier's scores for its own training rows, so that
+        `ThresholdMover` should warn when those are perfect.
     note_ : str or None
         A short phrase that `fit` may set, to say that the rule fell back to something simpler.
     """
 
     multiclass: ClassVar[bool] = False
     uses_features: ClassVar[bool] = True
+    trusts_training_scores: ClassVar[bool] = True
     note_: str | None
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
@@ -41,13 +48,13 @@ class Rule(BaseEstimator):
         """Return what to add to the scores of these rows, in a shape that broadcasts to theirs."""
         raise NotImplementedError(f"{type(self).__name__} must define offsets(X).")
 
-    def _learn(self, training: Training) -> None:
-        """Overridden by the built-in rules that refit the classifier."""
-        self.fit(self._features(training.X), read_only(training.target), training.scores)
+    def fit_training(self, training: Training) -> None:
+        """Learn from the whole training run. By default, call `fit` with its rows and scores."""
+        self.fit(self.checked_features(training.X), read_only(training.target), training.scores)
 
-    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
-        """Overridden by the built-in rules that replace the scores."""
-        offsets = np.asarray(self.offsets(self._features(X)), dtype=float)
+    def move_scores(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        """Return the scores to predict by, given the classifier's. By default, add `offsets`."""
+        offsets = np.asarray(self.offsets(self.checked_features(X)), dtype=float)
         if offsets.shape not in (scores.shape, scores.shape[1:]) or np.isnan(offsets).any():
             raise InputError(
                 f"{type(self).__name__}.offsets must return numbers of shape {scores.shape}, with "
@@ -55,7 +62,8 @@ class Rule(BaseEstimator):
             )
         return scores + offsets
 
-    def _features(self, X: Any) -> Any:
+    def checked_features(self, X: Any) -> Any:
+        """Return X in the form that `uses_features` asks for."""
         if not self.uses_features:
             return X
         if isinstance(X, np.ndarray) and X.dtype == float and X.ndim == 2 and np.isfinite(X).all():
@@ -80,7 +88,7 @@ class GlobalRule(Rule):
         n_rows = X.shape[0] if hasattr(X, "shape") else len(np.asarray(X, dtype=object))
         return np.full((n_rows, *np.shape(self.offset_)), self.offset_)
 
-    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
+    def move_scores(self, X: Any, scores: np.ndarray) -> np.ndarray:
         return scores + self.offset_
 
 
@@ -89,8 +97,19 @@ def fit_rule(rule: Rule, training: Training) -> Rule:
     if not rule.multiclass:
         require_two_classes(rule, len(training.scorer.classes))
     fitted = clone(rule)
-    fitted._learn(training)
+    fitted.fit_training(training)
     return fitted
+
+
+def moved_scores(rule: Rule, X: Any, scores: np.ndarray) -> np.ndarray:
+    """Apply a fitted rule, and check what it returns."""
+    moved = np.asarray(rule.move_scores(X, scores), dtype=float)
+    if moved.shape != scores.shape or np.isnan(moved).any():
+        raise InputError(
+            f"{type(rule).__name__}.move_scores must return numbers of shape {scores.shape}, with "
+            f"no NaN. It returned shape {moved.shape} with {np.isnan(moved).sum()} NaN."
+        )
+    return moved
 
 
 def require_two_classes(method: object, n_classes: int) -> None:

@@ -4,7 +4,6 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-from sklearn.frozen import FrozenEstimator
 from sklearn.utils import indexable
 
 from alcs_cdtm._numerics.dbscan import NOISE, dbscan
@@ -89,13 +88,13 @@ class CDTM(Rule):
     def _route(self, X: np.ndarray) -> np.ndarray:
         return self._router.predict(X) if self._router else np.zeros(len(X), dtype=int)
 
-    def _learn(self, training: Training) -> None:
+    def fit_training(self, training: Training) -> None:
         if not self.classifier_per_cluster:
-            return super()._learn(training)
-        if isinstance(training.estimator, FrozenEstimator):
+            return super().fit_training(training)
+        if training.is_frozen:
             raise InputError("classifier_per_cluster refits the classifier: give it unfrozen.")
         self._scorers, offsets = [], []
-        for group in self._group_majority(self._features(training.X), training.target):
+        for group in self._group_majority(self.checked_features(training.X), training.target):
             rows = np.union1d(group, np.flatnonzero(training.target))
             self._scorers.append(training.refit(rows))
             y, scores = training.target[rows], self._scorers[-1](take(training.X, rows))
@@ -103,11 +102,11 @@ class CDTM(Rule):
             offsets.append(golden_section(np.sort(scores[y]), np.sort(scores[~y]), *interval))
         self.offsets_ = np.array(offsets)
 
-    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
+    def move_scores(self, X: Any, scores: np.ndarray) -> np.ndarray:
         if not self.classifier_per_cluster:
-            return super()._shift(X, scores)
+            return super().move_scores(X, scores)
         X = indexable(X)[0]
-        clusters = self._route(self._features(X))
+        clusters = self._route(self.checked_features(X))
         shifted = self.offsets_[clusters]
         for cluster in np.unique(clusters):
             rows = np.flatnonzero(clusters == cluster)

@@ -3,18 +3,18 @@
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import make_scorer
 from sklearn.model_selection import StratifiedKFold, TunedThresholdClassifierCV
-from sklearn.pipeline import Pipeline
 from sklearn.utils.class_weight import compute_sample_weight
-from sklearn.utils.validation import has_fit_parameter
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import CHEAP, PAIRWISE
 from alcs_cdtm.thresholds.base import require_two_classes
 from alcs_cdtm.thresholds.refit_methods import Refit
+from alcs_cdtm.thresholds.sample_weights import weight_argument
 
 _FOLDS = 5
 _SMOTE_NEIGHBORS = 5
@@ -49,11 +49,21 @@ class ClassWeight(Refit):
 
     def check(self, estimator: Any) -> None:
         _refuse_frozen(self, estimator)
-        _weight_argument(estimator)
+        self._argument(estimator)
 
     def train(self, estimator: Any, X: Any, y: np.ndarray) -> Any:
-        weights = {_weight_argument(estimator): compute_sample_weight("balanced", y)}
-        return clone(estimator).fit(X, y, **weights)
+        weights = {self._argument(estimator): compute_sample_weight("balanced", y)}
+        # These weights are ours, so the user's classifier has made no request for them.
+        with config_context(enable_metadata_routing=False):
+            return clone(estimator).fit(X, y, **weights)
+
+    def _argument(self, estimator: Any) -> str:
+        if argument := weight_argument(estimator):
+            return argument
+        raise InputError(
+            f"ClassWeight needs a classifier that takes sample_weight, and this "
+            f"{type(estimator).__name__} does not. Use SMOTE or LocalThreshold."
+        )
 
 
 class SMOTE(Refit):
@@ -81,7 +91,12 @@ def _smote_class() -> Any:
     try:
         from imblearn import over_sampling
     except ImportError as error:
-        raise InputError('SMOTE needs imbalanced-learn: pip install ".[peers]"') from error
+        if isinstance(error, ModuleNotFoundError) and error.name == "imblearn":
+            raise InputError('SMOTE needs imbalanced-learn: pip install ".[peers]"') from error
+        raise InputError(
+            f"imbalanced-learn is installed, but importing it failed: {error}. "
+            "Try: pip install --upgrade imbalanced-learn"
+        ) from error
     return over_sampling.SMOTE
 
 
@@ -103,15 +118,3 @@ def _smallest_class(method: Refit, y: np.ndarray) -> int:
 def _refuse_frozen(method: Refit, estimator: Any) -> None:
     if isinstance(estimator, FrozenEstimator):
         raise InputError(f"{type(method).__name__} refits the classifier: give it unfrozen.")
-
-
-def _weight_argument(estimator: Any) -> str:
-    if isinstance(estimator, Pipeline):
-        name, last = estimator.steps[-1]
-        return f"{name}__{_weight_argument(last)}"
-    if not has_fit_parameter(estimator, "sample_weight"):
-        raise InputError(
-            f"ClassWeight needs a classifier that takes sample_weight, and "
-            f"{type(estimator).__name__} does not. Use SMOTE or LocalThreshold."
-        )
-    return "sample_weight"

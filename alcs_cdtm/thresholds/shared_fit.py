@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alcs_cdtm.limits import check_size
-from alcs_cdtm.thresholds.base import Rule, fit_rule
+from alcs_cdtm.thresholds.base import Rule, fit_rule, moved_scores
 from alcs_cdtm.thresholds.refit_methods import Refit, with_method
 from alcs_cdtm.thresholds.training import Training, read_only
 
@@ -44,5 +44,5 @@ class SharedFit:
         check_size(method, len(training.y), training.X.shape[1] if method.uses_features else 1)
         start = perf_counter()
         rule = fit_rule(method, training)
-        labels = scorer.labels(scorer.orient(rule._shift(self._X_test, self._test_scores)))
+        labels = scorer.labels(scorer.orient(moved_scores(rule, self._X_test, self._test_scores)))
         return Outcome(labels, perf_counter() - start, getattr(rule, "note_", None))

@@ -9,13 +9,14 @@ from itertools import product
 
 import numpy as np
 
+from alcs_cdtm._numerics.ties import TOLERANCE
+
 # The labels and the probabilities count alike at this many flagged rows, or this many misses.
 _EVEN_FLAGGED = 10
 _EVEN_MISSED = 1
 _UNSEEN_FALSE_ALARMS = 0.5
 _LEAST_FLAGGED = 10  # a precision among fewer rows is not believed, unless the class is tiny
 _NEGLIGIBLE = 0.005  # a relative gain in precision or recall that is worth no loss of the other
-_ROUNDING = 1e-9
 _MAX_LOG_WEIGHT = 700.0  # its exponential is still a finite float
 _WEIGHT_STEPS = (2.0, 2.0, 1.4, 1.2)  # the factors tried in each round of the search for macro F1
 
@@ -55,7 +56,7 @@ class Tradeoff:
         """Return the weight with the best recall at this precision, and whether there is one."""
         least = np.clip(self._class_size // 2, 1, _LEAST_FLAGGED)
         believed = self.flagged >= min(least, self.flagged[-1])
-        reaching = believed & (self.precision >= target - _ROUNDING)
+        reaching = believed & (self.precision >= target - TOLERANCE)
         if not reaching.any():
             nearest = _near_best(self.precision, believed)[-1]
             return self.weights[nearest], False
@@ -63,7 +64,7 @@ class Tradeoff:
 
     def at_recall(self, target: float) -> tuple[float, bool]:
         """Return the weight with the best precision at this recall, and whether there is one."""
-        reaching = self.recall >= target - _ROUNDING
+        reaching = self.recall >= target - TOLERANCE
         if not reaching.any():
             return self.weights[self.recall.argmax()], False
         return self.weights[_near_best(self.precision, reaching)[-1]], True
@@ -112,8 +113,8 @@ def best_macro_f1(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 def _between(needed: np.ndarray) -> np.ndarray:
     """Return a value below, between and above the distinct finite values of `needed`."""
-    # Rounding joins values that a product with the probabilities could not tell apart.
-    distinct = np.unique(needed[np.abs(needed) < _MAX_LOG_WEIGHT].round(9))
+    distinct = np.unique(needed[np.abs(needed) < _MAX_LOG_WEIGHT])
+    distinct = distinct[np.diff(distinct, prepend=-np.inf) > TOLERANCE]
     if len(distinct) == 0:
         return np.zeros(1)
     middles = (distinct[:-1] + distinct[1:]) / 2

@@ -1,60 +1,41 @@
-"""A classifier's scores in the form that rules take, and the training run behind them."""
+"""A classifier's training run, with everything that a rule may ask about it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing  # documented as public, despite its name
+from sklearn.frozen import FrozenEstimator
+from sklearn.utils import _safe_indexing, get_tags  # the first is public, despite its name
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, splits
+from alcs_cdtm.thresholds.scorer import Scorer
 
-
-@dataclass(frozen=True)
-class Scorer:
-    """Scores rows with a fitted model.
-
-    With two classes a row has one score, and a score above 0 predicts `classes[minority]`. With
-    more it has one per class. Probabilities p become 2p - 1, so that they read as margins do.
-    """
-
-    model: Any
-    classes: np.ndarray
-    minority: int
-
-    def __call__(self, X: Any) -> np.ndarray:
-        if hasattr(self.model, "decision_function"):
-            scores = np.asarray(self.model.decision_function(X), dtype=float)
-        else:
-            scores = 2 * np.asarray(self.model.predict_proba(X), dtype=float) - 1
-        name = type(self.model).__name__
-        if not np.isfinite(scores).all():
-            raise InputError(f"{name} gave scores that are NaN or infinite. Scale the features.")
-        if len(self.classes) == 2 and scores.shape[1:] == (2,):
-            scores = (scores[:, 1] - scores[:, 0]) / 2
-        if scores.shape[1:] != (() if len(self.classes) == 2 else (len(self.classes),)):
-            raise InputError(
-                f"{name} gave scores of shape {scores.shape} for {len(self.classes)} classes. "
-                "Threshold moving needs one column per class."
-            )
-        return self.orient(scores)
-
-    def orient(self, scores: np.ndarray) -> np.ndarray:
-        """Turn scores for the second of two classes into scores for the minority, or back."""
-        return -scores if scores.ndim == 1 and self.minority == 0 else scores
-
-    def labels(self, decisions: np.ndarray) -> np.ndarray:
-        """Return the classes that values in the form of `decision_function` stand for."""
-        codes = (decisions > 0).astype(int) if decisions.ndim == 1 else decisions.argmax(axis=1)
-        return self.classes[codes]
+_ALIGNING_ROWS = 200
+_PROBED_ROWS = 50  # of each class, to see what a model's scores mean
 
 
 class Training:
-    """A classifier fitted to X and y, with everything that a rule may ask about the fit."""
+    """A classifier fitted to X and y. `Rule.fit_training` receives one.
 
-    def __init__(self, estimator: Any, X: Any, y: np.ndarray) -> None:
-        self.estimator, self.X, self.y = estimator, X, y
+    Attributes
+    ----------
+    estimator, X, y : the classifier, the rows and the labels, as the user gave them.
+    fit_params : the other arguments of the classifier's `fit`, such as `sample_weight`.
+    codes : each row's class, as a position among the sorted labels.
+    target : the classes in the form that `Rule.fit` takes.
+    scorer : gives the fitted classifier's scores for any rows, in the form that `Rule.fit` takes.
+    is_frozen : whether the classifier came fitted, and cannot be fitted again.
+    """
+
+    def __init__(
+        self, estimator: Any, X: Any, y: np.ndarray, fit_params: dict[str, Any] | None = None
+    ) -> None:
+        self.estimator, self.X, self.y, self.fit_params = estimator, X, y, fit_params or {}
+        self.is_frozen = isinstance(estimator, FrozenEstimator)
         classes = np.unique(y)
         self.codes = classes.searchsorted(y)  # `return_inverse` would take longer than Sweep does
         counts = np.bincount(self.codes)
@@ -63,7 +44,7 @@ class Training:
                 f"Threshold moving needs two classes or more, and the rows have {len(classes)} "
                 "class. Label at least one row of another class."
             )
-        model = clone(estimator).fit(X, y)
+        model = clone(estimator).fit(X, y, **self.fit_params)
         if not (hasattr(model, "decision_function") or hasattr(model, "predict_proba")):
             raise InputError(
                 f"{type(model).__name__} has neither decision_function nor predict_proba, so it "
@@ -76,16 +57,84 @@ class Training:
             )
         self.scorer = Scorer(model, classes, minority=int(counts[1] <= counts[0]))
         self.target = self.codes == self.scorer.minority if len(classes) == 2 else self.codes
+        if len(classes) == 3 and not self.scorer.reads_probabilities:
+            probed = [np.flatnonzero(self.codes == code)[:_PROBED_ROWS] for code in range(3)]
+            self.scorer.refuse_scores_of_pairs(take(X, np.concatenate(probed)))
 
     @cached_property
     def scores(self) -> np.ndarray:
         """The model's scores for its own training rows; read-only, because rules share them."""
         return read_only(self.scorer(self.X))
 
-    def refit(self, rows: np.ndarray) -> Scorer:
-        """Fit the classifier again on some rows, which must include every class."""
-        model = clone(self.estimator).fit(take(self.X, rows), self.y[rows])
-        return Scorer(model, self.scorer.classes, self.scorer.minority)
+    def refit(self, rows: np.ndarray) -> Callable[[Any], np.ndarray]:
+        """Fit a copy of the classifier to the numbered rows, and return its `scorer`.
+
+        The rows must include every class, and may repeat.
+        """
+        if self.is_frozen:
+            raise InputError("This rule refits the classifier: give it unfrozen.")
+        if len(np.unique(self.codes[rows])) < len(self.scorer.classes):
+            raise InputError("The rows of a refit must include every class.")
+        X, is_kernel = take(self.X, rows), _takes_a_kernel(self.estimator)
+        params = {
+            name: take(value, rows) if np.shape(value)[:1] == self.y.shape else value
+            for name, value in self.fit_params.items()
+        }
+        if is_kernel:
+            X = _safe_indexing(X, rows, axis=1)
+        model = clone(self.estimator).fit(X, self.y[rows], **params)
+        scorer = Scorer(model, self.scorer.classes, self.scorer.minority)
+        return _OnColumns(scorer, rows) if is_kernel else scorer
+
+    def out_of_fold_scores(
+        self, random_state: int | None = 0, *, align: bool = True
+    ) -> np.ndarray | None:
+        """Score each of 5 stratified folds with a classifier fitted to the others.
+
+        Return None if the rows are too few for that. A frozen model keeps its scores. A class's
+        only row is never held out: it borrows the scores of the row that most favour its class.
+
+        An underfitted model's margins vary more from fit to fit than from row to row. `align` moves
+        each fold's so that they agree with the fitted model's on rows that both have seen.
+        """
+        seed = random_state
+        if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
+            raise InputError(f"random_state must be None or a whole number from 0, not {seed!r}.")
+        if self.is_frozen:
+            return self.scores
+        _, first_rows, sizes = np.unique(self.codes, return_index=True, return_counts=True)
+        if np.count_nonzero(sizes > 1) < 2:
+            return None
+        folds = assign_folds(self.codes, seed)
+        scores = np.empty(len(folds) if len(sizes) == 2 else (len(folds), len(sizes)))
+        for kept, rows in splits(folds):
+            try:
+                scorer = self.refit(kept)
+                scores[rows] = scorer(take(self.X, rows))
+            except (ValueError, IndexError):  # it took all the rows, so it refuses just these few
+                return None
+            if align and not self.scorer.reads_probabilities:
+                seen = take(self.X, kept[:: len(kept) // _ALIGNING_ROWS + 1])
+                scores[rows] += np.median(self.scorer(seen) - scorer(seen), axis=0)
+        held_out = np.flatnonzero(folds != NEVER_HELD_OUT)
+        for code in np.flatnonzero(sizes == 1):
+            lead = scores[held_out, code] - scores[held_out].mean(axis=1)
+            scores[first_rows[code]] = scores[held_out[lead.argmax()]]
+        return scores
+
+
+class _OnColumns:
+    """Scores the rows of a precomputed kernel with a model that was fitted to some of them."""
+
+    def __init__(self, scorer: Scorer, columns: np.ndarray) -> None:
+        self._scorer, self._columns = scorer, columns
+
+    def __call__(self, X: Any) -> np.ndarray:
+        return self._scorer(_safe_indexing(X, self._columns, axis=1))
+
+
+def _takes_a_kernel(estimator: Any) -> bool:
+    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.pairwise
 
 
 def take(X: Any, rows: np.ndarray) -> Any:

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from alcs_cdtm.folds import assign_folds
-from alcs_cdtm.thresholds.mover import ThresholdMover
+from alcs_cdtm.thresholds import Sweep, ThresholdMover
 
 PREDICT = "predict new.csv --train pool.csv --label truth --out p.csv"
 
@@ -35,7 +35,7 @@ def test_the_report_equals_scikit_learns_cross_validation(pool, run):
     frame.to_csv("pool.csv", index=False)
     report = run("predict pool.csv --label truth --method sweep").stdout
     lines = {words[0]: words[1:] for line in report.splitlines() if (words := line.split())}
-    for place, model in enumerate([SVC(), ThresholdMover(SVC())]):
+    for place, model in enumerate([SVC(), ThresholdMover(SVC(), Sweep())]):
         folds = PredefinedSplit(assign_folds(y, 0))
         held_out = cross_val_predict(make_pipeline(StandardScaler(), model), X, y, cv=folds)
         recalls = recall_score(y, held_out, average=None)

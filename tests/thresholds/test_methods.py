@@ -4,8 +4,12 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn import config_context
 from sklearn.frozen import FrozenEstimator
-from sklearn.model_selection import StratifiedKFold, TunedThresholdClassifierCV
+from sklearn.kernel_approximation import RBFSampler
+from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics import make_scorer, recall_score
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, TunedThresholdClassifierCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -22,6 +26,12 @@ from tests.thresholds.samples import blobs
 
 X, y = blobs()
 NEW = blobs(seed=1)[0]
+REFUSALS = {
+    (28, 1): (("TunedThreshold", "SMOTE"), "1 more row"),
+    (28, 9, 4): (("THR", "OTHR", "CDTM", "TunedThreshold"), "ODOC"),
+}
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*own training rows perfectly")
 
 
 @pytest.fixture(params=RULES)
@@ -55,17 +65,32 @@ def test_a_shared_fit_fits_once_and_passes_notes_on():
     assert Counted.fits == 1
 
 
-def test_two_minority_rows_give_a_result(method):
-    rows, labels = blobs((28, 2))
-    assert set(with_method(SVC(), method).fit(rows, labels).predict(NEW)) <= {0, 1}
+@pytest.mark.parametrize("sizes", [(28, 2), (28, 1), (28, 9, 4)], ids=str)
+def test_awkward_classes_are_found_or_refused_with_advice(method, sizes):
+    base = make_pipeline(RBFSampler(gamma=30, random_state=0), RidgeClassifier(alpha=4 * sizes[-1]))
+    name, model = type(method).__name__, with_method(base, method)
+    rows, labels = blobs(sizes, spread=0.01)
+    refusing, advice = REFUSALS.get(sizes, ((), ""))
+    if name in refusing:
+        with pytest.raises(InputError, match=advice):
+            model.fit(rows, labels)
+        return
+    recalls = recall_score(labels, model.fit(rows, labels).predict(rows), average=None)
+    if name == "Baseline":
+        assert recalls[-1] == 0  # so the others owe their hits to the method
+    else:
+        assert recalls.min() > 0.4
 
 
-@pytest.mark.parametrize(("sizes", "advice"), [((28, 1), "1 more row"), ((28, 9, 4), "ODOC")])
-def test_awkward_classes_give_a_result_or_advice(method, sizes, advice):
-    try:
-        assert len(with_method(SVC(), method).fit(*blobs(sizes)).predict(NEW)) == len(NEW)
-    except InputError as error:
-        assert advice in str(error)
+@pytest.mark.parametrize("search", [False, True])
+def test_class_weight_needs_no_request_under_metadata_routing(search):
+    base = make_pipeline(StandardScaler(), SVC())
+    expected = with_method(base, ClassWeight()).fit(X, y).predict(NEW)
+    if search:
+        base = GridSearchCV(base, {"svc__C": [1]}, cv=2)
+    with config_context(enable_metadata_routing=True):
+        predicted = with_method(base, ClassWeight()).fit(X, y).predict(NEW)
+    np.testing.assert_array_equal(predicted, expected)
 
 
 def test_class_weight_equals_the_balanced_option():
@@ -76,8 +101,6 @@ def test_class_weight_equals_the_balanced_option():
 
 def test_tuned_threshold_maximises_imbalanced_learns_g_mean():
     metrics = pytest.importorskip("imblearn.metrics")
-    from sklearn.metrics import make_scorer
-
     theirs = TunedThresholdClassifierCV(
         SVC(),
         scoring=make_scorer(metrics.geometric_mean_score),
@@ -95,6 +118,16 @@ def test_smote_fills_the_minority_up():
 def test_a_missing_extra_is_reported_before_any_fit(monkeypatch):
     monkeypatch.setitem(sys.modules, "imblearn", None)
     with pytest.raises(InputError, match=r'pip install "\.\[peers\]"'):
+        with_method(SVC(), SMOTE())
+
+
+def test_a_broken_extra_shows_its_own_error(monkeypatch, tmp_path):
+    (tmp_path / "imblearn.py").write_text("from sklearn.utils import withdrawn_name")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "imblearn", raising=False)
+    with pytest.raises(
+        InputError, match=r"is installed, but .*cannot import name 'withdrawn_name'"
+    ):
         with_method(SVC(), SMOTE())
 
 

@@ -13,6 +13,7 @@ class Baseline(GlobalRule):
 
     limits = CHEAP
     multiclass = True
+    trusts_training_scores = False
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         self.offset_ = np.zeros(scores.shape[1]) if scores.ndim == 2 else 0.0

@@ -6,6 +6,7 @@ import numpy as np
 
 from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import GlobalRule
+from alcs_cdtm.thresholds.training import Training
 
 _MAX_ROUNDS = 20
 
@@ -23,6 +24,19 @@ class Sweep(GlobalRule):
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         self.offset_ = _sweep_two(y, scores) if scores.ndim == 1 else _sweep_many(y, scores)
         return self
+
+
+class OutOfFoldSweep(Sweep):
+    """Sweep on out-of-fold scores, which a model that memorises its rows cannot mislead."""
+
+    limits = CHEAP
+    trusts_training_scores = False
+
+    def fit_training(self, training: Training) -> None:
+        scores, self.note_ = training.out_of_fold_scores(), None
+        if scores is None:
+            scores, self.note_ = training.scores, "training scores: too few rows to hold any out"
+        self.fit(training.X, training.target, scores)
 
 
 def _cuts(scores: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ class THR(GlobalRule):
     """
 
     limits = CHEAP
+    trusts_training_scores = False
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         shift = (len(y) - 2 * np.count_nonzero(y)) / (len(y) + 2)

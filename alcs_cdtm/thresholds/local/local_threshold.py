@@ -1,11 +1,9 @@
 """LocalThreshold: a threshold for each row, from its distances to the classes."""
 
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 
-from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import NEIGHBORS
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.local.closeness import Closeness
@@ -17,7 +15,6 @@ from alcs_cdtm.thresholds.local.smoothing import (
     smoothed_offsets,
     spread,
 )
-from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
 from alcs_cdtm.thresholds.training import Training
 
 _LEAST_SEPARATION = 0.01  # keeps the weight finite when a score says nothing about the classes
@@ -43,6 +40,7 @@ class LocalThreshold(Rule):
 
     limits = NEIGHBORS
     multiclass = True
+    trusts_training_scores = False
 
     def __init__(self, *, random_state: int | None = 0) -> None:
         self.random_state = random_state
@@ -66,16 +64,13 @@ class LocalThreshold(Rule):
             self._offsets = smoothed_offsets(scores + self._weight * closeness, codes)
         return self
 
-    def _learn(self, training: Training) -> None:
-        seed = self.random_state
-        if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
-            raise InputError(f"random_state must be None or a whole number from 0, not {seed!r}.")
-        X = self._features(training.X)
-        scores = out_of_fold_scores(training, np.random.default_rng(seed))
+    def fit_training(self, training: Training) -> None:
+        X = self.checked_features(training.X)
+        scores = training.out_of_fold_scores(self.random_state, align=False)
         self._fit(X, training.target.astype(int), None if scores is None else as_columns(scores))
 
-    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
-        return super()._shift(X, np.zeros_like(scores) if self.note_ else scores)
+    def move_scores(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        return super().move_scores(X, np.zeros_like(scores) if self.note_ else scores)
 
 
 def fisher_weight(scores: np.ndarray, codes: np.ndarray) -> float:

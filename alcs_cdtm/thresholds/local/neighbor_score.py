@@ -19,6 +19,7 @@ class NeighborScore(Rule):
 
     limits = NEIGHBORS
     multiclass = True
+    trusts_training_scores = False
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         codes = y.astype(int)
@@ -30,5 +31,5 @@ class NeighborScore(Rule):
         """Return the values that take the place of the classifier's scores."""
         return as_margin(self._closeness(X) + self._offsets)
 
-    def _shift(self, X: Any, scores: np.ndarray) -> np.ndarray:
-        return super()._shift(X, np.zeros_like(scores))
+    def move_scores(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        return super().move_scores(X, np.zeros_like(scores))

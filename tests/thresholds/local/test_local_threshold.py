@@ -17,7 +17,6 @@ from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.thresholds import LocalThreshold, NeighborScore, Sweep, ThresholdMover
 from alcs_cdtm.thresholds.local import closeness
 from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
-from alcs_cdtm.thresholds.out_of_fold import out_of_fold_scores
 from alcs_cdtm.thresholds.training import Training
 from tests.thresholds.samples import blobs
 
@@ -124,7 +123,7 @@ class Remembering(RidgeClassifier):
 
 def test_each_row_is_scored_by_a_fit_to_the_four_fifths_that_lack_it():
     training = Training(Remembering(), *blobs((48, 2)))
-    assert set(out_of_fold_scores(training, np.random.default_rng(0))) == {40}
+    assert set(training.out_of_fold_scores(align=False)) == {40}
 
 
 def test_a_frozen_model_gives_its_own_scores_to_the_rule():
