@@ -18,6 +18,7 @@ _UNSEEN_FALSE_ALARMS = 0.5
 _LEAST_FLAGGED = 10  # a precision among fewer rows is not believed, unless the class is tiny
 _NEGLIGIBLE = 0.005  # a relative gain in precision or recall that is worth no loss of the other
 _MAX_LOG_WEIGHT = 700.0  # its exponential is still a finite float
+_MACRO_ROWS = 50_000  # a sample this large settles the weights
 _WEIGHT_STEPS = (2.0, 2.0, 1.4, 1.2)  # the factors tried in each round of the search for macro F1
 
 
@@ -87,6 +88,8 @@ def best_macro_f1(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
     It asks only the probabilities: a weight per class would follow the labels' noise.
     """
+    if len(probabilities) > _MACRO_ROWS:
+        probabilities = np.random.default_rng(0).choice(probabilities, _MACRO_ROWS, replace=False)
     rows, n_classes = np.arange(len(probabilities)), len(shares)
     sizes = probabilities.sum(axis=0)
 
