@@ -19,7 +19,7 @@ def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[st
     equal this release's expected value, and lie within the paper's printed standard deviation
     unless it is a listed gap. A listed gap that now matches fails too.
     """
-    from alcs_cdtm.reporting.check import check as check_results
+    from alcs_cdtm.papers.check import check as check_results
     from alcs_cdtm.reporting.grid import wrapped
 
     failed = False

@@ -41,7 +41,7 @@ def compare(
     from alcs_cdtm.reporting.comparison import Comparison
     from alcs_cdtm.reporting.grid import file_stem, terminal
     from alcs_cdtm.reporting.outputs import write_comparison
-    from alcs_cdtm.reporting.score_table import read_scores
+    from alcs_cdtm.reporting.outside_table import read_scores
 
     table = read_scores(scores, encoding, sheet)
     control = control or table.columns[-1]

@@ -10,8 +10,8 @@ from alcs_cdtm.cli.names import names_option
 from alcs_cdtm.errors import InputError
 
 if TYPE_CHECKING:
-    from alcs_cdtm.experiments.plan import Plan
-    from alcs_cdtm.experiments.runner import Run, Runner
+    from alcs_cdtm.experiments.execution.plan import Plan
+    from alcs_cdtm.experiments.execution.runner import Run, Runner
 
 
 @click.command()
@@ -41,9 +41,9 @@ def run(
     so a second run computes only what is new or changed. A config can import code: trust it as
     you would a script.
     """
-    from alcs_cdtm.experiments.runner import Runner
-    from alcs_cdtm.experiments.store import open_store
-    from alcs_cdtm.experiments.workers import start_workers
+    from alcs_cdtm.experiments.execution.runner import Runner
+    from alcs_cdtm.experiments.execution.store import open_store
+    from alcs_cdtm.experiments.execution.workers import start_workers
 
     if jobs == 0:
         raise InputError("--jobs must be 1 or more, or -1 for all cores.")
@@ -63,8 +63,8 @@ def run(
 
 
 def _plan(given: str, datasets: list[str], methods: list[str]) -> "Plan":
-    from alcs_cdtm.experiments.config import find_config, load_config
-    from alcs_cdtm.experiments.plan import make_plan
+    from alcs_cdtm.experiments.config.keys import find_config, load_config
+    from alcs_cdtm.experiments.execution.plan import make_plan
 
     path = find_config(given)
     if path != Path(given):

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from alcs_cdtm.data.writing import guard
-from alcs_cdtm.experiments.scores import CELL, Scores
 from alcs_cdtm.reporting.comparison import TESTS_HEADER
 from alcs_cdtm.reporting.findings import Finding
+from alcs_cdtm.reporting.result_frames import CELL, Scores
 
 _TIME_PARTS = ["base_seconds", "total_seconds"]
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from alcs_cdtm.experiments.measures import MEASURES, Measure
-from alcs_cdtm.experiments.plan import Plan
-from alcs_cdtm.experiments.scores import Scores
+from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.experiments.metric_catalog import MEASURES, Measure
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.grid import file_stem
+from alcs_cdtm.reporting.result_frames import Scores
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,13 +13,13 @@ import yaml
 from jinja2 import Environment, PackageLoader
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.plan import Plan
-from alcs_cdtm.experiments.runner import Run
-from alcs_cdtm.experiments.scores import Scores, collect
+from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.experiments.execution.runner import Run
 from alcs_cdtm.files import write_atomically
-from alcs_cdtm.reporting import published, tables
-from alcs_cdtm.reporting.cdtm_claims import claims_grid
-from alcs_cdtm.reporting.check import MANIFEST
+from alcs_cdtm.papers import alcs_printed as published
+from alcs_cdtm.papers.cdtm_claims import claims_grid
+from alcs_cdtm.papers.check import MANIFEST
+from alcs_cdtm.reporting import tables
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.csv_files import csv_files, tests_csv
 from alcs_cdtm.reporting.figures import draw_figures
@@ -27,6 +27,7 @@ from alcs_cdtm.reporting.figures.critical_difference import rank_diagram
 from alcs_cdtm.reporting.figures.picture import Picture
 from alcs_cdtm.reporting.findings import Finding, find_all
 from alcs_cdtm.reporting.grid import Best, Grid, latex, markdown, markdown_page
+from alcs_cdtm.reporting.result_frames import Scores, collect
 
 MANIFEST_VERSION = 1
 _PACKAGES = ("alcs-cdtm", "numpy", "scipy", "scikit-learn", "scikit-activeml", "imbalanced-learn")

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm import stats
-from alcs_cdtm.experiments.plan import Plan
-from alcs_cdtm.experiments.scores import Scores
+from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.findings import Finding
 from alcs_cdtm.reporting.grid import Best, Grid
+from alcs_cdtm.reporting.result_frames import Scores
 
 
 def p_text(p_value: float) -> str:

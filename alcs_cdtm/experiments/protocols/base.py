@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from alcs_cdtm.experiments.cells import Cell, Result, Workspace
-from alcs_cdtm.experiments.schema import EstimatorSpec, Section
+from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
+from alcs_cdtm.experiments.specs import EstimatorSpec, Section
 from alcs_cdtm.registry import Entry
 
 Folds = Annotated[int, Field(ge=2)]

@@ -4,7 +4,6 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from alcs_cdtm.experiments.cells import Cell, Result, Workspace
 from alcs_cdtm.experiments.protocols.base import Folds, Learners
 from alcs_cdtm.experiments.protocols.cold_start import (
     LABELS_PER_CLASS,
@@ -12,7 +11,8 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     fit_learner,
     needs_each_budget,
 )
-from alcs_cdtm.experiments.schema import EstimatorSpec
+from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
+from alcs_cdtm.experiments.specs import EstimatorSpec
 from alcs_cdtm.metrics import accuracy, f1_macro
 
 

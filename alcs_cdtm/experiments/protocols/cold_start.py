@@ -10,8 +10,8 @@ from pydantic import Field
 from sklearn.dummy import DummyClassifier
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.cells import Cell, Workspace, seed_from
 from alcs_cdtm.experiments.protocols.base import Protocol
+from alcs_cdtm.experiments.result_cells import Cell, Workspace, seed_from
 from alcs_cdtm.registry import SELECTORS, Entry
 from alcs_cdtm.selection.labeling import Labeling
 

@@ -7,13 +7,13 @@ import numpy as np
 from pydantic import PositiveInt
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.cells import Cell, Result, Workspace
 from alcs_cdtm.experiments.protocols.cold_start import (
     LABELS_PER_CLASS,
     ColdStart,
     Pool,
     needs_each_budget,
 )
+from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
 from alcs_cdtm.metrics import classes_found, mnic
 from alcs_cdtm.selection.labeling import Labeling
 

@@ -8,9 +8,9 @@ from scipy.special import softmax
 from sklearn import config_context
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.cells import Cell, Result, Workspace
 from alcs_cdtm.experiments.protocols.classification import Classification
 from alcs_cdtm.experiments.protocols.cold_start import LABELS_PER_CLASS, Pool, fit_learner
+from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
 from alcs_cdtm.metrics import accuracy, f1_macro
 
 # Entropies this close are tied, so that duplicate rows go by position and not by rounding.

@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.cells import Cell, Result, Workspace
 from alcs_cdtm.experiments.protocols.base import Folds, Learners, Protocol, Scale
-from alcs_cdtm.experiments.schema import EstimatorSpec
+from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
+from alcs_cdtm.experiments.specs import EstimatorSpec
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.registry import RULES, Entry
 from alcs_cdtm.thresholds.refit_methods import with_method

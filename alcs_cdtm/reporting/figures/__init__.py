@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 import matplotlib
 
-from alcs_cdtm.experiments.plan import Plan
-from alcs_cdtm.experiments.scores import Scores
-from alcs_cdtm.reporting.figures.alcs_steps import gamma_criteria_figure, picks_figure
-from alcs_cdtm.reporting.figures.boundaries import boundaries_figure
+from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.papers.alcs_figures import gamma_criteria_figure, picks_figure
+from alcs_cdtm.papers.cdtm_figure import boundaries_figure
 from alcs_cdtm.reporting.figures.critical_difference import rank_diagram
 from alcs_cdtm.reporting.figures.curves import curve_figures, sweep_figures
 from alcs_cdtm.reporting.figures.picture import STYLE, Picture
 from alcs_cdtm.reporting.findings import Finding
+from alcs_cdtm.reporting.result_frames import Scores
 
 
 def draw_figures(plan: Plan, scores: Scores, findings: list[Finding]) -> list[Picture]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from alcs_cdtm.experiments.plan import Plan
-from alcs_cdtm.experiments.scores import Scores
+from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting.figures.picture import COLOURS, MARKERS, Picture, panels, save
 from alcs_cdtm.reporting.findings import Finding
 from alcs_cdtm.reporting.grid import file_stem
+from alcs_cdtm.reporting.result_frames import Scores
 
 _AXES = {"dcc": "Classes found (%)", "accuracy": "Accuracy (%)", "f1_macro": "Macro F1 (%)"}
 

@@ -16,8 +16,8 @@ from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.fingerprint import fingerprint, is_library
-from alcs_cdtm.experiments.tasks import Outcome, Task, run_task
+from alcs_cdtm.experiments.execution.fingerprint import fingerprint, is_library
+from alcs_cdtm.experiments.execution.tasks import Outcome, Task, run_task
 
 _IDLE_WORKER_GIB = 0.25
 _DIED = "Its worker process died, perhaps for lack of memory."

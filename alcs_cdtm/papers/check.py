@@ -10,10 +10,10 @@ import pandas as pd
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.config import load_config
-from alcs_cdtm.experiments.measures import MEASURES
-from alcs_cdtm.experiments.scores import CELL
-from alcs_cdtm.reporting.published import known_gaps, printed_cells
+from alcs_cdtm.experiments.config.keys import load_config
+from alcs_cdtm.experiments.metric_catalog import MEASURES
+from alcs_cdtm.papers.alcs_printed import known_gaps, printed_cells
+from alcs_cdtm.reporting.result_frames import CELL
 
 MANIFEST = "run.json"
 EXPECTED_DECIMALS = 6

@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.config import load_config
-from alcs_cdtm.experiments.plan import make_plan
-from alcs_cdtm.experiments.yaml_file import read_mapping
+from alcs_cdtm.experiments.config.keys import load_config
+from alcs_cdtm.experiments.config.yaml_file import read_mapping
+from alcs_cdtm.experiments.execution.plan import make_plan
 from tests.experiments.commands import invoke, run, write_config
 
 GOOD = "protocol: {name: coverage}\ndatasets: [glass]\nmethods: [Random]\n"

@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.fingerprint import fingerprint
-from alcs_cdtm.experiments.schema import EstimatorSpec
+from alcs_cdtm.experiments.execution.fingerprint import fingerprint
+from alcs_cdtm.experiments.specs import EstimatorSpec
 from alcs_cdtm.limits import Limits
 from alcs_cdtm.registry import Entry, canonical_name
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import alcs_cdtm
-from alcs_cdtm.reporting import check
+from alcs_cdtm.papers import check
 from tests.experiments.commands import invoke, spawn
 
 PART = ("--datasets", "glass,ecoli")

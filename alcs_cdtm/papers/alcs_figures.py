@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.datasets import make_blobs
 
-from alcs_cdtm.experiments.estimators import make_recipe
-from alcs_cdtm.experiments.plan import Plan
+from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.experiments.execution.recipes import make_recipe
 from alcs_cdtm.registry import SELECTORS
 from alcs_cdtm.reporting.figures.picture import COLOURS, MARKERS, Picture, panels, save
 from alcs_cdtm.reporting.grid import file_stem

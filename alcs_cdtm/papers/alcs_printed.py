@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.yaml_file import read_mapping
+from alcs_cdtm.experiments.config.yaml_file import read_mapping
 from alcs_cdtm.reporting.findings import Finding
 from alcs_cdtm.reporting.grid import Grid
 from alcs_cdtm.reporting.tables import p_text

@@ -10,14 +10,14 @@ from typing import Any
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.cells import Cell, digest, seed_from
-from alcs_cdtm.experiments.config import Config, config_folders, spec_variants
-from alcs_cdtm.experiments.estimators import Recipe, make_recipe
-from alcs_cdtm.experiments.fingerprint import fingerprint, is_library, module_location
-from alcs_cdtm.experiments.preflight import check_dataset, check_learner, check_method
+from alcs_cdtm.experiments.config.keys import Config, config_folders, spec_variants
+from alcs_cdtm.experiments.execution.fingerprint import fingerprint, is_library, module_location
+from alcs_cdtm.experiments.execution.preflight import check_dataset, check_learner, check_method
+from alcs_cdtm.experiments.execution.recipes import Recipe, make_recipe
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.cold_start import ColdStart
-from alcs_cdtm.experiments.schema import DatasetSpec, MethodSpec
+from alcs_cdtm.experiments.result_cells import Cell, digest, seed_from
+from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec
 from alcs_cdtm.registry import LEARNERS
 
 # These options say how many cells there are; they do not change what any one of them holds.

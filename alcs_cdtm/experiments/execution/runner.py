@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from alcs_cdtm.experiments.cells import Result
-from alcs_cdtm.experiments.plan import Plan
-from alcs_cdtm.experiments.store import Store
-from alcs_cdtm.experiments.tasks import Task
-from alcs_cdtm.experiments.workers import Workers
+from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.experiments.execution.store import Store
+from alcs_cdtm.experiments.execution.tasks import Task
+from alcs_cdtm.experiments.execution.workers import Workers
+from alcs_cdtm.experiments.result_cells import Result
 
 
 @dataclass

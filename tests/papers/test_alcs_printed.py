@@ -2,9 +2,9 @@
 
 import pytest
 
-from alcs_cdtm.experiments.measures import MEASURES
+from alcs_cdtm.experiments.metric_catalog import MEASURES
+from alcs_cdtm.papers.alcs_printed import Printed, known_gaps, printed_cells, printed_table
 from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.published import Printed, known_gaps, printed_cells, printed_table
 
 TESTS = printed_table("tests")
 

@@ -6,11 +6,11 @@ from functools import partial
 
 import pandas as pd
 
-from alcs_cdtm.experiments.plan import Plan
-from alcs_cdtm.experiments.scores import Scores
+from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.findings import find
 from alcs_cdtm.reporting.grid import Grid
+from alcs_cdtm.reporting.result_frames import Scores
 from alcs_cdtm.reporting.tables import dataset_facts
 from alcs_cdtm.stats import ALPHA, wilcoxon
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from alcs_cdtm.experiments.runner import Run
+from alcs_cdtm.experiments.execution.runner import Run
 
 CELL = ["dataset", "learner", "method", "metric"]
 

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from alcs_cdtm.data import catalog
-from alcs_cdtm.experiments.store import open_store
-from alcs_cdtm.experiments.workers import Workers
+from alcs_cdtm.experiments.execution.store import open_store
+from alcs_cdtm.experiments.execution.workers import Workers
 from tests.experiments.commands import COMMAND, invoke, read, run, spawn, write_config
 
 TABLE = "x,y,no\n" + "".join(f"{i},{i * i % 7},{'fraud' if i > 24 else 'ok'}\n" for i in range(30))

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, is_regressor
 
 from alcs_cdtm.data.dataset import Dataset
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.estimators import Recipe
+from alcs_cdtm.experiments.execution.recipes import Recipe
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.thresholding import Thresholding
 from alcs_cdtm.limits import check_size

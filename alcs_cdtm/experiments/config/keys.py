@@ -10,11 +10,11 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, ValidationError, mo
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data.catalog import catalog
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.measures import MEASURES
+from alcs_cdtm.experiments.config.yaml_file import read_mapping
+from alcs_cdtm.experiments.metric_catalog import MEASURES
 from alcs_cdtm.experiments.protocols import PROTOCOLS
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.schema import DatasetSpec, MethodSpec, Section
-from alcs_cdtm.experiments.yaml_file import read_mapping
+from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec, Section
 from alcs_cdtm.registry import RULES, SELECTORS, canonical_name
 from alcs_cdtm.stats import WilcoxonMethod
 

@@ -1,6 +1,6 @@
 import pytest
 
-from alcs_cdtm.experiments import fingerprint as module
+from alcs_cdtm.experiments.execution import fingerprint as module
 from alcs_cdtm.experiments.protocols import PROTOCOLS
 from alcs_cdtm.registry import RULES, SELECTORS
 

@@ -12,8 +12,8 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.cells import Cell, Result, Workspace
 from alcs_cdtm.experiments.protocols.base import Protocol
+from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
 
 
 @dataclass

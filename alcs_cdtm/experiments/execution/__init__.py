@@ -1,0 +1,1 @@
+"""From a config to stored results: plan the cells, compute those that are missing, keep them."""
