@@ -1,11 +1,16 @@
-"""The one splitter behind every out-of-fold score that a model or a report takes."""
+"""Every way in which rows are split into folds."""
 
+import warnings
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
+from sklearn.model_selection import RepeatedStratifiedKFold
 
 FOLDS = 5
 NEVER_HELD_OUT = -1
+
+Split = tuple[np.ndarray, np.ndarray]  # the training rows and the held-out rows
 
 
 def assign_folds(
@@ -28,7 +33,19 @@ def assign_folds(
     return folds
 
 
-def splits(folds: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def splits(folds: np.ndarray) -> Iterator[Split]:
     """Yield the training rows and the held-out rows of each fold that holds any."""
     for fold in range(folds.max() + 1):
         yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+
+def stratified_splits(codes: np.ndarray, n_folds: int, seed: int, repeat: int) -> list[Split]:
+    """Return one repeat of scikit-learn's stratified, shuffled folds.
+
+    Experiments use these, so that anyone can score another method on the same rows.
+    """
+    splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=repeat + 1, random_state=seed)
+    with warnings.catch_warnings():
+        # Classes with fewer rows than folds are what the experiments are about.
+        warnings.filterwarnings("ignore", "The least populated class")
+        return list(islice(splitter.split(codes, codes), repeat * n_folds, None))

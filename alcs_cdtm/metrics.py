@@ -38,3 +38,21 @@ def recalls(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndar
 def g_mean(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> float:
     """Return the geometric mean of the recalls; NaN if the truth lacks a class."""
     return float(np.prod(recalls(truth, predicted, n_classes) ** (1 / n_classes)))
+
+
+def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
+    """Average the recalls of the classes in the truth."""
+    return float(np.nanmean(recalls(truth, predicted, truth.max() + 1)))
+
+
+def average_precision(is_positive: np.ndarray, scores: np.ndarray) -> float:
+    """Average, over the positive rows, the precision of the cut at that row's score.
+
+    NaN if no row is positive.
+    """
+    if not is_positive.any():
+        return np.nan
+    cuts = np.sort(scores[is_positive])
+    hits = len(cuts) - np.searchsorted(cuts, cuts)
+    flagged = len(scores) - np.searchsorted(np.sort(scores), cuts)
+    return float(np.mean(hits / flagged))

@@ -1,14 +1,19 @@
 """Rank statistics for comparing methods over datasets. Higher scores are better throughout."""
 
+import math
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Literal
 
 import numpy as np
 from scipy import stats
 
-# Scores this close, relative to their size, are tied, so that rounding never decides a rank.
-TIE_TOLERANCE = 1e-9
+from alcs_cdtm._numerics.ties import TOLERANCE
+
 ALPHA = 0.05
+# Friedman's exact distribution is worked out only while that takes this many sums or fewer.
+_EXACT_SUMS = 200_000
+_SMALLEST_P = float(np.finfo(float).tiny)
 
 WilcoxonMethod = Literal["auto", "exact", "normal"]
 
@@ -35,7 +40,44 @@ def friedman(table_ranks: np.ndarray) -> Test:
     centred = table_ranks - (n_methods + 1) / 2
     spread = (centred**2).sum()
     statistic = (n_methods - 1) * (centred.sum(axis=0) ** 2).sum() / spread if spread else 0.0
-    return Test(statistic, float(stats.chi2.sf(statistic, n_methods - 1)), "chi-squared")
+    return Test(
+        statistic, max(float(stats.chi2.sf(statistic, n_methods - 1)), _SMALLEST_P), "chi-squared"
+    )
+
+
+def exact_friedman_p(table_ranks: np.ndarray) -> float | None:
+    """Return Friedman's p over every reordering of each row; None if there are too many."""
+    n_methods = table_ranks.shape[1]
+    halves = np.rint(2 * table_ranks).astype(np.int64)
+    if _all_agree(table_ranks):
+        return _chance_of_agreement(table_ranks)
+    # The statistic ignores which method has which rank sum, so sorted sums are one state.
+    sums, work = np.sort(halves[:1]), 0
+    chances: np.ndarray = np.ones(1)
+    for row in halves[1:]:
+        work += len(sums) * math.factorial(n_methods)
+        if work > _EXACT_SUMS:
+            return None
+        orders = np.array(list(set(permutations(row))))
+        reached = np.sort(sums[:, None] + orders, axis=-1).reshape(-1, n_methods)
+        sums, state = np.unique(reached, axis=0, return_inverse=True)
+        chances = np.bincount(state.ravel(), np.repeat(chances, len(orders)) / len(orders))
+    as_extreme = (sums**2).sum(axis=1) >= (halves.sum(axis=0) ** 2).sum()
+    return min(1.0, max(float(chances[as_extreme].sum()), _SMALLEST_P))
+
+
+def _all_agree(table_ranks: np.ndarray) -> bool:
+    return bool((table_ranks == table_ranks[0]).all())
+
+
+def _chance_of_agreement(table_ranks: np.ndarray) -> float:
+    """Return a chance that no p can be below: that all rows are ordered alike."""
+    log_orders = [
+        math.lgamma(len(row) + 1)
+        - sum(math.lgamma(tied + 1) for tied in np.unique(row, return_counts=True)[1])
+        for row in table_ranks
+    ]
+    return max(math.exp(max(log_orders) - sum(log_orders)), _SMALLEST_P)
 
 
 def iman_davenport(table_ranks: np.ndarray) -> Test:
@@ -43,9 +85,11 @@ def iman_davenport(table_ranks: np.ndarray) -> Test:
     n_datasets, n_methods = table_ranks.shape
     chi2 = friedman(table_ranks).statistic
     disagreement = n_datasets * (n_methods - 1) - chi2
-    statistic = (n_datasets - 1) * chi2 / disagreement if disagreement > 1e-9 else np.inf
+    statistic = (n_datasets - 1) * chi2 / disagreement if disagreement > TOLERANCE else np.inf
     freedom = (n_methods - 1, (n_methods - 1) * (n_datasets - 1))
-    return Test(statistic, float(stats.f.sf(statistic, *freedom)), "F")
+    # Near full agreement F grows without bound, and its tail falls below what is possible.
+    p_value = max(float(stats.f.sf(statistic, *freedom)), _chance_of_agreement(table_ranks))
+    return Test(statistic, p_value, "F")
 
 
 def wilcoxon(first: np.ndarray, second: np.ndarray, method: WilcoxonMethod = "auto") -> Test:
@@ -53,7 +97,7 @@ def wilcoxon(first: np.ndarray, second: np.ndarray, method: WilcoxonMethod = "au
 
     ``auto`` chooses as SciPy does: exact up to 13 pairs, or up to 50 if nothing is tied.
     """
-    differs = ~np.isclose(first, second, rtol=TIE_TOLERANCE, atol=0)
+    differs = ~np.isclose(first, second, rtol=TOLERANCE, atol=0)
     differences = first[differs] - second[differs]
     sizes = _tolerant_ranks(np.abs(differences), np.maximum(abs(first), abs(second))[differs])
     statistic = float(min(sizes[differences > 0].sum(), sizes[differences < 0].sum()))
@@ -66,7 +110,7 @@ def wilcoxon(first: np.ndarray, second: np.ndarray, method: WilcoxonMethod = "au
         lower_tail = _signed_rank_cdf(sizes, statistic)
     else:
         lower_tail = stats.norm.cdf((statistic - sizes.sum() / 2) / np.sqrt((sizes**2).sum() / 4))
-    return Test(statistic, min(1.0, 2 * float(lower_tail)), method)
+    return Test(statistic, min(1.0, max(2 * float(lower_tail), _SMALLEST_P)), method)
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
@@ -81,7 +125,7 @@ def holm_against_control(table_ranks: np.ndarray, control: int) -> list[Test]:
     """Test each other method's mean rank against the control's; z > 0 means it ranks worse."""
     mean_ranks = table_ranks.mean(axis=0)
     z = (np.delete(mean_ranks, control) - mean_ranks[control]) / _rank_error(*table_ranks.shape)
-    adjusted = holm(2 * stats.norm.sf(np.abs(z)))
+    adjusted = holm(np.maximum(2 * stats.norm.sf(np.abs(z)), _SMALLEST_P))
     return [Test(float(a), float(b), "normal") for a, b in zip(z, adjusted, strict=True)]
 
 
@@ -98,7 +142,7 @@ def _rank_error(n_datasets: int, n_methods: int) -> float:
 def _tolerant_ranks(values: np.ndarray, magnitudes: np.ndarray) -> np.ndarray:
     """Rank upwards, tying neighbours that differ by less than the tolerance of their magnitude."""
     order = np.argsort(values, kind="stable")
-    ordered, slack = values[order], TIE_TOLERANCE * np.nan_to_num(magnitudes[order], posinf=0)
+    ordered, slack = values[order], TOLERANCE * np.nan_to_num(magnitudes[order], posinf=0)
     levels = np.zeros(len(values))
     levels[order[1:]] = np.cumsum(ordered[1:] > ordered[:-1] + np.maximum(slack[1:], slack[:-1]))
     return stats.rankdata(levels)

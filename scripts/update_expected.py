@@ -4,7 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
-from alcs_cdtm.papers.check import EXPECTED_DECIMALS, MANIFEST, read_summary
+from alcs_cdtm.papers.check import EXPECTED_DECIMALS, read_summary
+from alcs_cdtm.reporting.output_folder import MANIFEST
 
 RESULTS = Path("results")
 # The other paper configs show these same cells in another way.

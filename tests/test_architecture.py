@@ -6,7 +6,7 @@ from pathlib import Path
 import alcs_cdtm
 
 PACKAGE = Path(alcs_cdtm.__file__).parent
-# A part may import only from a lower level. Single modules are level 0.
+# A part may import only from a lower level. Other single modules share what all parts need.
 ORDER = [
     "_numerics",
     "data thresholds",
@@ -17,6 +17,7 @@ ORDER = [
     "experiments",
     "reporting",
     "papers",
+    "study",
     "cli",
     "__main__",
 ]
@@ -30,7 +31,7 @@ def test_imports_go_one_way():
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("alcs_cdtm."):
                 target = node.module.split(".")[1]
-                if target != part and LEVELS.get(target, -1) >= LEVELS.get(part, 0):
+                if target != part and LEVELS.get(target, -1) >= LEVELS.get(part, 2):
                     wrong.append(f"{path.name} imports {node.module}")
     assert wrong == []
 

@@ -25,7 +25,7 @@ def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[st
     failed = False
     notes: dict[str, None] = {}
     for run in check_results(results_dir, configs, datasets):
-        is_bad = bool(run.problems or (strict and run.missing))
+        is_bad = run.fails(strict=strict)
         line = f"{run.name}: {'FAILED' if is_bad else 'incomplete' if run.missing else 'ok'}"
         if run.n_expected:
             line += f"; {run.n_expected:,} cells compared with the expected results"

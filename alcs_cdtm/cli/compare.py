@@ -37,21 +37,17 @@ def compare(
     SCORES has a header, one row per dataset with its name first, and one column per method.
     Writes tests.csv, the table as Markdown and LaTeX, and a critical-difference diagram.
     """
-    from alcs_cdtm.errors import InputError, suggestion
-    from alcs_cdtm.reporting.comparison import Comparison
-    from alcs_cdtm.reporting.grid import file_stem, terminal
-    from alcs_cdtm.reporting.outputs import write_comparison
-    from alcs_cdtm.reporting.outside_table import read_scores
+    from alcs_cdtm.reporting.grid import terminal
+    from alcs_cdtm.reporting.outside_table import compare_table
 
-    table = read_scores(scores, encoding, sheet)
-    control = control or table.columns[-1]
-    if control not in table:
-        by_folded = {method.casefold(): method for method in table}
-        if control.casefold() not in by_folded:
-            raise InputError(f"{scores} has no method '{control}'. {suggestion(control, table)}")
-        control = by_folded[control.casefold()]
-    comparison = Comparison(table, control, higher_is_better=not lower_is_better, wilcoxon=wilcoxon)
-    folder = out or Path("results") / file_stem("compare", scores.stem)
-    title = "Lower is better" if lower_is_better else "Higher is better"
-    click.echo(terminal(write_comparison(comparison, title, folder)))
-    click.echo(f"Wrote {folder / 'tests.csv'}, with tables and a diagram beside it.", err=True)
+    grid, written = compare_table(
+        scores,
+        control=control,
+        lower_is_better=lower_is_better,
+        wilcoxon=wilcoxon,
+        out=out,
+        encoding=encoding,
+        sheet=sheet,
+    )
+    click.echo(terminal(grid))
+    click.echo(f"Wrote {written}, with tables and a diagram beside it.", err=True)

@@ -13,6 +13,7 @@ from alcs_cdtm.data.dataset import Dataset, read_dataset
 from alcs_cdtm.errors import InputError, suggestion
 
 DATA_VARIABLE = "ALCS_CDTM_DATA"
+_YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times as fast
 _TIMEOUT_SECONDS = 3
 
 
@@ -47,7 +48,7 @@ class CatalogEntry:
 @cache
 def catalog() -> dict[str, CatalogEntry]:
     """Return every built-in dataset's entry, by name."""
-    entries = yaml.safe_load(bundled("datasets/catalog.yaml").read_bytes())
+    entries = yaml.load(bundled("datasets/catalog.yaml").read_bytes(), _YAML_LOADER)
     return {name: CatalogEntry(name, **fields) for name, fields in entries.items()}
 
 

@@ -30,7 +30,9 @@ class Cell:
     seed: int
     learner: Any
     setting: str  # the `learner` column of the output
-    options: dict[str, Any]  # the protocol's options that depend on the dataset
+    curve: str  # the same without the budget, which is a curve's axis
+    options: dict[str, Any]  # the budget, and the protocol's options that depend on the dataset
+    metrics: tuple[str, ...]
 
     def __str__(self) -> str:
         setting = f", {self.setting}" if self.setting else ""
@@ -54,9 +56,15 @@ class Workspace:
 
     X: np.ndarray
     y: np.ndarray
+    schema: Any = None  # the kinds of the columns, if they are to be prepared
+    n_test_rows: int = 0  # how many of the last rows are a fixed test set
     picks: dict[str, Any] = field(default_factory=dict)  # kept in the store as well
     fits: dict[Any, Any] = field(default_factory=dict)
 
     @property
     def n_classes(self) -> int:
         return int(self.y.max()) + 1
+
+    @property
+    def class_sizes(self) -> np.ndarray:
+        return np.bincount(self.y)

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from alcs_cdtm.errors import suggestion
+from alcs_cdtm.experiments.size_limits import MAX_REPEATS
 
 Name = Annotated[str, Field(min_length=1)]
+Repeats = Annotated[int, Field(gt=0, le=MAX_REPEATS)]
 
 
 class Section(BaseModel):
@@ -38,6 +40,7 @@ class DatasetSpec(Section):
     header: bool | None = None
     encoding: Name | None = None
     sheet: Name | None = None
+    test: Path | None = None
 
     @property
     def file_options(self) -> dict[str, Any]:
@@ -65,7 +68,33 @@ class MethodSpec(EstimatorSpec):
     sweep: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(
         default_factory=dict, max_length=1
     )
-    repeats: PositiveInt | None = None
+    repeats: Repeats | None = None
+    learner: EstimatorSpec | None = None
+    learners: list[EstimatorSpec] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _one_way_to_name_learners(self) -> "MethodSpec":
+        if self.learner and self.learners:
+            raise ValueError("Give 'learner' or 'learners', not both.")
+        return self
+
+    def with_each_learner(self) -> list["MethodSpec"]:
+        """Return a method for each of its `learners`, or the method itself."""
+        return [
+            self._renamed(f"{self.name} + {learner.name}", learner=learner, learners=[])
+            for learner in self.learners
+        ] or [self]
+
+    def variants(self) -> list["MethodSpec"]:
+        """Return a method for each value of its sweep, or the method itself."""
+        return [
+            self._renamed(self.variant_name(key, value), params=self.params | {key: value})
+            for key, values in self.sweep.items()
+            for value in {str(value): value for value in values}.values()
+        ] or [self]
 
     def variant_name(self, parameter: str, value: Any) -> str:
         return f"{self.name} {parameter}={value}"
+
+    def _renamed(self, name: str, **changes: Any) -> "MethodSpec":
+        return self.model_copy(update={"name": name, "source": self.source or self.name} | changes)

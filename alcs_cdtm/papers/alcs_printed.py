@@ -8,9 +8,9 @@ import pandas as pd
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.experiments.config.yaml_file import read_mapping
-from alcs_cdtm.reporting.findings import Finding
+from alcs_cdtm.reporting.findings import Finding, Results
 from alcs_cdtm.reporting.grid import Grid
-from alcs_cdtm.reporting.tables import p_text
+from alcs_cdtm.reporting.tables import dataset_facts, p_text
 from alcs_cdtm.stats import ALPHA
 
 CellName = tuple[str, str, str]  # dataset, method, metric
@@ -50,7 +50,18 @@ def known_gaps() -> dict[CellName, str]:
     }
 
 
-def cells_grid(finding: Finding) -> Grid | None:
+def printed_grids(results: Results) -> list[Grid]:
+    """Set the printed numbers beside those of each table that the config shows."""
+    shown = results.plan.config.tables
+    grids = [_cells_grid(finding) for finding in results.findings if "scores" in shown]
+    if shown:
+        grids.append(_tests_grid(results.findings))
+    if "datasets" in shown:
+        grids.append(_datasets_grid(dataset_facts(results.plan)))
+    return [grid for grid in grids if grid]
+
+
+def _cells_grid(finding: Finding) -> Grid | None:
     rows = []
     causes: dict[str, str] = {}
     explanations = read_mapping(bundled("configs/published/alcs_gaps.yaml"))
@@ -81,7 +92,7 @@ def cells_grid(finding: Finding) -> Grid | None:
     )
 
 
-def tests_grid(findings: list[Finding]) -> Grid | None:
+def _tests_grid(findings: list[Finding]) -> Grid | None:
     comparisons = {f.metric: f.comparison for f in findings if f.comparison}
     rows = []
     for row in printed_table("tests").itertuples():
@@ -107,7 +118,7 @@ def tests_grid(findings: list[Finding]) -> Grid | None:
     )
 
 
-def datasets_grid(facts: pd.DataFrame) -> Grid | None:
+def _datasets_grid(facts: pd.DataFrame) -> Grid | None:
     printed = printed_table("datasets").set_index("dataset")
     rows = []
     for name in facts.index.intersection(printed.index):

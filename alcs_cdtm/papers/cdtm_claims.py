@@ -8,13 +8,14 @@ import pandas as pd
 
 from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.findings import find
+from alcs_cdtm.reporting.findings import Results, find
 from alcs_cdtm.reporting.grid import Grid
 from alcs_cdtm.reporting.result_frames import Scores
 from alcs_cdtm.reporting.tables import dataset_facts
 from alcs_cdtm.stats import ALPHA, wilcoxon
 
 _RULES = ["Baseline", "THR", "OTHR", "ODOC", "CDTM"]
+_PAPERS_DATASETS = 40
 _COUNT_SLACK = 2
 _HIGH_IMBALANCE = 9
 _SLIGHTLY_SLOWER = 1.5
@@ -97,9 +98,13 @@ _CLAIMS: list[tuple[str, tuple[str, ...], tuple[str, str], Callable[[Trial], Ver
 ]
 
 
-def claims_grid(plan: Plan, scores: Scores) -> Grid | None:
-    """Return the table of verdicts, or None if the run lacks what the claims are about."""
-    trials = _trials(plan, scores)
+def claims_grids(results: Results) -> list[Grid]:
+    """Return the table of verdicts, unless the run lacks what the claims are about."""
+    grid = verdicts(_trials(results.plan, results.scores), len(results.plan.inputs))
+    return [grid] if grid.rows else []
+
+
+def verdicts(trials: dict[str, list[Trial]], n_datasets: int) -> Grid:
     rows = []
     for claim, learners, (unit, style), judge in _CLAIMS:
         for learner in learners:
@@ -107,9 +112,12 @@ def claims_grid(plan: Plan, scores: Scores) -> Grid | None:
                 holds, figures = zip(*map(judge, trials[learner]), strict=True)
                 word = "holds" if all(holds) else "mixed" if any(holds) else "fails"
                 measured = f"{unit}: {min(figures):{style}} to {max(figures):{style}}"
-                rows.append([claim, learner, measured, f"{word} ({sum(holds)} of {len(holds)})"])
+                verdict = f"{word} ({sum(holds)} of {len(holds)})"
+                if (unit, style) == _COUNT and n_datasets != _PAPERS_DATASETS:
+                    verdict = f"needs {_PAPERS_DATASETS} datasets"
+                rows.append([claim, learner, measured, verdict])
     notes = [
-        f"A verdict counts the seeds on which the claim holds; n = {len(plan.datasets)} datasets.",
+        f"A verdict counts the seeds on which the claim holds; n = {n_datasets} datasets.",
         f"The rules are ours: a count holds within {_COUNT_SLACK} datasets, tied methods splitting "
         f"the credit; 'beats' needs a higher mean and a Wilcoxon p below {ALPHA}; high imbalance "
         f"is a ratio above {_HIGH_IMBALANCE}; 'slightly' is at most {_SLIGHTLY_SLOWER} times. "
@@ -117,11 +125,15 @@ def claims_grid(plan: Plan, scores: Scores) -> Grid | None:
     ]
     header = ["Claim", "Learner", "Measured, range over seeds", "Verdict"]
     title = "The CDTM paper's claims"
-    return Grid("claims", title, header, rows, notes=notes, text_columns=4) if rows else None
+    return Grid("claims", title, header, rows, notes=notes, text_columns=4)
 
 
 def _trials(plan: Plan, scores: Scores) -> dict[str, list[Trial]]:
-    learners = {cell.setting: cell.learner.name for _, cell in plan.cells if cell.learner}
+    learners = {
+        cell.setting: cell.learner.name
+        for _, cell in plan.cells
+        if cell.learner and cell.method.name == "CDTM"
+    }
     imbalance = dataset_facts(plan)["imbalance"]
     trials: dict[str, list[Trial]] = {}
     for setting, learner in learners.items():

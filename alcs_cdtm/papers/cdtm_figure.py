@@ -9,7 +9,9 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 from alcs_cdtm.metrics import g_mean
-from alcs_cdtm.reporting.figures.picture import COLOURS, Picture, panels, save
+from alcs_cdtm.reporting.documents import Picture
+from alcs_cdtm.reporting.figures.style import COLOURS, panels, save, styled
+from alcs_cdtm.reporting.findings import Results
 from alcs_cdtm.thresholds.cdtm import CDTM
 from alcs_cdtm.thresholds.global_rules.baseline import Baseline
 from alcs_cdtm.thresholds.global_rules.odoc import ODOC
@@ -27,7 +29,8 @@ _LAYOUTS = {
 }
 
 
-def boundaries_figure() -> Iterator[Picture]:
+@styled
+def boundaries_figures(_: Results) -> Iterator[Picture]:
     rules = {"No move": Baseline(), "One threshold (ODOC)": ODOC(), "CDTM": CDTM()}
     figure, axes = panels(len(_LAYOUTS) * len(rules), height=3)
     free_axes = iter(axes)

@@ -10,13 +10,20 @@ import pandas as pd
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.config.keys import load_config
-from alcs_cdtm.experiments.metric_catalog import MEASURES
+from alcs_cdtm.experiments.config.loading import load_config
 from alcs_cdtm.papers.alcs_printed import known_gaps, printed_cells
+from alcs_cdtm.reporting.output_folder import MANIFEST
 from alcs_cdtm.reporting.result_frames import CELL
 
-MANIFEST = "run.json"
 EXPECTED_DECIMALS = 6
+# The most that a mean may drift: room for another CPU's rounding to flip a rare tie.
+_DRIFT = {
+    "accuracy": 0.02,
+    "f1_macro": 0.02,
+    "alc_accuracy": 0.005,
+    "alc_f1_macro": 0.005,
+    "g_mean": 0.001,
+}
 
 
 @dataclass
@@ -30,6 +37,9 @@ class Checked:
     problems: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # the config's disclosures
+
+    def fails(self, *, strict: bool) -> bool:
+        return bool(self.problems or (strict and self.missing))
 
 
 def read_summary(path: Path) -> pd.Series:
@@ -92,7 +102,7 @@ def _check_run(
             continue
         mean, label = present[cell], " ".join(filter(None, cell))
         checked.n_expected += 1
-        tolerance = MEASURES[metric].tolerance + 10**-EXPECTED_DECIMALS
+        tolerance = _DRIFT.get(metric, 0) + 10**-EXPECTED_DECIMALS
         if not np.isclose(mean, wanted, rtol=0, atol=tolerance):
             checked.problems.append(f"{label}: {mean:.4f}, but {wanted:.4f} is expected")
         if config.published and (printed := printed_cells().get((dataset, method, metric))):

@@ -31,6 +31,7 @@ class Comparison:
         self.is_best = self.ranks.eq(self.ranks.min(axis=1), axis=0)
         self.friedman = stats.friedman(ranks)
         self.iman_davenport = stats.iman_davenport(ranks)
+        self.exact_p = stats.exact_friedman_p(ranks)
         others = {method: column for column, method in enumerate(table) if column != at}
         self.wilcoxon = {
             method: stats.wilcoxon(scores[:, column], scores[:, at], wilcoxon)

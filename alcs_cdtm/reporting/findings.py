@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from alcs_cdtm.experiments.execution.plan import Plan
-from alcs_cdtm.experiments.metric_catalog import MEASURES, Measure
+from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.grid import file_stem
 from alcs_cdtm.reporting.result_frames import Scores
@@ -17,7 +17,7 @@ class Finding:
 
     learner: str
     metric: str
-    measure: Measure
+    about: Metric
     means: pd.DataFrame
     stds: pd.DataFrame
     comparison: Comparison | None  # over the complete rows, given two of them and two methods
@@ -28,14 +28,23 @@ class Finding:
 
     @property
     def title(self) -> str:
-        return f"{self.measure.title}, {self.learner}" if self.learner else self.measure.title
+        return f"{self.about.title}, {self.learner}" if self.learner else self.about.title
+
+
+@dataclass(frozen=True)
+class Results:
+    """What every table and figure is made from."""
+
+    plan: Plan
+    scores: Scores
+    findings: list[Finding]
 
 
 def find_all(plan: Plan, scores: Scores) -> list[Finding]:
     shown = dict.fromkeys(
         (cell.setting, metric)
-        for protocol, cell in plan.cells
-        for metric in protocol.metrics
+        for _, cell in plan.cells
+        for metric in cell.metrics
         if plan.config.shows(metric)
     )
     return [find(plan, scores, learner, metric) for learner, metric in shown]
@@ -47,14 +56,14 @@ def find(plan: Plan, scores: Scores, learner: str, metric: str) -> Finding:
         scores.table(learner, metric, column).reindex(index=list(plan.datasets), columns=methods)
         for column in ("mean", "std")
     )
-    measure, complete, options = MEASURES[metric], means.dropna(), plan.config.statistics
+    about, complete, options = METRICS[metric], means.dropna(), plan.config.statistics
     comparison = None
     if min(complete.shape) >= 2:
         comparison = Comparison(
             complete,
             plan.config.control if plan.config.control in methods else methods[-1],
-            higher_is_better=measure.higher_is_better,
+            higher_is_better=about.higher_is_better,
             wilcoxon=options.wilcoxon,
-            decimals=None if measure.is_time else options.decimals,
+            decimals=None if about.is_time else options.decimals,
         )
-    return Finding(learner, metric, measure, means, stds, comparison)
+    return Finding(learner, metric, about, means, stds, comparison)

@@ -1,4 +1,4 @@
-"""Reading anyone's datasets-by-methods table."""
+"""Reading and testing anyone's datasets-by-methods table."""
 
 import re
 from pathlib import Path
@@ -7,10 +7,45 @@ import pandas as pd
 
 from alcs_cdtm.data.numerals import is_number
 from alcs_cdtm.data.table import read_table
-from alcs_cdtm.errors import InputError
+from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.reporting.comparison import Comparison
+from alcs_cdtm.reporting.csv_files import tests_csv
+from alcs_cdtm.reporting.documents import documents
+from alcs_cdtm.reporting.figures.critical_difference import rank_diagram
+from alcs_cdtm.reporting.grid import Grid, file_stem
+from alcs_cdtm.reporting.output_folder import OutputFolder
+from alcs_cdtm.reporting.tables import tests_grid
+from alcs_cdtm.stats import WilcoxonMethod
 
 # Papers often end a table with these, and ranking them as datasets would bias every test.
 _SUMMARY_ROW = re.compile(r"(\W|_|mean|average|avg|total|median|overall|ranks?|ranking)+", re.I)
+
+
+def compare_table(
+    path: Path,
+    *,
+    control: str | None = None,
+    lower_is_better: bool = False,
+    wilcoxon: WilcoxonMethod = "auto",
+    out: Path | None = None,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+) -> tuple[Grid, Path]:
+    """Rank and test a table's methods. Return the tests, and the CSV file that holds them."""
+    table = read_scores(path, encoding, sheet)
+    control = control or table.columns[-1]
+    if control not in table:
+        by_folded = {method.casefold(): method for method in table}
+        if control.casefold() not in by_folded:
+            raise InputError(f"{path} has no method '{control}'. {suggestion(control, table)}")
+        control = by_folded[control.casefold()]
+    comparison = Comparison(table, control, higher_is_better=not lower_is_better, wilcoxon=wilcoxon)
+    title = "Lower is better" if lower_is_better else "Higher is better"
+    grid = tests_grid(comparison, "score", title)
+    files = documents([grid], [rank_diagram(comparison, "score", title, footnote="")], [])
+    folder = OutputFolder(out or Path("results") / file_stem("compare", path.stem), [path])
+    folder.write(files | {"tests.csv": tests_csv(comparison.csv_rows("", "score"))})
+    return grid, folder.path / "tests.csv"
 
 
 def read_scores(path: Path, encoding: str, sheet: str | None) -> pd.DataFrame:

@@ -32,7 +32,7 @@ def collect(run: Run) -> Scores:
     values, curves, failed = [], [], set()
     queries: dict[tuple[str, str, str], int] = {}
     notes: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
-    position = {name: place for place, name in enumerate(run.plan.datasets)}
+    position = {name: place for place, name in enumerate(run.plan.inputs)}
     for _, cell in sorted(run.plan.cells, key=lambda pair: position[pair[1].dataset]):
         names = (cell.dataset, cell.setting, cell.method.name)
         if (result := run.results.get(cell.key)) is None:
@@ -40,7 +40,8 @@ def collect(run: Run) -> Scores:
             continue
         values += [(*names, metric, cell.repeat, *rest) for metric, *rest in result.scores]
         for metric, points in result.curves.items():
-            curves += [(*names, metric, *point) for point in points]
+            curve = (cell.dataset, cell.curve, cell.method.name, metric)
+            curves += [(*curve, *point) for point in points]
         if result.queries is not None:
             queries[names] = min(result.queries, queries.get(names, result.queries))
         for note in result.notes:

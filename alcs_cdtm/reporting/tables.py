@@ -1,12 +1,14 @@
 """The tables of scores, tests and datasets."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from alcs_cdtm import stats
 from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.findings import Finding
+from alcs_cdtm.reporting.findings import Finding, Results
 from alcs_cdtm.reporting.grid import Best, Grid
 from alcs_cdtm.reporting.result_frames import Scores
 
@@ -15,10 +17,14 @@ def p_text(p_value: float) -> str:
     return f"{p_value:.4f}" if p_value >= 0.001 else f"{p_value:.2e}"
 
 
-def scores_grid(finding: Finding, scores: Scores, plan: Plan) -> Grid:
-    means, comparison, decimals = finding.means, finding.comparison, finding.measure.decimals
-    shown = means.round(decimals)
-    best = shown.max(axis=1) if finding.measure.higher_is_better else shown.min(axis=1)
+def scores_grids(results: Results) -> Iterator[Grid]:
+    return (_scores_grid(finding, results.scores, results.plan) for finding in results.findings)
+
+
+def _scores_grid(finding: Finding, scores: Scores, plan: Plan) -> Grid:
+    means, comparison, decimals = finding.means, finding.comparison, finding.about.decimals
+    shown, runs = means.round(decimals), scores.table(finding.learner, finding.metric, "n")
+    best = shown.max(axis=1) if finding.about.higher_is_better else shown.min(axis=1)
 
     def cell(dataset: str, method: str) -> str:
         mean, names = means.at[dataset, method], (dataset, finding.learner, method)
@@ -26,7 +32,8 @@ def scores_grid(finding: Finding, scores: Scores, plan: Plan) -> Grid:
             return "failed" if names in scores.failed else "not scored"
         if np.isinf(mean):
             return f"> {scores.queries[names]}"
-        text = f"{mean:.{decimals}f} ± {finding.stds.at[dataset, method]:.{decimals}f}"
+        spread = f"± {finding.stds.at[dataset, method]:.{decimals}f}"
+        text = f"{mean:.{decimals}f} {spread if runs.at[dataset, method] > 1 else '(1 run)'}"
         return Best(text) if shown.at[dataset, method] == best[dataset] else text
 
     rows = [[dataset, *(cell(dataset, method) for method in means)] for dataset in means.index]
@@ -43,24 +50,45 @@ def scores_grid(finding: Finding, scores: Scores, plan: Plan) -> Grid:
             grid.notes.append(f"Statistics leave out the incomplete rows: {', '.join(left_out)}.")
     if np.isinf(means.to_numpy(float)).any():
         grid.notes.append("> n: some run had not found the classes after n labels; it ranks last.")
-    if finding.metric == "mnic":
-        targets = {c.dataset: c.options["target"] for _, c in plan.cells if "target" in c.options}
-        grid.notes += [
-            f"{name} counts as covered at any {target} of its {n_classes} classes."
-            for name, target in targets.items()
-            if target < (n_classes := len(plan.datasets[name].classes))
-        ]
+    grid.notes += _remarks(finding, plan, runs)
     grid.notes += scores.notes.get(finding.learner, [])
     return grid
 
 
+def _remarks(finding: Finding, plan: Plan, runs: pd.DataFrame) -> list[str]:
+    """Return the protocol's remarks on a table, and say why a method was not repeated."""
+    own_repeats = {method.name: method.repeats for method in plan.methods}
+    ran_once = set(runs.columns[(runs == 1).any()])
+    remarks, unrepeated = [], []
+    for protocol, cell in plan.cells:
+        if cell.setting == finding.learner and finding.metric in cell.metrics:
+            n_classes = len(plan.inputs[cell.dataset].dataset.classes)
+            remarks.append(protocol.remark(finding.metric, cell, n_classes))
+            repeats = own_repeats[cell.method.name] or protocol.repeats
+            if cell.method.name in ran_once and repeats > 1 and not cell.method.takes_seed:
+                unrepeated.append(cell.method.name)
+    if unrepeated:
+        remarks.append(
+            f"Not repeated: {', '.join(dict.fromkeys(unrepeated))}. A method is repeated only if "
+            "it takes a random_state that the config leaves open."
+        )
+    return [remark for remark in dict.fromkeys(remarks) if remark]
+
+
 def friedman_text(comparison: Comparison) -> str:
     plain, adjusted = comparison.friedman, comparison.iman_davenport
+    if comparison.exact_p is None:
+        refined = f"Iman-Davenport p = {p_text(adjusted.p_value)} (F {adjusted.statistic:.2f})"
+    else:
+        refined = f"exact p = {p_text(comparison.exact_p)}"
     return (
         f"Friedman p = {p_text(plain.p_value)} (chi-squared {plain.statistic:.2f}), "
-        f"Iman-Davenport p = {p_text(adjusted.p_value)} (F {adjusted.statistic:.2f}); "
-        f"n = {comparison.n_datasets} datasets."
+        f"{refined}; n = {comparison.n_datasets} datasets."
     )
+
+
+def tests_grids(results: Results) -> Iterator[Grid]:
+    return (tests_grid(f.comparison, f.name, f.title) for f in results.findings if f.comparison)
 
 
 def tests_grid(comparison: Comparison, name: str, title: str) -> Grid:
@@ -88,13 +116,15 @@ def tests_grid(comparison: Comparison, name: str, title: str) -> Grid:
     )
 
 
-def wilcoxon_grid(findings: list[Finding]) -> Grid:
-    """Put the Wilcoxon p-values of several metrics side by side, as the ALCS paper's Table 5."""
-    tested = {f: f.comparison for f in findings if f.comparison}
+def wilcoxon_grids(results: Results) -> Iterator[Grid]:
+    """Put the Wilcoxon p-values of several metrics side by side."""
+    tested = {f: f.comparison for f in results.findings if f.comparison}
+    if not tested:
+        return
     first = next(iter(tested.values()))
     learners_differ = len({finding.metric for finding in tested}) < len(tested)
     used = {test.distribution for each in tested.values() for test in each.wilcoxon.values()}
-    return Grid(
+    yield Grid(
         "wilcoxon",
         f"Wilcoxon signed-rank p-values against {first.control}",
         ["Method", *(f"{f.metric} {f.learner}" if learners_differ else f.metric for f in tested)],
@@ -115,7 +145,8 @@ def dataset_facts(plan: Plan) -> pd.DataFrame:
     return pd.DataFrame(facts, index=["rows", "features", "classes", "imbalance"]).T
 
 
-def datasets_grid(plan: Plan) -> Grid:
+def datasets_grids(results: Results) -> Iterator[Grid]:
+    plan = results.plan
     rows = [
         [
             name,
@@ -127,4 +158,4 @@ def datasets_grid(plan: Plan) -> Grid:
     ]
     rows += [[name, *["absent"] * 5] for name in plan.absent]
     header = ["Dataset", "Rows", "Features", "Classes", "Imbalance ratio", "Class sizes"]
-    return Grid("datasets", "Datasets", header, rows)
+    yield Grid("datasets", "Datasets", header, rows)

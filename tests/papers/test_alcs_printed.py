@@ -2,7 +2,7 @@
 
 import pytest
 
-from alcs_cdtm.experiments.metric_catalog import MEASURES
+from alcs_cdtm.experiments.metric_catalog import METRICS
 from alcs_cdtm.papers.alcs_printed import Printed, known_gaps, printed_cells, printed_table
 from alcs_cdtm.reporting.comparison import Comparison
 
@@ -12,7 +12,7 @@ TESTS = printed_table("tests")
 def comparison(metric, without=()):
     cells = printed_table("cells").query("metric == @metric")
     means = cells.pivot(index="dataset", columns="method", values="mean").drop(list(without))
-    higher_is_better = MEASURES[metric].higher_is_better
+    higher_is_better = METRICS[metric].higher_is_better
     return Comparison(means, "ALCS", higher_is_better=higher_is_better, wilcoxon="normal")
 
 

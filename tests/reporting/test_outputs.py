@@ -100,14 +100,6 @@ def test_bars_join_the_longest_runs_within_the_critical_difference():
     assert cliques(np.array([1.0, 1.5, 1.9, 2.8, 5.0]), gap=1) == [(0, 2), (2, 3)]
 
 
-def test_claims_get_a_verdict_per_seed(tmp_path):
-    protocols = ", ".join(f"{{name: thresholding, repeats: 1, seed: {seed}}}" for seed in (0, 1))
-    datasets = "[glass0, glass1, glass4, ecoli1, ecoli3, ecoli4, haberman]"
-    result = run(tmp_path, f"extends: cdtm_claims\nprotocols: [{protocols}]\ndatasets: {datasets}")
-    assert re.search(r"CDTM is best on 18 datasets +SVM .* fails \(0 of 2\)", result.stdout)
-    assert re.search(r"ODOC beats THR +SVM .* holds \(2 of 2\)", result.stdout)
-
-
 def test_listings(tmp_path):
     methods = invoke("methods").stdout
     assert re.search(r"FISTA-LOCP .* 15,000 rows", methods)

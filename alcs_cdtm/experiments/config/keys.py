@@ -1,35 +1,17 @@
-"""From a YAML file to a validated config."""
+"""The keys of a config, and the checks between them."""
 
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, field_validator, model_validator
 
-from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data.catalog import catalog
-from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.config.yaml_file import read_mapping
-from alcs_cdtm.experiments.metric_catalog import MEASURES
+from alcs_cdtm.errors import suggestion
+from alcs_cdtm.experiments.metric_catalog import METRICS
 from alcs_cdtm.experiments.protocols import PROTOCOLS
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec, Section
-from alcs_cdtm.registry import RULES, SELECTORS, canonical_name
+from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec, Name, Section
 from alcs_cdtm.stats import WilcoxonMethod
-
-_METHODS = SELECTORS | RULES
-# Replacing an inherited key also drops those that spoke about it.
-_OUTDATES = {
-    "protocol": ("protocols", "metrics"),
-    "protocols": ("protocol", "metrics"),
-    "methods": ("control",),
-}
-
-TableKind = Literal["datasets", "scores", "tests", "wilcoxon", "cdtm_claims"]
-FigureKind = Literal[
-    "curves", "critical_difference", "sweep", "gamma_criteria", "picks", "boundaries"
-]
 
 
 def _protocol(content: Any) -> Protocol:
@@ -63,13 +45,18 @@ class Config(Section):
     control: str | None = None
     statistics: Statistics = Statistics()
     metrics: list[str] | None = None
-    tables: list[TableKind] = Field(default=["scores"])
-    figures: list[FigureKind] = Field(default=["curves", "critical_difference"])
-    published: Literal["alcs"] | None = None
+    tables: list[Name] = Field(default=["scores"])
+    figures: list[Name] = Field(default=["curves", "critical_difference"])
+    published: Name | None = None
 
     @property
     def all_protocols(self) -> list[Protocol]:
         return [self.protocol] if self.protocol else self.protocols
+
+    @field_validator("methods")
+    @classmethod
+    def _one_method_for_each_learner(cls, methods: list[MethodSpec]) -> list[MethodSpec]:
+        return [paired for method in methods for paired in method.with_each_learner()]
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
@@ -83,8 +70,10 @@ class Config(Section):
             for name, count in Counter(spec.name.casefold() for spec in specs).items():
                 if count > 1:
                     raise ValueError(f"'{name}' is listed twice under '{key}'; rename one.")
+        measured = [
+            name for each in self.all_protocols for name in (*each.metrics, *each.optional_metrics)
+        ]
         for metric in self.metrics or []:
-            measured = [name for protocol in self.all_protocols for name in protocol.metrics]
             if metric not in measured:
                 raise ValueError(f"The protocol has no '{metric}'. {suggestion(metric, measured)}")
         own = {spec.name.casefold(): spec.name for spec in self.datasets if spec.path}
@@ -95,114 +84,7 @@ class Config(Section):
         for name in mentioned:
             if name not in known:
                 raise ValueError(f"No dataset is called '{name}'. {suggestion(name, known)}")
-        if "picks" in self.figures and any(p.name == "thresholding" for p in self.all_protocols):
-            raise ValueError("The figure 'picks' shows selectors, which 'thresholding' lacks.")
         return self
 
     def shows(self, metric: str) -> bool:
-        return metric in self.metrics if self.metrics else not MEASURES[metric].is_time
-
-
-def find_config(given: str, folder: Path = Path()) -> Path:
-    """Return the file `given` if it exists, else the bundled config of that name."""
-    if (folder / given).is_file():
-        return folder / given
-    shipped = {path.stem: path for path in sorted(bundled("configs").glob("*.yaml"))}
-    stem = Path(given).stem
-    # A mistyped folder must not quietly run the bundled config in place of the user's.
-    if stem in shipped and Path(given).parent in (Path(), Path("configs")):
-        return shipped[stem]
-    raise InputError(f"No config '{given}', on disk or bundled. {suggestion(stem, shipped)}")
-
-
-def load_config(path: Path, datasets: Sequence[str] = (), methods: Sequence[str] = ()) -> Config:
-    """Read and validate a config. `datasets` and `methods` pick from it, or add built-in ones."""
-    try:
-        config = Config.model_validate(_read_with_parents(path, ()))
-    except ValidationError as error:
-        problems = "\n".join(_explain(problem) for problem in error.errors())
-        raise InputError(f"{path}: {problems}") from error
-    named = [_with_builtin_spelling(spec) for spec in config.methods]
-    shown = [variant for spec in named for variant in spec_variants(spec)]
-    control = _pick(shown, [config.control], {}, MethodSpec)[0].name if config.control else None
-    return config.model_copy(
-        update={
-            "datasets": _pick(config.datasets, datasets, catalog(), DatasetSpec),
-            "methods": _pick(named, methods, _METHODS, MethodSpec),
-            "control": control,
-        }
-    )
-
-
-def spec_variants(spec: MethodSpec) -> list[MethodSpec]:
-    """Return a method for each value of its sweep, or the method itself."""
-    variants = [
-        spec.model_copy(
-            update={
-                "name": spec.variant_name(parameter, value),
-                "source": spec.source or spec.name,
-                "params": spec.params | {parameter: value},
-            }
-        )
-        for parameter, values in spec.sweep.items()
-        for value in {str(value): value for value in values}.values()
-    ]
-    return variants or [spec]
-
-
-def config_folders(path: Path) -> list[Path]:
-    """Return the folders of a valid config and of those that it extends."""
-    parent = read_mapping(path).get("extends")
-    inherited = config_folders(find_config(parent, path.parent)) if isinstance(parent, str) else []
-    return [path.parent.resolve(), *inherited]
-
-
-def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
-    """Return the file's keys on top of those of the config that it extends."""
-    content = read_mapping(path)
-    for dataset in content["datasets"] if isinstance(content.get("datasets"), list) else []:
-        if isinstance(dataset, dict) and isinstance(dataset.get("path"), str):
-            dataset["path"] = path.parent / Path(dataset["path"].replace("\\", "/")).expanduser()
-    if not isinstance(content.get("extends"), str):
-        return content
-    if path.resolve() in children:
-        raise InputError(f"{path} extends itself. Give your config a name of its own.")
-    parent = find_config(content["extends"], path.parent)
-    inherited = _read_with_parents(parent, (*children, path.resolve()))
-    outdated = {old for key in content for old in _OUTDATES.get(key, ())}
-    inherited = {key: value for key, value in inherited.items() if key not in outdated}
-    if isinstance(content.get("notes"), list) and isinstance(inherited.get("notes"), list):
-        # Notes carry disclosures, so a child adds to them and cannot drop them.
-        content["notes"] = inherited["notes"] + content["notes"]
-    return inherited | content
-
-
-def _explain(problem: Any) -> str:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
-    key = "".join(steps).lstrip(".")
-    if problem["type"] == "value_error":
-        reason = str(problem["ctx"]["error"])
-    elif problem["type"] == "missing":
-        reason = "This key is required."
-    else:
-        reason = f"{problem['msg']}, not {str(problem['input'])[:60]!r}."
-    return f"{key}: {reason}" if key else reason
-
-
-def _with_builtin_spelling(spec: MethodSpec) -> MethodSpec:
-    if spec.source or ":" in spec.name:
-        return spec
-    return spec.model_copy(update={"name": canonical_name(spec.name, _METHODS)})
-
-
-def _pick(specs: list[Any], names: Sequence[str], builtin: dict[str, Any], kind: Any) -> list[Any]:
-    if not names:
-        return specs
-    available = {name.casefold(): kind(name=name) for name in builtin}
-    available |= {spec.name.casefold(): spec for spec in specs}
-    for name in names:
-        if name.casefold() not in available:
-            choices = [spec.name for spec in [*specs, *available.values()]]
-            noun = "dataset" if kind is DatasetSpec else "method"
-            raise InputError(f"Unknown {noun} '{name}'. {suggestion(name, choices)}")
-    return [available[name] for name in dict.fromkeys(name.casefold() for name in names)]
+        return metric in self.metrics if self.metrics else not METRICS[metric].is_time

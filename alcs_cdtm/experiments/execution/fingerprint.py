@@ -3,7 +3,9 @@
 import ast
 import hashlib
 import importlib
+import importlib.metadata
 import importlib.util
+import re
 import site
 import sys
 from collections.abc import Iterator
@@ -11,8 +13,18 @@ from functools import cache
 from pathlib import Path
 
 # These word messages and refuse input; they never change a number.
-_INERT = {"alcs_cdtm", "alcs_cdtm.errors", "alcs_cdtm.limits", "alcs_cdtm.registry"}
-_INERT_LIBRARIES = {"pydantic", "threadpoolctl"}
+_INERT = {
+    "alcs_cdtm",
+    "alcs_cdtm.errors",
+    "alcs_cdtm.limits",
+    "alcs_cdtm.progress",
+    "alcs_cdtm.wording",
+    "alcs_cdtm.registry",
+}
+_INERT_LIBRARIES = {"pydantic", "threadpoolctl", "tqdm"}
+# These import a module that a string names.
+_IMPORTERS = {"import_module", "resolve_name", "__import__"}
+_MODULE_NAME = re.compile(r"\w+(\.\w+)*")
 
 
 @cache
@@ -61,9 +73,13 @@ def module_location(name: str) -> Path | None:
 
 def _version(library: str) -> str:
     try:
-        return str(getattr(importlib.import_module(library), "__version__", ""))
+        stated = getattr(importlib.import_module(library), "__version__", None)
     except ImportError:
         return ""
+    if stated:
+        return str(stated)
+    distributions = importlib.metadata.packages_distributions().get(library, [])
+    return " ".join(map(importlib.metadata.version, distributions))
 
 
 @cache
@@ -93,3 +109,12 @@ def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
         yield origin
         # In ``from package import name``, the name may itself be a module.
         yield from (f"{origin}.{alias.name}" for alias in node.names)
+    elif isinstance(node, ast.Call) and node.args and _called_name(node) in _IMPORTERS:
+        # Of a name that is put together, such as f"package.{module}", the start is known.
+        name = node.args[0].values[0] if isinstance(node.args[0], ast.JoinedStr) else node.args[0]
+        if isinstance(name, ast.Constant) and (module := _MODULE_NAME.match(str(name.value))):
+            yield module[0]
+
+
+def _called_name(call: ast.Call) -> str:
+    return getattr(call.func, "attr", None) or getattr(call.func, "id", "")

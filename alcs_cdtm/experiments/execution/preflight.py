@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, is_regressor
 
-from alcs_cdtm.data.dataset import Dataset
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.execution.inputs import Input
 from alcs_cdtm.experiments.execution.recipes import Recipe
 from alcs_cdtm.experiments.protocols.base import Protocol
+from alcs_cdtm.experiments.protocols.scoring import can_rank
 from alcs_cdtm.experiments.protocols.thresholding import Thresholding
 from alcs_cdtm.limits import check_size
 from alcs_cdtm.registry import LEARNERS
@@ -41,7 +42,16 @@ def check_method(protocol: Protocol, method: Recipe, learner: Any) -> None:
         raise InputError(f"The method '{method.name}' cannot run: {error}") from error
 
 
-def check_dataset(protocol: Protocol, data: Dataset, method: Recipe) -> None:
+def check_ranking(classifier: Recipe) -> None:
+    if not can_rank(classifier.build(0)):
+        raise InputError(
+            f"average_precision needs scores, and '{classifier.name}' has neither "
+            "decision_function nor predict_proba."
+        )
+
+
+def check_dataset(protocol: Protocol, given: Input, method: Recipe) -> None:
+    data = given.dataset
     if len(data.classes) < 2:
         raise InputError(f"The dataset '{data.name}' has one class. Is its label the right column?")
     if protocol.folds and protocol.folds > np.bincount(data.y).max():
@@ -49,11 +59,12 @@ def check_dataset(protocol: Protocol, data: Dataset, method: Recipe) -> None:
             f"No class of '{data.name}' has the {protocol.folds} rows that {protocol.folds} folds "
             "need. Lower 'folds', or check that its label is the right column."
         )
-    n_rows = len(data.X) - (len(data.X) // protocol.folds if protocol.folds else 0)
+    n_rows = len(data.X) - (len(data.X) // protocol.folds if protocol.folds else given.n_test_rows)
     try:
-        pool_rows = min(n_rows, getattr(protocol, "max_rows", None) or n_rows)
+        pool_rows = min(n_rows, protocol.max_rows or n_rows)
         check_size(method.build(0), pool_rows, data.X.shape[1])
-        if isinstance(protocol, Thresholding) and method.limits and len(data.classes) > 2:
+        is_builtin_rule = method.limits and not hasattr(method.cls, "predict")
+        if isinstance(protocol, Thresholding) and is_builtin_rule and len(data.classes) > 2:
             toy = _toy_data(len(data.classes))  # a rule for two classes refuses it
             protocol.try_method(method.build(0), *toy, LEARNERS["Logistic"].build())
     except InputError as error:

@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 import typing
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,9 +14,11 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.experiments.execution.fingerprint import fingerprint
 from alcs_cdtm.experiments.specs import EstimatorSpec
 from alcs_cdtm.limits import Limits
-from alcs_cdtm.registry import Entry, canonical_name
+from alcs_cdtm.registry import LEARNERS, RULES, Entry, canonical_name
 
 _ACTIVE_ML_ADAPTER = "alcs_cdtm.selection.peers"
+# Under these parameters, a bare name stands for a class.
+_HOLDS_AN_ESTIMATOR = {"estimator", "final_estimator", "rule"}
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,14 @@ class Recipe:
     cls: type
     params: dict[str, Any]
     limits: Limits | None
-    takes_seed: bool
+    takes_seed: bool  # itself, or through an estimator among its parameters
     identity: dict[str, Any]  # everything, the seed aside, that can change its results
 
     def build(self, seed: int | None) -> Any:
-        built = self.cls(**self.params, **({"random_state": seed} if self.takes_seed else {}))
+        params = _with_recipes_replaced(self.params, lambda recipe: recipe.build(seed))
+        if _lacks_seed(self.cls, params):
+            params["random_state"] = seed
+        built = self.cls(**params)
         if _is_active_ml_strategy(self.cls):
             return pkgutil.resolve_name(f"{_ACTIVE_ML_ADAPTER}:adapt")(built)
         return built
@@ -57,25 +63,61 @@ def make_recipe(
     if not inspect.isclass(cls):
         raise InputError(f"{where}: '{entry.path}' is not a class. Write 'module:Class'.")
     accepted = inspect.signature(cls).parameters
-    params = _checked_params(cls, entry.params | spec.params | overrides, where)
+    given = entry.params | spec.params | overrides
+    params = _checked_params(cls, {k: _nested(k, v, where) for k, v in given.items()}, where)
+    inner: list[Recipe] = []
+    _with_recipes_replaced(params, inner.append)
     modules = [cls.__module__, *([_ACTIVE_ML_ADAPTER] if _is_active_ml_strategy(cls) else [])]
     identity = {
         "class": f"{cls.__module__}:{cls.__qualname__}",
         # The code covers the defaults, so spelling one out changes nothing.
         "params": {
-            key: value
+            key: _with_recipes_replaced(value, lambda recipe: recipe.identity)
             for key, value in params.items()
             if key not in accepted or repr(value) != repr(accepted[key].default)
         },
         "code": [fingerprint(module) for module in modules],
     }
-    takes_seed = "random_state" in accepted and "random_state" not in params
+    takes_seed = _lacks_seed(cls, params) or any(recipe.takes_seed for recipe in inner)
     recipe = Recipe(name, cls, params, entry.limits, takes_seed, identity)
     try:
         recipe.build(0)
     except Exception as error:
         raise InputError(f"{where} cannot be built: {error}") from error
     return recipe
+
+
+def _lacks_seed(cls: type, params: dict[str, Any]) -> bool:
+    return "random_state" in inspect.signature(cls).parameters and "random_state" not in params
+
+
+def _nested(key: str, value: Any, where: str) -> Any:
+    """Turn each mapping with a `class` inside a parameter's value into a recipe."""
+    if key in _HOLDS_AN_ESTIMATOR and isinstance(value, str) and value != "None":
+        value = {"class": value}
+    if isinstance(value, list):
+        return [_nested("", item, where) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "class" not in value and key not in _HOLDS_AN_ESTIMATOR:
+        return {name: _nested("", item, where) for name, item in value.items()}
+    try:
+        spec = EstimatorSpec.model_validate({"name": value.get("class")} | value)
+    except ValidationError as error:
+        raise InputError(
+            f"{where}: write a nested estimator as {{class: 'module:Class', params: {{...}}}}."
+        ) from error
+    return make_recipe(spec, LEARNERS | RULES, "nested estimator", {})
+
+
+def _with_recipes_replaced(value: Any, replacement: Callable[[Recipe], Any]) -> Any:
+    if isinstance(value, Recipe):
+        return replacement(value)
+    if isinstance(value, list):
+        return [_with_recipes_replaced(item, replacement) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_recipes_replaced(item, replacement) for key, item in value.items()}
+    return value
 
 
 def _checked_params(cls: type, params: dict[str, Any], where: str) -> dict[str, Any]:
@@ -91,7 +133,7 @@ def _checked_params(cls: type, params: dict[str, Any], where: str) -> dict[str, 
             advice = suggestion(key, accepted) if accepted else "It takes none."
             raise InputError(f"{where} has no parameter '{key}'. {advice}")
         checked[key] = None if value == "None" else value
-        if key in types and checked[key] is not None:
+        if key in types and checked[key] is not None and not isinstance(value, Recipe):
             try:
                 checked[key] = TypeAdapter(types[key]).validate_python(value)
             except ValidationError as error:

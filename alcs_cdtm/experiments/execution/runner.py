@@ -1,6 +1,6 @@
 """Computing the cells of a plan that the store does not hold yet."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -9,6 +9,7 @@ from alcs_cdtm.experiments.execution.store import Store
 from alcs_cdtm.experiments.execution.tasks import Task
 from alcs_cdtm.experiments.execution.workers import Workers
 from alcs_cdtm.experiments.result_cells import Result
+from alcs_cdtm.progress import tracked
 
 
 @dataclass
@@ -30,15 +31,12 @@ class Runner:
         self._force = force
         self._fresh: set[str] = set()
 
-    def run(self, plan: Plan, on_progress: Callable[[int, int], None]) -> Run:
-        """Compute what is missing, calling ``on_progress(cells done, cells to do)`` on the way."""
+    def run(self, plan: Plan) -> Run:
+        """Compute the cells that are missing, and store each task's as it ends."""
         stored = self._stored(cell.key for _, cell in plan.cells)
         run = Run(plan, {key: Result(**value) for key, value in stored.items()})
         tasks = self._tasks(plan, run)
-        total = sum(len(task.cells) for task in tasks)
-        if tasks:
-            on_progress(0, total)
-        for task, outcome in self._workers.run(tasks):
+        for task, outcome in tracked(self._workers.run(tasks), plan.name, len(tasks)):
             entries = [
                 (cell.key, str(cell), asdict(outcome.results[cell.key]))
                 for cell in task.cells
@@ -51,7 +49,6 @@ class Runner:
             run.results |= outcome.results
             run.failures |= outcome.failures
             run.n_computed += len(outcome.results)
-            on_progress(run.n_computed + len(run.failures), total)
         return run
 
     def _stored(self, keys: Iterable[str]) -> dict[str, Any]:
@@ -62,9 +59,9 @@ class Runner:
         picks = self._stored(cell.picks_key for _, cell in missing.values())
         tasks: dict[Any, Task] = {}
         for protocol, cell in missing.values():
-            data = plan.datasets[cell.dataset]
+            data = plan.inputs[cell.dataset].workspace()
             group = (id(protocol), cell.dataset, protocol.task_of(cell))
-            task = tasks.setdefault(group, Task(protocol, data.X, data.y, cells=[], picks={}))
+            task = tasks.setdefault(group, Task(protocol, data, cells=[], picks={}))
             task.cells.append(cell)
             if cell.picks_key in picks:
                 task.picks[cell.picks_key] = picks[cell.picks_key]

@@ -2,14 +2,16 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError
 
 FORMAT_VERSION = 1
+_LOCK_SECONDS = 60
 
 
 class Store:
@@ -19,16 +21,28 @@ class Store:
         self._connection = connection
 
     def get(self, keys: Iterable[str]) -> dict[str, Any]:
-        """Return the values of those keys that are stored."""
-        query = "SELECT key, value FROM results WHERE key IN (SELECT value FROM json_each(?))"
-        rows = self._connection.execute(query, [json.dumps(list(keys))])
-        return {key: json.loads(value) for key, value in rows}
+        """Return the values of those keys that are stored. A damaged one counts as missing."""
+        query = """
+            SELECT key, CAST(value AS BLOB), crc FROM results LEFT JOIN checksums USING (key)
+            WHERE key IN (SELECT value FROM json_each(?))
+        """
+        values = {}
+        for key, text, crc in self._connection.execute(query, [json.dumps(list(keys))]):
+            # The first release wrote no checksums.
+            if crc is None or crc == zlib.crc32(text):
+                with suppress(ValueError):
+                    values[key] = json.loads(text)
+        return values
 
     def put(self, entries: Iterable[tuple[str, str, Any]]) -> None:
         """Store every (key, description, value), or none of them."""
         rows = [(key, description, json.dumps(value)) for key, description, value in entries]
+        checksums = [(key, zlib.crc32(text.encode())) for key, _, text in rows]
         with self._connection:
             self._connection.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
+            self._connection.executemany(
+                "INSERT OR REPLACE INTO checksums VALUES (?, ?)", checksums
+            )
 
 
 @contextmanager
@@ -36,24 +50,40 @@ def open_store(path: Path) -> Iterator[Store]:
     """Open or create a store. One from a newer release is refused and left as it is."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(path, timeout=60)) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                raise InputError(
-                    f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}. "
-                    "Upgrade alcs-cdtm, or give another --out."
-                )
-            # With a write-ahead log, a commit is safe from a kill without waiting for the disk.
-            connection.executescript(f"""
-                PRAGMA journal_mode = WAL;
-                PRAGMA synchronous = NORMAL;
-                CREATE TABLE IF NOT EXISTS results (
-                    key TEXT PRIMARY KEY, description TEXT NOT NULL, value TEXT NOT NULL
-                );
-                PRAGMA user_version = {FORMAT_VERSION};
-            """)
+        with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS)) as connection:
+            _set_up(connection, path)
             yield Store(connection)
     except sqlite3.DatabaseError as error:
         raise InputError(
-            f"Cannot use the results store {path}: {error}. Move it aside, or give another --out."
+            f"Cannot use the results store {path}: {error}. Move it aside, or give another `out`."
         ) from error
+
+
+def _set_up(connection: sqlite3.Connection, path: Path) -> None:
+    # A write-ahead log needs shared memory, which a network folder lacks, so a rollback journal
+    # is used. A store that has such a log opens without shared memory while it is held alone.
+    if _has_write_ahead_log(path):
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}. "
+            "Upgrade alcs-cdtm, or give another `out`."
+        )
+    connection.executescript(f"""
+        PRAGMA journal_mode = DELETE;
+        PRAGMA locking_mode = NORMAL;
+        PRAGMA synchronous = NORMAL;
+        CREATE TABLE IF NOT EXISTS results (
+            key TEXT PRIMARY KEY, description TEXT NOT NULL, value TEXT NOT NULL
+        );
+        CREATE TABLE IF NOT EXISTS checksums (key TEXT PRIMARY KEY, crc INTEGER NOT NULL);
+        PRAGMA user_version = {FORMAT_VERSION};
+    """)
+
+
+def _has_write_ahead_log(path: Path) -> bool:
+    """Read the file's header, whose two bytes at this offset are 2 in that mode."""
+    offset = 18
+    with path.open("rb") as file:
+        return file.read(offset + 2)[offset:] == b"\2\2"

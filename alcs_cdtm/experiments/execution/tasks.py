@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from alcs_cdtm.errors import InputError
@@ -30,17 +29,17 @@ class Task:
     """It carries its data, so a worker needs no shared disk."""
 
     protocol: Protocol
-    X: np.ndarray
-    y: np.ndarray
+    data: Workspace
     cells: list[Cell]
     picks: dict[str, Any]
 
     def cost(self) -> tuple[float, float]:
         """Guess the seconds and the peak GiB, well enough to order the tasks."""
-        n_rows = min(len(self.X), getattr(self.protocol, "max_rows", None) or len(self.X))
-        limits = [cell.method.limits for cell in self.cells if cell.picks_key not in self.picks]
-        costs = [limit.cost(n_rows, self.X.shape[1]) for limit in limits if limit]
-        seconds = sum(seconds for seconds, _ in costs) + self.X.size * 1e-6
+        n_rows = min(len(self.data.X), self.protocol.max_rows or len(self.data.X))
+        to_pick = {cell.picks_key: cell for cell in self.cells if cell.picks_key not in self.picks}
+        limits = [cell.method.limits for cell in to_pick.values()]
+        costs = [limit.cost(n_rows, self.data.X.shape[1]) for limit in limits if limit]
+        seconds = sum(seconds for seconds, _ in costs) + self.data.X.size * 1e-6
         return seconds, max((gib for _, gib in costs), default=0)
 
     def one_per_cell(self) -> list["Task"]:
@@ -49,7 +48,7 @@ class Task:
 
 def run_task(task: Task) -> Outcome:
     """Measure each cell on one thread, so that the number of jobs cannot change a sum's order."""
-    workspace, outcome = Workspace(task.X, task.y, dict(task.picks)), Outcome()
+    workspace, outcome = replace(task.data, picks=dict(task.picks), fits={}), Outcome()
     # A method that prints must not write into the tables on standard output.
     with _thread_pools(len(sys.modules)).limit(limits=1), redirect_stdout(sys.stderr):
         for cell in task.cells:

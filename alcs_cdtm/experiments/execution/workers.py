@@ -115,7 +115,7 @@ def start_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise InputError('--scheduler needs Dask: pip install ".[dask]"') from error
+        raise InputError('`scheduler` needs Dask: pip install ".[dask]"') from error
     try:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError) as error:

@@ -1,5 +1,6 @@
 """The ways of measuring a method, one to a file."""
 
+from alcs_cdtm.experiments.protocols.active_learning import ActiveLearning
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.classification import Classification
 from alcs_cdtm.experiments.protocols.coverage import Coverage
@@ -10,5 +11,6 @@ PROTOCOLS: dict[str, type[Protocol]] = {
     "coverage": Coverage,
     "classification": Classification,
     "learning_curve": LearningCurve,
+    "active_learning": ActiveLearning,
     "thresholding": Thresholding,
 }

@@ -1,17 +1,15 @@
 """What every protocol has: options, splits and scaling."""
 
-import warnings
 from collections.abc import Hashable
-from itertools import islice
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field, PositiveInt, model_validator
-from sklearn.model_selection import RepeatedStratifiedKFold
+from pydantic import BeforeValidator, Field, model_validator
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
-from alcs_cdtm.experiments.specs import EstimatorSpec, Section
+from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace, seed_from
+from alcs_cdtm.experiments.specs import EstimatorSpec, Repeats, Section
+from alcs_cdtm.folds import Split, stratified_splits
 from alcs_cdtm.registry import Entry
 
 Folds = Annotated[int, Field(ge=2)]
@@ -25,13 +23,16 @@ class Protocol(Section):
     """A way of measuring methods. Measuring touches no file and no global random state."""
 
     metrics: ClassVar[tuple[str, ...]]
+    optional_metrics: ClassVar[tuple[str, ...]] = ()  # recorded if the config names them
     builtin_methods: ClassVar[dict[str, Entry]]
 
     name: str
     scale: Scale = "none"
     seed: int = Field(default=0, ge=0, lt=2**32)
-    repeats: PositiveInt = 1
+    repeats: Repeats = 1
     folds: Folds | None = None
+    max_rows: int | None = Field(default=None, ge=2)
+    max_test_rows: int | None = Field(default=None, ge=2)
 
     @model_validator(mode="before")
     @classmethod
@@ -40,6 +41,10 @@ class Protocol(Section):
             content = dict(content)
             content["learners"] = [content.pop("learner")]
         return content
+
+    def recorded_metrics(self, named: list[str]) -> tuple[str, ...]:
+        added = set(named).intersection(self.optional_metrics).difference(self.metrics)
+        return (*self.metrics, *sorted(added))
 
     def check_method(self, method: Any, learner: Any) -> None:
         """Raise an InputError if the method cannot run under this protocol."""
@@ -57,28 +62,46 @@ class Protocol(Section):
         """Return a value that is equal for those cells of a dataset that run together."""
         raise NotImplementedError
 
-    def dataset_options(self, name: str, is_builtin: bool, n_classes: int) -> dict[str, Any]:
-        """Return the options that depend on the dataset."""
+    def dataset_options(self, name: str, n_classes: int, to_cover: int | None) -> dict[str, Any]:
+        """Return the options that depend on the dataset. `to_cover` is its customary target."""
         return {}
 
-    def picks_identity(self, method: Any) -> Any:
+    def stages(self) -> list[dict[str, Any]]:
+        """Return the options of each point at which a method is scored. Each gets a table."""
+        return [{}]
+
+    def remark(self, metric: str, cell: Cell, n_classes: int) -> str | None:
+        """Return what a table of this metric must say about the cell."""
+        return None
+
+    def method_seed(self, dataset: str, method: str, repeat: int, fold: int | None) -> int:
+        return seed_from(self.seed, dataset, method, repeat, fold)
+
+    def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
         """Return the options that decide which rows a selector picks."""
         return None
 
     def measure(self, cell: Cell, workspace: Workspace) -> Result:
         raise NotImplementedError
 
-    def split(self, y: np.ndarray, repeat: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Return the training and test rows of each stratified, shuffled fold of a repeat."""
+    def split(self, y: np.ndarray, repeat: int, n_test_rows: int = 0) -> list[Split]:
+        """Return each fold of a repeat. With no folds, the last `n_test_rows` are the test."""
         if self.folds is None:
-            return [(np.arange(len(y)), np.arange(0))]
-        splitter = RepeatedStratifiedKFold(
-            n_splits=self.folds, n_repeats=repeat + 1, random_state=self.seed
-        )
-        with warnings.catch_warnings():
-            # Classes with fewer rows than folds are what these experiments are about.
-            warnings.filterwarnings("ignore", "The least populated class")
-            return list(islice(splitter.split(y, y), repeat * self.folds, None))
+            n_train = len(y) - n_test_rows
+            return [(np.arange(n_train), np.arange(n_train, len(y)))]
+        return stratified_splits(y, self.folds, self.seed, repeat)
+
+    def fold_rows(self, workspace: Workspace, repeat: int) -> list[Split]:
+        """Return each fold of a repeat, cut to seeded samples where it has too many rows."""
+        folds = []
+        for fold, (train, test) in enumerate(
+            self.split(workspace.y, repeat, workspace.n_test_rows)
+        ):
+            rng = np.random.default_rng(seed_from(self.seed, repeat, fold))
+            folds.append(
+                (_sample(train, self.max_rows, rng), _sample(test, self.max_test_rows, rng))
+            )
+        return folds
 
     def scaled(self, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Scale both parts as the training rows dictate."""
@@ -90,3 +113,9 @@ class Protocol(Section):
     def learner_seed(self, repeat: int, fold: int) -> int:
         """Number the folds across repeats. No method's name enters, so comparisons are paired."""
         return (1000 * self.seed + repeat * (self.folds or 1) + fold) % 2**32
+
+
+def _sample(rows: np.ndarray, most: int | None, rng: np.random.Generator) -> np.ndarray:
+    if most is None or len(rows) <= most:
+        return rows
+    return np.sort(rng.choice(rows, most, replace=False))

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import Field
 from sklearn.dummy import DummyClassifier
+from sklearn.utils.validation import has_fit_parameter
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.result_cells import Cell, Workspace, seed_from
+from alcs_cdtm.experiments.result_cells import Cell, Workspace
 from alcs_cdtm.registry import SELECTORS, Entry
 from alcs_cdtm.selection.labeling import Labeling
 
-# The ALCS paper's experiments end at five labels per class.
+# The cold-start experiments end at five labels per class.
 LABELS_PER_CLASS = 5
 
 
@@ -39,15 +39,21 @@ def needs_each_budget(selector: Any) -> bool:
     return not (hasattr(selector, "queries") or getattr(selector, "nested", False))
 
 
-def fit_learner(learner: Any, X: np.ndarray, y: np.ndarray) -> Any:
-    """Fit the learner, or predict the one class that a cold start has found so far."""
-    return (learner if (y != y[0]).any() else DummyClassifier()).fit(X, y)
+def fit_learner(learner: Any, pool: Pool, rows: list[int]) -> Any:
+    """Fit the learner on these rows, or predict the one class that has been found so far.
+
+    A learner that takes a `pool` is shown the rows that the labelled ones were chosen from.
+    """
+    X, y = pool.X[rows], pool.y[rows]
+    if (y == y[0]).all():
+        return DummyClassifier().fit(X, y)
+    if len(rows) < len(pool.X) and has_fit_parameter(learner, "pool"):
+        return learner.fit(X, y, pool=pool.X)
+    return learner.fit(X, y)
 
 
 class ColdStart(Protocol):
     builtin_methods: ClassVar[dict[str, Entry]] = SELECTORS
-
-    max_rows: int | None = Field(default=None, ge=2)
 
     def check_method(self, method: Any, learner: Any) -> None:
         if not (hasattr(method, "queries") or hasattr(method, "select")):
@@ -68,14 +74,11 @@ class ColdStart(Protocol):
     def task_of(self, cell: Cell) -> Hashable:
         return cell.method.name, cell.fold, cell.repeat // 10
 
-    def picks_identity(self, method: Any) -> Any:
+    def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
         return self.scale, self.seed, self.folds, self.max_rows
 
     def pool(self, cell: Cell, workspace: Workspace) -> Pool:
-        train, test = self.split(workspace.y, cell.repeat)[cell.fold or 0]
-        if self.max_rows and len(train) > self.max_rows:
-            rng = np.random.default_rng(seed_from(self.seed, cell.repeat, cell.fold))
-            train = np.sort(rng.choice(train, self.max_rows, replace=False))
+        train, test = self.fold_rows(workspace, cell.repeat)[cell.fold or 0]
         X, X_test = self.scaled(workspace.X[train], workspace.X[test])
         return Pool(X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes)
 

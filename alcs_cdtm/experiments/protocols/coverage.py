@@ -14,11 +14,9 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     needs_each_budget,
 )
 from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
+from alcs_cdtm.experiments.specs import Repeats
 from alcs_cdtm.metrics import classes_found, mnic
 from alcs_cdtm.selection.labeling import Labeling
-
-# The paper's MNIC leaves out two tiny classes on each of these, whichever come last.
-_PAPER_TARGETS = {"ecoli": 6, "wine": 5}
 
 
 class Coverage(ColdStart):
@@ -26,15 +24,20 @@ class Coverage(ColdStart):
 
     metrics: ClassVar[tuple[str, ...]] = ("mnic", "dcc", "seconds")
 
-    repeats: PositiveInt = 10
+    repeats: Repeats = 10
     max_queries: PositiveInt = 2000
     classes_to_cover: dict[str, PositiveInt] | None = None
 
-    def dataset_options(self, name: str, is_builtin: bool, n_classes: int) -> dict[str, Any]:
-        targets = (_PAPER_TARGETS if is_builtin else {}) | (self.classes_to_cover or {})
-        if targets.get(name, 0) > n_classes:
+    def dataset_options(self, name: str, n_classes: int, to_cover: int | None) -> dict[str, Any]:
+        target = (self.classes_to_cover or {}).get(name, to_cover or n_classes)
+        if target > n_classes:
             raise InputError(f"classes_to_cover: {name} has only {n_classes} classes.")
-        return {"target": targets.get(name, n_classes)}
+        return {"target": target}
+
+    def remark(self, metric: str, cell: Cell, n_classes: int) -> str | None:
+        if metric != "mnic" or (target := cell.options["target"]) == n_classes:
+            return None
+        return f"{cell.dataset} counts as covered at any {target} of its {n_classes} classes."
 
     def measure(self, cell: Cell, workspace: Workspace) -> Result:
         pool, target = self.pool(cell, workspace), cell.options["target"]

@@ -10,6 +10,7 @@ from sklearn import config_context
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.protocols.classification import Classification
 from alcs_cdtm.experiments.protocols.cold_start import LABELS_PER_CLASS, Pool, fit_learner
+from alcs_cdtm.experiments.protocols.scoring import can_rank
 from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
 from alcs_cdtm.metrics import accuracy, f1_macro
 
@@ -21,11 +22,12 @@ class LearningCurve(Classification):
     """ALC is the plain sum of the 3L + 1 scores, as fractions, from 2L to 5L labels."""
 
     metrics: ClassVar[tuple[str, ...]] = ("alc_accuracy", "alc_f1_macro", "seconds")
+    optional_metrics: ClassVar[tuple[str, ...]] = ()
     picks_per_class: ClassVar[int] = 2
 
     def check_method(self, method: Any, learner: Any) -> None:
         super().check_method(method, learner)
-        if not (hasattr(learner, "predict_proba") or hasattr(learner, "decision_function")):
+        if not can_rank(learner):
             raise InputError("entropy needs a learner with predict_proba or decision_function")
 
     def measure(self, cell: Cell, workspace: Workspace) -> Result:
@@ -54,7 +56,7 @@ def entropy_sampling(
     points = []
     with config_context(assume_finite=True):
         for point in range(n_points):
-            model = fit_learner(make_learner(), pool.X[rows], pool.y[rows])
+            model = fit_learner(make_learner(), pool, rows)
             predicted = model.predict(pool.X_test)
             points.append((accuracy(pool.y_test, predicted), f1_macro(pool.y_test, predicted)))
             if point < n_points - 1 and len(rows) < len(pool.X):

@@ -1,12 +1,24 @@
 """Demšar's diagram: mean ranks on an axis, with bars over methods that do not differ."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.figures.picture import COLOURS, STYLE, Picture, save
+from alcs_cdtm.reporting.documents import Picture
+from alcs_cdtm.reporting.figures.style import COLOURS, STYLE, save, styled
+from alcs_cdtm.reporting.findings import Results
 from alcs_cdtm.stats import ALPHA, critical_difference
+
+
+@styled
+def rank_diagrams(results: Results) -> Iterator[Picture]:
+    footnote = " ".join(results.plan.config.notes)
+    for finding in results.findings:
+        if finding.comparison:
+            yield rank_diagram(finding.comparison, finding.name, finding.title, footnote)
 
 
 @rc_context(STYLE)

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from alcs_cdtm.experiments.execution.plan import Plan
-from alcs_cdtm.reporting.figures.picture import COLOURS, MARKERS, Picture, panels, save
-from alcs_cdtm.reporting.findings import Finding
+from alcs_cdtm.experiments.metric_catalog import METRICS
+from alcs_cdtm.reporting.documents import Picture
+from alcs_cdtm.reporting.figures.style import COLOURS, MARKERS, panels, save, styled
+from alcs_cdtm.reporting.findings import Results
 from alcs_cdtm.reporting.grid import file_stem
-from alcs_cdtm.reporting.result_frames import Scores
 
-_AXES = {"dcc": "Classes found (%)", "accuracy": "Accuracy (%)", "f1_macro": "Macro F1 (%)"}
+_AXES = {name: metric.title for name, metric in METRICS.items()} | {"dcc": "Classes found (%)"}
 
 
-def curve_figures(plan: Plan, scores: Scores) -> Iterator[Picture]:
+@styled
+def curve_figures(results: Results) -> Iterator[Picture]:
+    plan, scores = results.plan, results.scores
     methods = [method.name for method in plan.methods]
     for (learner, metric), curves in scores.curves.groupby(["learner", "metric"], sort=False):
         figure, axes = panels(curves["dataset"].nunique())
@@ -41,9 +43,11 @@ def curve_figures(plan: Plan, scores: Scores) -> Iterator[Picture]:
         yield save(figure, name, caption, " ".join(plan.config.notes))
 
 
-def sweep_figures(plan: Plan, findings: list[Finding]) -> Iterator[Picture]:
+@styled
+def sweep_figures(results: Results) -> Iterator[Picture]:
+    plan = results.plan
     sweeps = [(spec, *sweep) for spec in plan.config.methods for sweep in spec.sweep.items()]
-    for finding in findings:
+    for finding in results.findings:
         for spec, parameter, values in sweeps:
             table = finding.means[[spec.variant_name(parameter, value) for value in values]]
             positions = [v if isinstance(v, int | float) else str(v) for v in values]

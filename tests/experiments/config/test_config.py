@@ -2,9 +2,10 @@ import pandas as pd
 import pytest
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.config.keys import load_config
+from alcs_cdtm.experiments.config.files import read_config
+from alcs_cdtm.experiments.config.loading import load_config, narrowed
 from alcs_cdtm.experiments.config.yaml_file import read_mapping
-from alcs_cdtm.experiments.execution.plan import make_plan
+from alcs_cdtm.study import plan_config
 from tests.experiments.commands import invoke, run, write_config
 
 GOOD = "protocol: {name: coverage}\ndatasets: [glass]\nmethods: [Random]\n"
@@ -95,7 +96,7 @@ def test_windows_text_reads_like_a_clean_file(tmp_path, encoding):
 def test_parameters_take_their_declared_types(tmp_path):
     method = "{name: cdtm, params: {eps: 1e-3, classifier_per_cluster: no}}"
     path = write_config(tmp_path, with_method(method, "thresholding"))
-    recipe = make_plan(path, load_config(path)).cells[0][1].method
+    recipe = plan_config(read_config(path)).cells[0][1].method
     assert (recipe.name, recipe.params) == ("CDTM", {"eps": 0.001, "classifier_per_cluster": False})
 
 
@@ -107,7 +108,9 @@ def test_a_child_config_keeps_its_parents_disclosures(tmp_path):
 
 
 def test_the_command_line_picks_from_the_config_or_adds_built_ins():
-    config = load_config(bundled("configs/table2.yaml"), ["Glass", "yeast"], ["alcs", "ted"])
+    config = narrowed(
+        load_config(bundled("configs/table2.yaml")), ["Glass", "yeast"], ["alcs", "ted"]
+    )
     assert [spec.name for spec in config.datasets] == ["glass", "yeast"]
     assert [spec.name for spec in config.methods] == ["ALCS", "TED"]
     assert config.methods[0].per_dataset["glass"] == {"n_neighbors": 4}
@@ -117,7 +120,7 @@ def test_the_command_line_picks_from_the_config_or_adds_built_ins():
 def test_every_bundled_config_plans(path):
     if path.stem.startswith("beyond"):
         pytest.importorskip("skactiveml")
-    plan = make_plan(path, load_config(path, datasets=["glass1"]))
+    plan = plan_config(read_config(path), datasets=["glass1"])
     assert bool(plan.cells) == bool(plan.config.all_protocols)
 
 
@@ -128,4 +131,4 @@ def test_a_dataset_can_name_its_sheet_and_header(tmp_path):
         rows.to_excel(book, sheet_name="new", index=False, header=False)
     dataset = "{name: d, path: d.xlsx, sheet: new, header: false}"
     path = write_config(tmp_path, f"protocol: coverage\nmethods: [Random]\ndatasets: [{dataset}]")
-    assert make_plan(path, load_config(path)).datasets["d"].X.ravel().tolist() == list(range(12))
+    assert plan_config(read_config(path)).datasets["d"].X.ravel().tolist() == list(range(12))

@@ -4,11 +4,18 @@ import io
 import math
 import textwrap
 import warnings
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from alcs_cdtm.reporting.documents import Picture
+from alcs_cdtm.reporting.findings import Results
+
+Drawing = Callable[[Results], Iterator[Picture]]
 
 # Okabe and Ito's palette, which stays distinct under every common colour blindness.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
@@ -24,13 +31,15 @@ STYLE: dict[Any, Any] = {
 }
 
 
-@dataclass(frozen=True)
-class Picture:
-    name: str
-    caption: str
-    width: int  # in CSS pixels
-    png: bytes
-    pdf: bytes
+def styled(draw: Drawing) -> Callable[[Results], list[Picture]]:
+    """Give the common look to every figure that `draw` yields."""
+
+    @wraps(draw)
+    def draw_in_style(results: Results) -> list[Picture]:
+        with rc_context(STYLE):
+            return list(draw(results))
+
+    return draw_in_style
 
 
 def panels(count: int, columns: int = 3, height: float = 2.5) -> tuple[Figure, list[Axes]]:

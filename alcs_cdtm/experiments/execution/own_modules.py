@@ -1,0 +1,24 @@
+"""Letting a config import the modules that lie beside it."""
+
+import re
+import sys
+from pathlib import Path
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.config.keys import Config
+from alcs_cdtm.experiments.execution.fingerprint import is_library, module_location
+
+
+def make_importable(config: Config, folders: list[Path]) -> None:
+    """Let the config's own modules be found, and refuse one that another would stand in for."""
+    sys.path += [str(folder) for folder in dict.fromkeys(folders) if str(folder) not in sys.path]
+    learners = [spec for each in config.all_protocols for spec in getattr(each, "learners", [])]
+    learners += [method.learner for method in config.methods if method.learner]
+    for spec in (*config.methods, *learners):
+        named = re.match(r"(\w+)[.:]", spec.source or spec.name)
+        if not named or named[1] == "alcs_cdtm" or is_library(named[1]):
+            continue
+        files = (f"{named[1]}.py", f"{named[1]}/__init__.py")
+        own = [folder / file for folder in folders for file in files if (folder / file).is_file()]
+        if own and (found := module_location(named[1])) and not own[0].samefile(found):
+            raise InputError(f"{found} would be imported in place of {own[0]}. Rename one.")
