@@ -11,8 +11,8 @@ from scipy import stats
 from alcs_cdtm._numerics.ties import TOLERANCE
 
 ALPHA = 0.05
-# Friedman's exact distribution is worked out only while that takes this many sums or fewer.
-_EXACT_SUMS = 200_000
+# Friedman's exact distribution is worked out only while no more sums than these lie ahead.
+_EXACT_SUMS = 500_000
 _SMALLEST_P = float(np.finfo(float).tiny)
 
 WilcoxonMethod = Literal["auto", "exact", "normal"]
@@ -52,11 +52,10 @@ def exact_friedman_p(table_ranks: np.ndarray) -> float | None:
     if _all_agree(table_ranks):
         return _chance_of_agreement(table_ranks)
     # The statistic ignores which method has which rank sum, so sorted sums are one state.
-    sums, work = np.sort(halves[:1]), 0
+    sums = np.sort(halves[:1])
     chances: np.ndarray = np.ones(1)
-    for row in halves[1:]:
-        work += len(sums) * math.factorial(n_methods)
-        if work > _EXACT_SUMS:
+    for n_done, row in enumerate(halves[1:], start=1):
+        if len(sums) * math.factorial(n_methods) * (len(halves) - n_done) > _EXACT_SUMS:
             return None
         orders = np.array(list(set(permutations(row))))
         reached = np.sort(sums[:, None] + orders, axis=-1).reshape(-1, n_methods)

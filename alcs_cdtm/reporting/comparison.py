@@ -1,6 +1,7 @@
 """Every test of one datasets-by-methods table."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -31,13 +32,17 @@ class Comparison:
         self.is_best = self.ranks.eq(self.ranks.min(axis=1), axis=0)
         self.friedman = stats.friedman(ranks)
         self.iman_davenport = stats.iman_davenport(ranks)
-        self.exact_p = stats.exact_friedman_p(ranks)
         others = {method: column for column, method in enumerate(table) if column != at}
         self.wilcoxon = {
             method: stats.wilcoxon(scores[:, column], scores[:, at], wilcoxon)
             for method, column in others.items()
         }
         self.holm = dict(zip(others, stats.holm_against_control(ranks, at), strict=True))
+
+    @cached_property
+    def exact_p(self) -> float | None:
+        """Friedman's exact p, if the table is small enough."""
+        return stats.exact_friedman_p(self.ranks.to_numpy())
 
     @property
     def mean_ranks(self) -> pd.Series:

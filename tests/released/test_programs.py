@@ -115,6 +115,28 @@ def test_the_flags_of_label_predict_compare_and_datasets(pool, run, cells):
     assert len(cells("bare.predictions.csv")) == 215 and "ALCS" in run("methods").stdout
 
 
+def test_every_kind_of_figure(pool, run):
+    method = {"name": "ALCS", "sweep": {"n_neighbors": [4, 5]}}
+    mine = {"path": "pool.csv", "label": "truth", "ignore": ["ticket", "region"]}
+    measured = {
+        "protocol": "coverage",
+        "datasets": [{"name": "one", **mine}, {"name": "two", **mine}],
+        "methods": [method],
+        "metrics": ["dcc"],
+        "figures": ["curves", "critical_difference", "sweep", "picks"],
+    }
+    drawn = {"tables": [], "figures": ["gamma_criteria", "boundaries"]}
+    for name, config in (("measured", measured), ("drawn", drawn)):
+        Path(f"{name}.yaml").write_text(yaml.safe_dump(config))
+    run("run measured.yaml drawn.yaml -j 1")
+    figures = ["curves_dcc", "ranks_dcc", "sweep_ALCS_dcc", "gamma_criteria", "boundaries"]
+    figures += ["picks_ALCS_n_neighbors_4", "picks_ALCS_n_neighbors_5"]
+    for suffix, start in (("png", b"\x89PNG"), ("pdf", b"%PDF")):
+        files = list(Path("results").glob(f"*/*.{suffix}"))
+        assert {file.stem for file in files} == set(figures)
+        assert all(file.read_bytes().startswith(start) for file in files)
+
+
 def test_every_config_key_and_the_flags_of_run_and_check(pool, run, cells):
     pool.to_excel("pool.xlsx", sheet_name="S", index=False)
     mine = {"name": "mine", "path": "pool.xlsx", "label": "truth", "ignore": ["ticket", "region"]}

@@ -81,21 +81,6 @@ def test_a_rerun_removes_its_own_stale_files_and_no_others(tmp_path):
     assert {path.stem for path in tmp_path.glob("out/*.md")} == {"mnic", "tables", "mine"}
 
 
-@pytest.mark.parametrize(
-    ("config", "figure"),
-    [
-        ("figure2", "gamma_criteria"),
-        ("figure4", "picks_ALCS"),
-        ("cdtm_figure4", "boundaries"),
-        ("k_sensitivity", "sweep_ALCS_mnic"),
-    ],
-)
-def test_figures_come_as_png_and_pdf(tmp_path, config, figure):
-    assert invoke("run", config, "--datasets", "glass", "--out", tmp_path).exit_code == 0
-    assert (tmp_path / f"{figure}.png").read_bytes().startswith(b"\x89PNG")
-    assert (tmp_path / f"{figure}.pdf").read_bytes().startswith(b"%PDF")
-
-
 def test_bars_join_the_longest_runs_within_the_critical_difference():
     assert cliques(np.array([1.0, 1.5, 1.9, 2.8, 5.0]), gap=1) == [(0, 2), (2, 3)]
 

@@ -8,6 +8,7 @@ import importlib.util
 import re
 import site
 import sys
+import warnings
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -73,7 +74,8 @@ def module_location(name: str) -> Path | None:
 
 def _version(library: str) -> str:
     try:
-        stated = getattr(importlib.import_module(library), "__version__", None)
+        with warnings.catch_warnings(action="ignore"):  # some libraries deprecate the attribute
+            stated = getattr(importlib.import_module(library), "__version__", None)
     except ImportError:
         return ""
     if stated:

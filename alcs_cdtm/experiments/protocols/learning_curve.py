@@ -15,6 +15,7 @@ from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
 from alcs_cdtm.metrics import accuracy, f1_macro
 
 # Entropies this close are tied, so that duplicate rows go by position and not by rounding.
+# Entropy is flat at its peak, so the tolerance of distances would tie rows that differ.
 _TIED = 1e-12
 
 
