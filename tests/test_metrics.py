@@ -1,6 +1,12 @@
 import numpy as np
 import pytest
-from sklearn.metrics import accuracy_score, f1_score, recall_score
+from sklearn.metrics import (
+    accuracy_score,
+    average_precision_score,
+    balanced_accuracy_score,
+    f1_score,
+    recall_score,
+)
 
 from alcs_cdtm import metrics
 
@@ -26,3 +32,17 @@ def test_coverage_by_hand():
 def test_g_mean_is_zero_for_always_majority_and_undefined_without_positives():
     assert metrics.g_mean(np.array([0, 0, 1]), np.zeros(3, int), 2) == 0
     assert np.isnan(metrics.g_mean(np.zeros(3, int), np.zeros(3, int), 2))
+
+
+@pytest.mark.filterwarnings("ignore:y_pred contains classes")
+@pytest.mark.parametrize("seed", range(10))
+def test_balanced_accuracy_and_average_precision_equal_scikit_learns(seed):
+    rng = np.random.default_rng(seed)
+    truth, predicted = rng.choice([0, 2, 3], 40), rng.integers(0, 5, 40)
+    assert metrics.balanced_accuracy(truth, predicted) == pytest.approx(
+        balanced_accuracy_score(truth, predicted)
+    )
+    for scores in (predicted.astype(float), rng.normal(size=40)):
+        assert metrics.average_precision(truth == 2, scores) == pytest.approx(
+            average_precision_score(truth == 2, scores)
+        )

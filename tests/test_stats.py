@@ -1,3 +1,6 @@
+import math
+from itertools import permutations, product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -91,3 +94,22 @@ def test_a_score_never_reached_ranks_last_and_ties_with_another():
 def test_an_incomplete_table_is_refused():
     with pytest.raises(ValueError, match="every cell"):
         stats.ranks(np.array([[1, np.nan]]))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_friedmans_exact_p_counts_every_reordering(seed):
+    rng = np.random.default_rng(seed)
+    table = stats.ranks(rng.integers(0, 4, (rng.integers(2, 5), rng.integers(2, 4))).astype(float))
+    spreads = [
+        (np.sum(rows, axis=0) ** 2).sum() for rows in product(*map(permutations, table.tolist()))
+    ]
+    assert stats.exact_friedman_p(table) == pytest.approx(np.mean(np.array(spreads) >= spreads[0]))
+
+
+@pytest.mark.parametrize(("n_datasets", "n_methods"), [(3, 2), (5, 4), (40, 11), (5000, 20)])
+def test_full_agreement_is_never_impossible(n_datasets, n_methods):
+    table = np.tile(np.arange(1.0, n_methods + 1), (n_datasets, 1))
+    chance = max(math.factorial(n_methods) ** float(1 - n_datasets), np.finfo(float).tiny)
+    assert stats.exact_friedman_p(table) == pytest.approx(chance, rel=1e-9, abs=0)
+    assert stats.iman_davenport(table).p_value == pytest.approx(chance, rel=1e-9, abs=0)
+    assert stats.friedman(table).p_value > 0

@@ -1,6 +1,7 @@
-"""The built-in datasets by name: most are shipped, and four are downloaded on first use."""
+"""The built-in datasets by name: most are shipped, and the others are downloaded on first use."""
 
 import os
+import time
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,10 @@ from alcs_cdtm.errors import InputError, suggestion
 
 DATA_VARIABLE = "ALCS_CDTM_DATA"
 _YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times as fast
-_TIMEOUT_SECONDS = 3
+_CONNECT_SECONDS = 3
+_SILENCE_SECONDS = 20  # how long a server that took the call may send nothing
+_PAUSES_SECONDS = (0.5, 2)  # before each new attempt
+_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 class DatasetUnavailable(InputError):
@@ -93,11 +97,9 @@ def _download(entry: CatalogEntry) -> Dataset:
     # Imported here because pooch brings in an HTTP stack that most runs never need.
     import pooch
 
-    fetch = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
-
     def fetch_verified(url: str, aside: str, _: object) -> None:
         # pooch moves the file into the cache only if this returns, so nothing wrong is kept.
-        fetch(url, aside, None)
+        _fetch(url, aside)
         _read_verified(entry, Path(aside))
 
     store = pooch.create(
@@ -117,3 +119,28 @@ def _download(entry: CatalogEntry) -> Dataset:
     finally:
         pooch.get_logger().setLevel(level)
     return _read_verified(entry, Path(path))
+
+
+def _fetch(url: str, destination: str) -> None:
+    """Download a file, trying again if a server is there but busy."""
+    import pooch
+
+    download = pooch.HTTPDownloader(timeout=(_CONNECT_SECONDS, _SILENCE_SECONDS))
+    for pause in _PAUSES_SECONDS:
+        try:
+            return download(url, destination, None)
+        except OSError as error:
+            if not _may_pass(error):
+                raise
+        time.sleep(pause)
+    return download(url, destination, None)
+
+
+def _may_pass(error: OSError) -> bool:
+    """Tell a busy server or a cut transfer from a missing network or file."""
+    from requests import exceptions
+    from urllib3.exceptions import ProtocolError, ReadTimeoutError
+
+    if isinstance(error, exceptions.HTTPError):
+        return getattr(error.response, "status_code", None) in _PASSING_STATUSES
+    return any(isinstance(cause, ProtocolError | ReadTimeoutError) for cause in error.args)

@@ -14,6 +14,8 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import pdist
+from sklearn.base import clone
+from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
 
@@ -22,6 +24,7 @@ from alcs_cdtm.limits import LINEAR, MATRIX
 from alcs_cdtm.selection.base import BatchSelector, Queries, Selector
 
 _SCALE_ROWS = 1000
+_PROBCOVER_QUANTILE = 0.2
 
 
 def _library(module: str) -> ModuleType:
@@ -29,7 +32,7 @@ def _library(module: str) -> ModuleType:
         return import_module(f"skactiveml.{module}")
     except ImportError as error:
         raise InputError(
-            'This method needs scikit-activeml. Install it with: pip install ".[peers]"'
+            f'This method needs scikit-activeml ({error}). Install it with: pip install ".[peers]"'
         ) from error
 
 
@@ -60,8 +63,8 @@ class _BatchPeer(BatchSelector):
         if budget > 0 and len(X) > 1:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ConvergenceWarning)  # k-means on repeated rows
-                # Raised when no radius is pure enough; the smallest is then used.
-                warnings.filterwarnings("ignore", "The maximum purity")
+                # Given one radius, ProbCover measures no purity and still reports it as too low.
+                warnings.filterwarnings("ignore", "The maximum purity was -1 ")
                 rows = strategy.query(X, np.full(len(X), np.nan), batch_size=int(budget))
         # A strategy that runs out of distinct points repeats rows; random ones stand in.
         rows = np.append(rows, np.random.default_rng(self.random_state).permutation(len(X)))
@@ -108,26 +111,23 @@ class CoreSet(_BatchPeer):
 class ProbCover(_BatchPeer):
     """Greedy coverage by balls of one radius (Yehuda, Dekel, Hacohen and Weinshall, 2022).
 
-    The library takes the widest radius that keeps balls within one of `n_classes` k-means
-    clusters. It is offered 20 quantiles of the pool's distances, from 1% to 50%.
+    The radius is the 20% quantile of the pool's distances. The library's own choice, the widest
+    radius that keeps balls within one k-means cluster, often finds none on tables.
     """
 
     limits = MATRIX
     nested = True
 
     def _strategy(self, pool: ModuleType, X: np.ndarray, n_classes: int) -> Any:
-        return pool.ProbCover(
-            n_classes=int(np.clip(n_classes, 2, max(len(X), 2))),
-            deltas=_distance_quantiles(X, np.geomspace(0.01, 0.5, 20)),
-            random_state=self.random_state,
-        )
+        radius = _distance_quantiles(X, [_PROBCOVER_QUANTILE])
+        return pool.ProbCover(deltas=radius, random_state=self.random_state)
 
 
 class ActiveMLStrategy(Selector):
-    """Any scikit-activeml pool strategy for classification, asked for one row at a time.
+    """Any scikit-activeml pool strategy for classification, as a selector.
 
-    It sees every answer so far. If it needs a classifier it gets a Parzen window (a Gaussian
-    mixture for FourDs), and if it needs an ensemble, a random forest.
+    It sees every answer so far. If it needs a classifier it gets `estimator`, or else a Parzen
+    window (a Gaussian mixture for FourDs). If it needs an ensemble it gets a random forest.
 
     Parameters
     ----------
@@ -137,6 +137,10 @@ class ActiveMLStrategy(Selector):
         Arguments for that class. `classes` and `missing_label` are set here.
     random_state : int, optional
         Seeds the strategy and its model, unless `params` holds a seed.
+    batch_size : int
+        How many rows to ask for between two fits. A resumed run starts a new batch.
+    estimator : scikit-learn classifier, optional
+        The model for a strategy that needs one.
     """
 
     def __init__(
@@ -145,13 +149,19 @@ class ActiveMLStrategy(Selector):
         strategy: str = "skactiveml.pool:UncertaintySampling",
         params: dict[str, Any] | None = None,
         random_state: int | None = None,
+        batch_size: int = 1,
+        estimator: Any = None,
     ) -> None:
         self.strategy = strategy
+        self.batch_size = batch_size
+        self.estimator = estimator
         self.params = params
         self.random_state = random_state
 
     def check_installed(self) -> None:
         """Raise InputError if scikit-activeml is missing or the strategy cannot be used."""
+        if self.batch_size < 1:
+            raise InputError(f"batch_size must be at least 1, not {self.batch_size}.")
         self._build([0, 1])
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
@@ -164,6 +174,7 @@ class ActiveMLStrategy(Selector):
         y[list(known)] = np.array(list(known.values()), dtype=float)
         candidates = np.setdiff1d(np.arange(len(X)), list(known))
         kernel = _rbf_options(X)
+        self.check_installed()
         while len(candidates):
             # Built afresh, so that each query depends on the answers alone and resuming is exact.
             classes = list(range(max(2, n_classes, int(np.nanmax(y, initial=0)) + 1)))
@@ -174,10 +185,12 @@ class ActiveMLStrategy(Selector):
             with warnings.catch_warnings():
                 # A cold start has no label to fit on; the library then predicts by class counts.
                 warnings.filterwarnings("ignore", ".*'base_estimator' could not be fitted")
-                row = int(np.ravel(strategy.query(X, y, candidates=candidates, **models))[0])
-            answer = yield row
-            y[row] = np.nan if answer is None else answer
-            candidates = candidates[candidates != row]
+                size = min(self.batch_size, len(candidates))
+                batch = strategy.query(X, y, candidates=candidates, batch_size=size, **models)
+            for row in dict.fromkeys(np.ravel(batch).tolist()):
+                answer = yield row
+                y[row] = np.nan if answer is None else answer
+                candidates = candidates[candidates != row]
 
     def _build(self, classes: list[int]) -> Any:
         base = _library("base").SingleAnnotatorPoolQueryStrategy
@@ -192,6 +205,10 @@ class ActiveMLStrategy(Selector):
         if params.get("random_state") is None:
             imposed["random_state"] = self.random_state
         accepted = inspect.signature(kind).parameters
+        if "cluster_algo" in accepted and params.get("cluster_algo", KMeans) is KMeans:
+            # Some strategies do not hand their seed to their k-means.
+            seed = {"random_state": imposed.get("random_state", params.get("random_state"))}
+            params["cluster_algo_dict"] = seed | (params.get("cluster_algo_dict") or {})
         try:
             strategy = kind(**params | {key: imposed[key] for key in imposed if key in accepted})
         except TypeError as error:
@@ -211,6 +228,8 @@ class ActiveMLStrategy(Selector):
             return models.SklearnClassifier(
                 RandomForestClassifier(20, random_state=seed), **options
             )
+        if self.estimator is not None:
+            return models.SklearnClassifier(clone(self.estimator), **options)
         if isinstance(strategy, _library("pool").FourDs):
             return models.MixtureModelClassifier(**options)
         return models.ParzenWindowClassifier(metric_dict=kernel, **options)

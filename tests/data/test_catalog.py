@@ -1,9 +1,11 @@
 import gzip
 import socket
 import threading
+import time
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
@@ -59,12 +61,20 @@ def remote(tmp_path, monkeypatch):
     return at
 
 
+@contextmanager
+def serving(handler):
+    with HTTPServer(("127.0.0.1", 0), handler) as web:
+        threading.Thread(target=web.serve_forever, args=[0.01]).start()
+        try:
+            yield web.server_port
+        finally:
+            web.shutdown()
+
+
 @pytest.fixture
 def port(tmp_path):
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as web:
-        threading.Thread(target=web.serve_forever, args=[0.01]).start()
-        yield web.server_port
-        web.shutdown()
+    with serving(partial(SimpleHTTPRequestHandler, directory=tmp_path)) as port:
+        yield port
 
 
 def test_a_download_is_verified_by_its_values_and_cached(remote, port, tmp_path):
@@ -91,7 +101,8 @@ def test_a_bad_download_is_not_cached(remote, port, tmp_path, served, sha256):
 
 @pytest.mark.parametrize("silent", [False, True])
 def test_without_a_network_the_message_says_how_to_supply_the_file(remote, monkeypatch, silent):
-    monkeypatch.setattr(module, "_TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr(module, "_SILENCE_SECONDS", 0.1)
+    monkeypatch.setattr(module.time, "sleep", (pauses := []).append)
     with socket.socket() as dead:
         dead.bind(("127.0.0.1", 0))
         if silent:
@@ -99,6 +110,31 @@ def test_without_a_network_the_message_says_how_to_supply_the_file(remote, monke
         remote(dead.getsockname()[1])
         with pytest.raises(DatasetUnavailable, match=r"as glass\.data .* set ALCS_CDTM_DATA"):
             load_dataset("glass")
+    assert len(pauses) == (2 if silent else 0)
+
+
+@pytest.mark.parametrize("trouble", ["busy", "hangs up", "cut short", "slow"])
+def test_a_server_that_stumbles_still_gives_the_dataset(remote, monkeypatch, trouble):
+    monkeypatch.setattr(module, "_PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr(module, "_CONNECT_SECONDS", 0.2)
+    requests = []
+
+    class Stumbling(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            now = trouble if len(requests) == 1 else None
+            if now == "hangs up":
+                return
+            time.sleep(0.4 if now == "slow" else 0)  # longer than a connection may take
+            self.send_response(503 if now == "busy" else 200)
+            self.send_header("Content-Length", str(len(GLASS)))
+            self.end_headers()
+            self.wfile.write(GLASS[:100] if now == "cut short" else GLASS)
+
+    with serving(Stumbling) as port:
+        remote(port)
+        assert load_dataset("glass").X.shape == (214, 9)
+    assert len(requests) == (1 if trouble == "slow" else 2)
 
 
 def test_the_supplied_folder_comes_first_and_is_verified(remote, port, tmp_path, monkeypatch):

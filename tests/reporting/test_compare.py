@@ -73,3 +73,9 @@ def test_a_name_that_the_terminal_cannot_encode_is_escaped(tmp_path):
     result = spawn("compare", "scores.csv", cwd=tmp_path, env=narrow, errors="replace")
     assert result.returncode == 0, result.stderr
     assert r"R\xfcck" in result.stdout
+
+
+def test_a_small_table_gets_its_exact_p(tmp_path):
+    said = compare(tmp_path, "dataset,A,B\nd1,0.9,0.8\nd2,0.7,0.6\nd3,0.8,0.5\n").stdout
+    assert "exact p = 0.2500" in said
+    assert "Iman-Davenport" not in said

@@ -93,3 +93,29 @@ def test_listings(tmp_path):
     assert invoke("datasets", "glass", "--out", tmp_path / "glass.csv").exit_code == 0
     assert pd.read_csv(tmp_path / "glass.csv").shape == (214, 10)
     assert invoke("datasets", "ecoli", "--out", tmp_path / "glass.csv").exit_code == 2
+
+
+def test_a_method_that_takes_no_seed_is_shown_as_one_run_with_the_reason(tmp_path):
+    fixed = "{name: Fixed, class: Random, params: {random_state: 1}}"
+    said = run(
+        tmp_path, f"protocol: coverage\ndatasets: [glass]\nmethods: [{fixed}, Random]"
+    ).stdout
+    assert re.search(r"glass +\*?[\d.]+ \(1 run\) +\*?[\d.]+ ± [1-9]", said)
+    assert "Not repeated: Fixed. A method is repeated only if it takes a random_state" in said
+
+
+def test_the_overview_holds_each_settings_mean_and_rank(tmp_path):
+    protocol = "{name: active_learning, budgets: [9, 30], folds: 2, learner: Logistic}"
+    text = f"protocol: {protocol}\ndatasets: [glass, ecoli]\nmethods: [Random, ALCS]\n"
+    said = run(tmp_path, text + "metrics: [f1_macro]\ntables: [overview]").stdout
+    summary = pd.read_csv(tmp_path / "out/summary.csv").query("metric == 'f1_macro'")
+    table = summary.pivot(index=["learner", "dataset"], columns="method", values="mean")
+    shown = next(line for line in said.splitlines() if line.startswith("ALCS"))
+    assert shown.replace("*", "").split()[1:] == [
+        text
+        for part in (table.loc[f"Logistic (budget: {budget})"] for budget in (9, 30))
+        for text in (
+            f"{part['ALCS'].mean():.2f}",
+            f"({part.rank(axis=1, ascending=False)['ALCS'].mean():.2f})",
+        )
+    ]

@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import pairwise_distances_argmin
 
 from alcs_cdtm import InputError
@@ -20,7 +21,7 @@ LIBRARY_OPTIONS = {
     "TypiClust": {},
     "CoreSet": {},
     "MaxHerding": {"normalize_samples": False, "metric_dict": KERNEL},
-    "ProbCover": {"n_classes": 3, "deltas": np.quantile(pdist(X), np.geomspace(0.01, 0.5, 20))},
+    "ProbCover": {"deltas": np.quantile(pdist(X), [0.2])},
 }
 every_peer = pytest.mark.parametrize("name", LIBRARY_OPTIONS)
 
@@ -31,6 +32,7 @@ def library():
 
 
 @every_peer
+@pytest.mark.filterwarnings("ignore:The maximum purity")
 @pytest.mark.parametrize("budget", [3, 10])
 def test_a_peer_picks_what_its_library_picks_for_the_same_budget(library, name, budget):
     strategy = getattr(library, name)(random_state=1, **LIBRARY_OPTIONS[name])
@@ -78,6 +80,28 @@ def test_a_strategy_by_import_path_sees_every_answer(library):
     )
     assert picks(by_path, X, 3, y, 8) == expected
     assert picks(peers.adapt(strategy), X, 3, y, 8) == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*could not be fitted")
+@pytest.mark.parametrize("name", ["DropQuery", "Falcun"])
+def test_a_strategy_is_asked_in_batches_with_the_given_model(library, name):
+    from skactiveml.classifier import SklearnClassifier
+
+    options = {"cluster_algo_dict": {"random_state": 1}} if name == "DropQuery" else {}
+    labels, expected, numbers = UNLABELLED.copy(), [], {}
+    for _ in range(3):
+        model = SklearnClassifier(LogisticRegression(), classes=[0, 1, 2], random_state=1)
+        strategy = getattr(library, name)(random_state=1, **options)
+        for row in strategy.query(X, labels, model, batch_size=5):
+            expected.append(row)
+            labels[row] = numbers.setdefault(y[row], len(numbers))
+    selector = peers.ActiveMLStrategy(
+        strategy=f"skactiveml.pool:{name}",
+        batch_size=5,
+        estimator=LogisticRegression(),
+        random_state=1,
+    )
+    assert picks(selector, X, 3, y, 13) == expected[:13]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from alcs_cdtm.study import plan_config
 from tests.experiments.commands import invoke, run, write_config
 
 GOOD = "protocol: {name: coverage}\ndatasets: [glass]\nmethods: [Random]\n"
+BAGGING = "{name: B, class: 'sklearn.ensemble:BaggingClassifier', params: {estimator: %s}}"
 
 
 def with_method(method, protocol="coverage"):
@@ -59,6 +60,16 @@ def with_learners(learners):
         (with_method("{name: Mine, class: 'collections:Counter'}"), "a selector needs queries"),
         (with_method("{name: CDTM, params: {eps: 0}}", "thresholding"), "eps must be"),
         (with_method("THR", "{name: thresholding, learners: [SMV]}"), "Unknown learner 'SMV'"),
+        (GOOD + "figures: [curve]", "Did you mean 'curves'?"),
+        (GOOD + "published: cdtm", "Choose from: alcs"),
+        (with_learners(BAGGING % "{params: {C: 1}}"), "write a nested estimator as"),
+        (with_learners(BAGGING % "{class: SVM, params: {c: 1}}"), "Did you mean 'C'?"),
+        (with_method("{name: SVM, learner: ELM}", "thresholding"), "takes no learner"),
+        (with_method("SVM"), "Unknown coverage method 'SVM'"),
+        (with_method("Random", "learning_curve") + "\nmetrics: [g_mean]", "has no 'g_mean'"),
+        (with_method("Random", "{name: active_learning, budgets: [0]}"), "protocol.budgets[0]"),
+        (GOOD.replace("coverage", "coverage, repeats: '99999'"), "less than or equal to 10000"),
+        (GOOD.replace("coverage", "coverage, repeats: 9000, folds: 60"), "at most 500,000"),
     ],
 )
 def test_a_mistake_is_named_before_any_work(tmp_path, text, message):
@@ -105,6 +116,15 @@ def test_a_child_config_keeps_its_parents_disclosures(tmp_path):
     assert "calibration" in config.notes[0]
     assert config.notes[1:] == ["Mine."]
     assert config.protocol.name == "classification"
+
+
+def test_a_title_is_not_kept_for_other_datasets(tmp_path):
+    def title(text, *datasets):
+        return narrowed(load_config(write_config(tmp_path, text)), datasets).title
+
+    assert title("extends: cdtm_table3") == "CDTM paper, Table 3: G-mean with an ELM"
+    assert title("extends: cdtm_table3\ndatasets: [glass1]") is None
+    assert title("extends: cdtm_table3", "glass1").endswith("ELM (run on 1 chosen dataset)")
 
 
 def test_the_command_line_picks_from_the_config_or_adds_built_ins():

@@ -43,3 +43,10 @@ def test_a_users_package_counts_with_its_modules(tmp_path, monkeypatch):
         (tmp_path / "own_package/__init__.py").write_text(f"STEP = {step}")
         hashes.add(module.fingerprint.__wrapped__("own_package.method"))
     assert len(hashes) == 2
+
+
+def test_a_library_that_is_imported_by_a_string_counts(monkeypatch):
+    library = pytest.importorskip("skactiveml")
+    before = module.fingerprint.__wrapped__("alcs_cdtm.selection.peers")
+    monkeypatch.setattr(library, "__version__", "99.0")
+    assert module.fingerprint.__wrapped__("alcs_cdtm.selection.peers") != before

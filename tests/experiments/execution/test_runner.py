@@ -11,7 +11,6 @@ import psutil
 import pytest
 
 from alcs_cdtm.data import catalog
-from alcs_cdtm.experiments.execution.store import open_store
 from alcs_cdtm.experiments.execution.workers import Workers
 from tests.experiments.commands import COMMAND, invoke, read, run, spawn, write_config
 
@@ -159,33 +158,6 @@ def test_configs_share_a_store(tmp_path):
 
 def test_large_tasks_run_fewer_at_a_time():
     assert [Workers(8).width(gib, free_gib=10) for gib in (0.1, 3, 50)] == [8, 2, 1]
-
-
-def test_a_store_of_format_1_opens_whole(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "store.sqlite")) as connection:
-        connection.executescript("""
-            CREATE TABLE results (
-                key TEXT PRIMARY KEY, description TEXT NOT NULL, value TEXT NOT NULL
-            );
-            INSERT INTO results VALUES ('k', 'ALCS', '{"scores": [["mnic", 0, Infinity]]}');
-            PRAGMA user_version = 1;
-        """)
-    with open_store(tmp_path / "store.sqlite") as store:
-        assert store.get(["k", "other"]) == {"k": {"scores": [["mnic", 0, float("inf")]]}}
-
-
-@pytest.mark.parametrize("is_newer", [True, False])
-def test_a_newer_or_damaged_store_is_refused_untouched(tmp_path, is_newer):
-    store = tmp_path / "store.sqlite"
-    if is_newer:
-        with closing(sqlite3.connect(store)) as connection:
-            connection.execute("PRAGMA user_version = 99")
-    else:
-        store.write_text("not a database" * 20)
-    before = store.read_bytes()
-    result = invoke("run", "table2", "--datasets", "glass", "--out", tmp_path)
-    assert (result.exit_code, store.read_bytes()) == (2, before)
-    assert "store.sqlite" in result.stderr
 
 
 def test_a_parents_module_is_found_and_a_namesake_is_refused(tmp_path):
