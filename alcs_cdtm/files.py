@@ -1,17 +1,98 @@
-"""Writing files so that an interruption never leaves half of one."""
+"""The one guard and the one safe write that every output goes through."""
 
 import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from alcs_cdtm.errors import InputError
+
+_JOURNAL_START = re.compile(rb'\{"version": \d+, "pool"')
+_HEAD_BYTES = 4096
+
+
+def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool = False) -> None:
+    """Refuse to write over an input, a journal or, unless it is meant to hold `labels`, any."""
+    for other in filter(None, inputs):
+        if path.resolve() == other.resolve() or (
+            path.exists() and other.exists() and path.samefile(other)
+        ):
+            raise InputError(f"Writing {path} would overwrite a file in use. Choose another name.")
+    if not path.is_file():
+        return
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if _JOURNAL_START.match(head):
+        raise InputError(f"Writing {path} would overwrite a journal. Choose another name.")
+    if not labels and (journal_path(path).exists() or _holds_labels(head)):
+        raise InputError(f"{path} is a label file, so it is not overwritten. Choose another name.")
+
+
+def check_folder(path: Path) -> None:
+    """Refuse, before any work, a file that could not be created."""
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it.")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"{path} cannot be written: its folder is read-only.")
+
+
+def journal_path(labels: Path) -> Path:
+    return labels.with_name(f"{labels.name}.journal")
+
+
+def _holds_labels(head: bytes) -> bool:
+    names = re.findall(rb"[a-z_]+", re.split(rb"[\r\n]", head.lower())[0])
+    return b"row" in names and b"label" in names and b"prediction" not in names
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Write beside `path`, flush to the disk, then rename over it. Text is UTF-8."""
-    aside = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    """Write beside `path`, flush to the disk, then rename over it. Text is UTF-8.
+
+    The file keeps its permissions, and a link keeps leading to it.
+    """
+    data = content.encode() if isinstance(content, str) else content
+    with writing(path):
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        aside = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
+        try:
+            with aside.open("wb") as file:
+                if target.exists():
+                    shutil.copymode(target, aside)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            aside.replace(target)
+        finally:
+            with suppress(OSError):
+                aside.unlink()
+        sync_folder(target.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename survive a power cut. Windows cannot open a folder, and needs no such step."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a system error into one line that names the user's file."""
     try:
-        with aside.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        aside.replace(path)
-    finally:
-        aside.unlink(missing_ok=True)
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # On Windows, a spreadsheet program locks the file that it shows.
+        may_be_open = isinstance(error, PermissionError) and path.exists()
+        advice = " If it is open in another program, close it and try again." * may_be_open
+        raise InputError(f"{path} cannot be written: {error.strerror}.{advice}") from error

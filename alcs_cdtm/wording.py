@@ -1,8 +1,10 @@
-"""Counting and listing things in messages."""
+"""Counting, listing and showing things in messages."""
 
+import re
 from collections.abc import Iterable
 
-UNLABELLED = ("", "?")
+# Control codes, and those that reorder the text after them.
+_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def counted(count: int, noun: str) -> str:
@@ -13,3 +15,8 @@ def counted(count: int, noun: str) -> str:
 def listed(items: Iterable[object], most: int = 8) -> str:
     shown = [str(item) for item in items]
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
+
+
+def printable(text: str) -> str:
+    """Show control codes as text, so that none acts on a terminal. Line breaks become spaces."""
+    return _ACTIVE.sub(lambda code: " " if code[0] in "\t\r\n" else ascii(code[0])[1:-1], text)
