@@ -5,6 +5,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import shlex
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -67,3 +69,9 @@ def small_blocks(monkeypatch):
     """Make a small pool span many tiles."""
     monkeypatch.setattr(tiles, "BLOCK_ROWS", 16)
     monkeypatch.setattr(neighbors, "BLOCK_ROWS", 16)
+
+
+@pytest.fixture
+def cases(tmp_path, monkeypatch):
+    """Work in a folder with the small made-up files of tests/cases."""
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("cases"), tmp_path / "cases"))

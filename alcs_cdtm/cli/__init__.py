@@ -11,6 +11,8 @@ import click
 
 from alcs_cdtm import InputError, __version__
 from alcs_cdtm.cli import catalogs, check, compare, label, predict, run
+from alcs_cdtm.cli.file_options import with_flags
+from alcs_cdtm.wording import printable
 
 
 class _BadInput(click.ClickException):
@@ -22,7 +24,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise _BadInput(str(error)) from error
+            command = self.get_command(ctx, ctx.invoked_subcommand or "") or self
+            lines = with_flags(str(error), command).split("\n")
+            raise _BadInput("\n".join(map(printable, lines))) from error
         except OSError as error:
             if error.filename is None:
                 raise

@@ -1,11 +1,13 @@
 """What `label` and `predict` share: how to read a user's file, and where they may write."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.wording import printable
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -49,9 +51,16 @@ def check_output(path: Path, *inputs: Path | None) -> None:
 
 def warn(notes: Iterable[str | None]) -> None:
     for note in filter(None, notes):
-        click.echo(printable(note), err=True)
+        click.echo(printable(with_flags(note)), err=True)
 
 
-def printable(text: str) -> str:
-    """Keep a file's line breaks and control codes from acting on the terminal."""
-    return "".join(" " if char < " " or "\x7f" <= char <= "\x9f" else char for char in text)
+def with_flags(message: str, command: click.Command | None = None) -> str:
+    """Show each option that the library names in backticks as the command's flag."""
+    command = command or click.get_current_context().command
+    flags = {
+        flag.removeprefix("--").replace("-", "_"): " or ".join([flag, *option.secondary_opts])
+        for option in command.params
+        for flag in option.opts
+        if flag.startswith("--")
+    }
+    return re.sub(r"`([a-z_]+)`", lambda name: flags.get(name[1], name[0]), message)

@@ -61,7 +61,8 @@ def label(
 
     Each answer is saved before the next question. Run the command again to resume.
     """
-    from alcs_cdtm.data.table import read_table
+    from alcs_cdtm.data.formats.file import Reading
+    from alcs_cdtm.data.reader import read_table
     from alcs_cdtm.labeling.batches import exchange_batch
     from alcs_cdtm.labeling.session import Session
 
@@ -74,7 +75,7 @@ def label(
         if oracle:
             raise InputError("--batch and --oracle are two ways to answer. Choose one.")
     named = [*filter(None, (id_column, seeds, oracle)), *options["ignore"]]
-    table = read_table(pool, header=header, encoding=encoding, sheet=sheet, expected=named)
+    table = read_table(pool, Reading(header, encoding, sheet), expected=named)
     options |= {"id": id_column, "label": seeds}
     session = Session(table, out, options, budget=budget, oracle=oracle)
     warn(session.take_notes())

@@ -54,7 +54,8 @@ def predict(
 
     Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
     """
-    from alcs_cdtm.data.table import read_table
+    from alcs_cdtm.data.formats.file import Reading
+    from alcs_cdtm.data.reader import read_table
     from alcs_cdtm.data.writing import write_table
     from alcs_cdtm.labeling.journal import Journal
     from alcs_cdtm.prediction.predictor import Predictor, prediction_rows
@@ -67,19 +68,19 @@ def predict(
     if Journal.beside(train).path.exists():
         raise InputError(f"{train} is a label file. Give it as --labels, and its pool as --train.")
     predictor = Predictor(learner=learner, method=method, seed=seed or 0)
-    reading: dict[str, Any] = {"header": header, "encoding": encoding, "sheet": sheet}
+    reading = Reading(header, encoding, sheet)
     named = [*filter(None, (id_column, options["label"])), *options["ignore"]]
-    table = read_table(train, expected=named, **reading)
+    table = read_table(train, reading, expected=named)
     if (column := options["label"]) and not table.find(column) and Path(column).is_file():
         raise InputError(f"--label takes a column. For the file {column}, write --labels.")
     options["id"] = id_column and table.find(id_column)
     training = TrainingSet(table, labels, options, predictor.check_size)
     warn(training.notes)
 
-    features = training.features
+    features = training.values
     if not new.samefile(train):
-        names = [name for name in table.frame if any(map(str.isalpha, name))]
-        table = read_table(new, expected=names, **reading)
+        names = [name for name in table if any(map(str.isalpha, name))]
+        table = read_table(new, reading, expected=names)
         features, notes = training.match(table)
         warn(notes)
     id_column = table.column(id_column) if id_column else training.id_in(table)

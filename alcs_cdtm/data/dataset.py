@@ -8,21 +8,30 @@ from pathlib import Path
 
 import numpy as np
 
-from alcs_cdtm.data.numerals import parse
+from alcs_cdtm.data.formats.file import Reading
+from alcs_cdtm.data.labels import NO_LABEL, read_labels
+from alcs_cdtm.data.reader import read_table
+from alcs_cdtm.data.schema import UNSEEN, Feature, Schema
 from alcs_cdtm.data.spelling import twin_warnings
-from alcs_cdtm.data.table import Table, read_table
+from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.wording import printable
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Features `X` (float64, C order) and labels `y`, which are positions in `classes`."""
+    """Features `X` (float64, C order) and labels `y`, which are positions in `classes`.
+
+    A prepared dataset has a `schema`. Its `X` then holds NaN for a blank, a category's position
+    among its levels, and a date's days since 1970.
+    """
 
     name: str
     X: np.ndarray
     y: np.ndarray
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
+    schema: Schema | None = None
 
     @property
     def digest(self) -> str:
@@ -42,13 +51,14 @@ def read_dataset(
     header: bool | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
+    prepare: bool = False,
 ) -> Dataset:
     """Read a labelled file without changing, filling in or dropping anything.
 
     Parameters
     ----------
     path : str or Path
-        CSV, TSV, xlsx, KEEL or ARFF, gzipped or not.
+        CSV, TSV, a workbook, Parquet, JSON Lines, npy, KEEL or ARFF, gzipped or not.
     name : str
         What tables call the dataset.
     label : str, optional
@@ -61,50 +71,45 @@ def read_dataset(
         The encoding of a text file.
     sheet : str, optional
         The sheet of a workbook that holds several tables.
+    prepare : bool
+        Judge the columns as the command `predict` does, and leave out the rows with no label.
     """
     ignore = list(ignore)
     expected = [*ignore, label] if label else ignore
-    table = read_table(path, header=header, encoding=encoding, sheet=sheet, expected=expected)
-    label = table.column(label or table.label or table.frame.columns[-1])
+    table = read_table(path, Reading(header, encoding, sheet), expected=expected)
+    label = table.column(label or table.label or list(table)[-1])
     left_out = {label, *map(table.column, ignore)}
-    features = tuple(column for column in table.frame if column not in left_out)
-    if not features:
+    if not (names := [column for column in table if column not in left_out]):
         raise InputError(f"{table.source} has no feature column beside the label '{label}'.")
-    X = np.column_stack([_feature(table, column) for column in features])
-    _refuse_blanks(table, label, (table.frame[label] == "").to_numpy())
-    if label in table.levels:
-        _feature(table, label)
-    classes = sort_labels(table.frame[label])
-    for warning in twin_warnings(classes, f"correct them in {table.source}"):
-        logging.getLogger(__name__).warning(warning)
-    y = table.frame[label].map({text: code for code, text in enumerate(classes)})
-    return Dataset(name, np.ascontiguousarray(X), np.array(y, dtype=np.int64), classes, features)
-
-
-def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:
-    """Return the distinct labels in order: by value if all are numbers, else as text."""
-    distinct = sorted(set(labels))
-    values = {label: parse(label, ".") for label in distinct}
-    if np.isnan(list(values.values())).any():
-        return tuple(distinct)
-    return tuple(sorted(distinct, key=values.__getitem__))
-
-
-def _feature(table: Table, column: str) -> np.ndarray:
-    if column not in table.levels:
-        try:
-            values = table.numbers(column)
-        except InputError as error:
-            raise InputError(
-                f"{error} If the column is no feature, name it as the 'label' or under 'ignore'."
-            ) from None
+    y, classes, notes = read_labels(table, label)
+    schema = Schema.learn(table, ignore=left_out) if prepare else None
+    if schema:
+        X, y, names = schema.read(table)[y != NO_LABEL], y[y != NO_LABEL], schema.names
     else:
-        cells = table.frame[column]
-        values = cells.map({text: i for i, text in enumerate(table.levels[column])}).to_numpy(float)
-        for row in np.flatnonzero(np.isnan(values) & (cells != "").to_numpy())[:1]:
-            raise InputError(
-                f"{table.locate(column, row)}: the header does not list the value '{cells[row]}'."
-            )
+        X = np.column_stack([_values_as_they_are(table, column) for column in names])
+        _refuse_blanks(table, label, y == NO_LABEL)
+        if table[label].levels:
+            _values_as_they_are(table, label)
+    for warning in (*notes, *twin_warnings(classes, f"correct them in {table.source}")):
+        logging.getLogger(__name__).warning(printable(warning))
+    return Dataset(name, np.ascontiguousarray(X), y.astype(np.int64), classes, tuple(names), schema)
+
+
+def _values_as_they_are(table: Table, column: str) -> np.ndarray:
+    """Return the numbers, or the positions among the levels that the header lists."""
+    if levels := table[column].levels:
+        values = Feature(name=column, kind="category", levels=levels).read(table)
+        for row in np.flatnonzero(values == UNSEEN).tolist():
+            if cell := table[column][row]:
+                where = table.locate(column, row)
+                raise InputError(f"{where}: the header does not list the value '{cell}'.")
+        _refuse_blanks(table, column, values == UNSEEN)
+        return values
+    try:
+        values = table.numbers(column)
+    except InputError as error:
+        advice = "If the column is no feature, name it with `label` or `ignore`; or set `prepare`."
+        raise InputError(f"{error} {advice}") from None
     _refuse_blanks(table, column, np.isnan(values))
     return values
 
@@ -113,5 +118,5 @@ def _refuse_blanks(table: Table, column: str, blank: np.ndarray) -> None:
     if blank.any():
         raise InputError(
             f"{table.locate(column, int(blank.argmax()))}: the value is missing ({blank.sum()} in "
-            "this column). Experiments change no data, so fill it in or remove the row."
+            "this column). Fill it in, remove the row, or set `prepare`."
         )

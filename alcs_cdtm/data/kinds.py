@@ -5,119 +5,171 @@ from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
+import pyarrow.compute as pc
 
-from alcs_cdtm.data.numerals import is_blank, is_number
+from alcs_cdtm.data.column import Column
+from alcs_cdtm.data.dates import are_dates
+from alcs_cdtm.data.numerals import Texts, are_blank, are_numbers, matches
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
-NUMBER, CATEGORY = "number", "category"
+NUMBER, CATEGORY, DATE = "number", "category", "dates"
 # The other kinds are left out, and read as the reason why.
-ID, TEXT, DATE, EMPTY, CONSTANT = "id-like", "free text", "dates", "empty", "constant"
+ID, TEXT, EMPTY, CONSTANT = "id-like", "free text", "empty", "constant"
 
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|row|index|unnamed: 0)|.*[a-z](Id|ID)")
+_INDEX_NAME = re.compile(r"row|index|row\.?names|unnamed: 0[.\d]*|__index_level_\d+__", re.I)
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
 # Such a name marks an id only above whole numbers that never repeat.
 _SERIAL_NAME = re.compile(r"(.*[\W_])?(no|nr|number|key|code|ref|serial)\.?|.*#", re.IGNORECASE)
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    rf"""(?:\d{{4}}([-/.])\d\d?\1\d\d? | \d\d?([-/.])\d\d?\2(?:\d\d){{1,2}}
-        | \d\d?[ -]{_MONTH}[ -]\d{{2,4}} | {_MONTH}\ \d\d?,?\ \d{{4}}) (?:[ T]\d\d?:.*)?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_WITH_UNIT = re.compile(r"[-+]?([$€£¥] ?)?[-+]?\d[\d.,]*( ?[^\d\s]{1,8})?")
-_IN_BRACKETS = re.compile(r"^([$€£¥]?) ?\((.+)\)$")  # how accounts write negative amounts
-_SAMPLE_ROWS = 2000
-# Above this, squares overflow in every distance and variance.
-_LARGEST = 1e150
+_WITH_UNIT = r"[-+]?(?P<currency>[$€£¥] ?)?[-+]?\d[\d.,]*(?P<unit> ?[^\d\s]{1,8})?"
+_IN_BRACKETS = r"^([$€£¥]?) ?\((.+)\)$"  # how accounts write negative amounts
+_CODE = r"[\pL\d][\pL\d ./_#-]*"
+_FEWEST_CODES = 3  # fewer among numbers may be slips of the finger
+# A column named like an id is a category if it has few values, each on this many rows.
+_ROWS_PER_GROUP, _MOST_GROUPS = 4, 1000
+_FEWEST_ROWS_OF_IDS = 5
 
 
-def column_kind(table: Table, column: str) -> str:
-    """Judge a column by its name and its cells."""
-    cells = table.frame[column]
-    numeric = pd.api.types.is_numeric_dtype(cells)
-    filled = cells.dropna() if numeric else cells[cells != ""]
-    sample = [] if numeric else [cell for cell in _spread(filled) if not is_blank(cell)]
-    if filled.empty:
+def column_kind(table: Table, name: str) -> str:
+    """Judge a column by its name and all its cells."""
+    column = table[name]
+    if _is_empty(column):
         return EMPTY
-    if column in table.levels:
-        return CATEGORY if cells.nunique() > 1 else CONSTANT
-    if _ID_NAME.fullmatch(column):
+    if column.is_category:
+        return CATEGORY if len(column.spellings.texts) > 1 else CONSTANT
+    if _INDEX_NAME.fullmatch(name) or _is_nameless_index(table, name):
         return ID
-    if 2 * sum(map(is_date, sample)) > len(sample):
+    if is_named_like_an_id(name):
+        n_values = len(column.spellings.texts)
+        is_grouping = 1 < n_values <= min(len(column) / _ROWS_PER_GROUP, _MOST_GROUPS)
+        return CATEGORY if is_grouping else ID
+    if column.holds_only_numbers and _has_a_number(column):
+        return _text_kind(column) if _is_padded_codes(column) else _number_kind(table, name)
+    texts, _, counts = column.spellings
+    is_filled = ~are_blank(texts)
+    texts, counts = texts.filter(is_filled), counts[is_filled]
+    if 2 * counts[are_dates(texts)].sum() > counts.sum():
         return DATE
-    if numeric or (_meant_as_numbers(sample) and not _padded_codes(sample)):
-        values = numbers(table, column)
-        if len(np.unique(values[~np.isnan(values)])) < 2:
-            return CONSTANT
-        return ID if _numbers_the_rows(column, values) else NUMBER
-    distinct = cells.nunique()
-    if distinct == len(cells) >= 5:
-        return ID
-    if distinct > max(20, len(filled) / 2):
-        return TEXT
-    return CATEGORY if distinct > 1 else CONSTANT
+    if _are_mixed_codes(texts):
+        return CATEGORY if _text_kind(column) == CATEGORY else ID
+    return _number_kind(table, name) if _meant_as_numbers(texts, counts) else _text_kind(column)
 
 
-def numbers(table: Table, column: str) -> np.ndarray:
-    """Return a column's values, or refuse it with the ways around a stray word."""
+def is_named_like_an_id(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name))
+
+
+def is_id(table: Table, name: str) -> bool:
     try:
-        values = table.numbers(column)
-    except InputError as error:
-        in_file = table.lines is not None
-        fix = "name it with --categorical or --ignore" if in_file else "drop it or categorise it"
-        raise InputError(f"{error} If it is no column of numbers, {fix}.") from None
-    if (huge := np.abs(values) > _LARGEST).any():
-        where = table.locate(column, int(huge.argmax()))
-        raise InputError(f"{where}: the number is too large to compute with. Correct the cell.")
-    return values
-
-
-def is_date(cell: str) -> bool:
-    return bool(_DATE.fullmatch(cell))
-
-
-def is_id(table: Table, column: str) -> bool:
-    try:
-        return column_kind(table, column) == ID
+        return column_kind(table, name) == ID
     except InputError:
         return False
 
 
 def find_id(table: Table, candidates: Iterable[str]) -> str | None:
     """Return the candidate that tells all rows apart; one named like an id is preferred."""
-    unique = [column for column in candidates if table.frame[column].is_unique]
-    return min(unique, key=lambda column: not _ID_NAME.fullmatch(column), default=None)
+    unique = [name for name in candidates if len(table[name].spellings.texts) == len(table)]
+    return min(unique, key=lambda name: not is_named_like_an_id(name), default=None)
 
 
-def _spread(cells: pd.Series) -> list[str]:
-    return cells.iloc[:: 1 + len(cells) // _SAMPLE_ROWS].tolist()
+def _is_empty(column: Column) -> bool:
+    if column[0]:
+        return False
+    return (
+        column.spellings.texts.to_pylist() == [""] if column.is_text else not _has_a_number(column)
+    )
 
 
-def _meant_as_numbers(sample: list[str]) -> bool:
+def _has_a_number(column: Column) -> bool:
+    plain = column.plain_numbers()
+    return plain is None or not np.isnan(plain).all()
+
+
+def _is_nameless_index(table: Table, name: str) -> bool:
+    """A sample or a join of tables leaves pandas' index in any order, and with repeats."""
+    column = table[name]
+    is_first = name == next(iter(table))
+    return is_first and column.is_nameless and all(matches(column.spellings.texts, r"\d+"))
+
+
+def _number_kind(table: Table, name: str) -> str:
+    try:
+        values = table.numbers(name)
+    except InputError as error:
+        raise InputError(f"{error} {not_numbers_advice(table)}") from None
+    if np.fmin.reduce(values) == np.fmax.reduce(values):
+        return CONSTANT
+    return ID if _numbers_the_rows(name, values) else NUMBER
+
+
+def not_numbers_advice(table: Table) -> str:
+    in_python = table.source == "The pool"
+    fix = "drop it or categorise it" if in_python else "name it with `categorical` or `ignore`"
+    return f"If it is no column of numbers, {fix}."
+
+
+def _text_kind(column: Column) -> str:
+    n_distinct = len(column.spellings.texts)
+    if n_distinct == len(column) >= _FEWEST_ROWS_OF_IDS:
+        return ID
+    n_filled = column.spellings.counts[~matches(column.spellings.texts, "")].sum()
+    if n_distinct > max(20, n_filled / 2):
+        return TEXT
+    return CATEGORY if n_distinct > 1 else CONSTANT
+
+
+def _are_bare_numbers(texts: Texts) -> np.ndarray:
+    return are_numbers(texts, ".") | are_numbers(texts, ",")
+
+
+def _meant_as_numbers(texts: Texts, counts: np.ndarray) -> bool:
     """Return whether half are numbers, or many different ones carry one unit, as in 12 kg."""
-    sample = [_IN_BRACKETS.sub(r"\1\2", cell) for cell in sample]
-    distinct = set(sample)
-    bare = {cell for cell in distinct if is_number(cell)}
-    if 2 * sum(cell in bare for cell in sample) >= len(sample) > 0:
+    texts = pc.replace_substring_regex(texts, _IN_BRACKETS, r"\1\2")
+    is_bare = _are_bare_numbers(texts)
+    if 2 * counts[is_bare].sum() >= counts.sum() > 0:
         return True
     # Codes such as 1, 2, red, green, blue are categories; 1.5, 2.7, 3.1, ..., unknown are not.
-    n_words = len(distinct - bare)
-    if len(bare) >= (3 if n_words == 1 else max(10, 3 * n_words + 1)):
+    n_words = np.count_nonzero(~is_bare)
+    if is_bare.sum() >= (3 if n_words == 1 else max(10, 3 * n_words + 1)):
         return True
-    units = Counter(match.groups() for cell in distinct if (match := _WITH_UNIT.fullmatch(cell)))
-    most = max(units.values(), default=0)
-    return 2 * most > len(distinct) and most > min(10, len(sample) / 2)
+    most = _commonest_unit(texts)
+    return 2 * most > len(texts) and most > min(10, counts.sum() / 2)
 
 
-def _padded_codes(sample: list[str]) -> bool:
+def _commonest_unit(texts: Texts) -> int:
+    """Count the texts that are a number with the most frequent currency and unit."""
+    measured = texts.filter(matches(texts, _WITH_UNIT))
+    units = pc.replace_substring_regex(measured, r"[-+\d.,]", "")
+    return max(Counter(units.to_pylist()).values(), default=0)
+
+
+def _are_mixed_codes(texts: Texts) -> bool:
+    """Return whether these are codes, of which some are all digits: 10918, QX 10007."""
+    is_digits = matches(texts, r"\d+")
+    others = texts.filter(~is_digits)
+    if not is_digits.any() or _are_bare_numbers(others).any():
+        return False
+    is_code = matches(others, _CODE) & matches(others, r".*\d.*")
+    # 12 kg is a measurement, but 12A, 7B and 40F are seats.
+    is_code &= ~matches(others, _WITH_UNIT) | (2 * _commonest_unit(others) <= len(others))
+    return is_code.sum() >= _FEWEST_CODES
+
+
+def _is_padded_codes(column: Column) -> bool:
     """Return whether these are digits padded to one width, as in 00123 and 90210."""
-    widths = {len(cell) if cell.isdigit() else 0 for cell in sample}
-    return len(widths) == 1 and min(widths) > 2 and any(cell[0] == "0" for cell in sample)
+    if not column.is_text or column.proven_mark:
+        return False
+    texts = column.spellings.texts
+    texts = texts.filter(~are_blank(texts))
+    widths = pc.unique(pc.utf8_length(texts)).to_pylist()
+    is_one_width = len(widths) == 1 and widths[0] > 2
+    return bool(is_one_width and matches(texts, r"\d+").all() and matches(texts, "0.*").any())
 
 
-def _numbers_the_rows(column: str, values: np.ndarray) -> bool:
+def _numbers_the_rows(name: str, values: np.ndarray) -> bool:
     """Return whether these are distinct whole numbers, named or packed as no measurements are."""
     n = len(values)
-    if n < 5 or not np.array_equal(values, np.round(values)) or len(np.unique(values)) < n:
+    if n < _FEWEST_ROWS_OF_IDS or not np.array_equal(values, np.round(values)):
         return False
-    return bool(_SERIAL_NAME.fullmatch(column) or np.ptp(values) < (2 * n if n >= 20 else n))
+    is_packed = np.ptp(values) < (2 * n if n >= 20 else n)
+    return bool(is_packed or _SERIAL_NAME.fullmatch(name)) and len(np.unique(values)) == n

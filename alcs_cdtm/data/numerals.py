@@ -1,56 +1,93 @@
-"""Numbers as people write them: with a decimal point or comma, grouped in thousands or not."""
+"""Numbers as people write them: with a decimal point or comma, grouped in thousands or not.
+
+Each question can be asked of one cell, or of a whole column of text at once.
+"""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+import unicodedata
+from typing import Any, Literal
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-# These mean "no value" only among numbers. As a label or a category, NA is just text.
-_NO_VALUE = frozenset(["", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none"])
-_NOT_PLAIN = re.compile(r"[^0-9eE+\-.\n]")
-_INFINITY = re.compile(r"[+-]?inf(?:inity)?", re.IGNORECASE)
+Mark = Literal[".", ","]
+Texts = Any  # an Arrow array of strings, chunked or not
+
+# These mean "no value" only among numbers. Among words, NA is just text.
+NO_VALUE = ("", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none")
+_INFINITY = r"[+-]?(?i:inf|infinity)"
 _SPACES = " \u00a0\u202f'’"
+_GROUPING = {".": "," + _SPACES, ",": "." + _SPACES}
 
 
-def _numeral(decimal: str, group: str) -> re.Pattern[str]:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}})+|\d+)"
-    return re.compile(rf"[-+−]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
+def _numeral(mark: str) -> str:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{_GROUPING[mark]}]\d{{3}})+|\d+)"
+    return rf"[-+−]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?|{_INFINITY}"
 
 
-_NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
-_TO_PYTHON = {
-    ".": str.maketrans("−", "-", "," + _SPACES),
-    ",": str.maketrans("−,", "-.", "." + _SPACES),
-}
+_NUMERALS = {mark: _numeral(mark) for mark in ".,"}
+_ANY_NUMERAL = re.compile("|".join(_NUMERALS.values()))
 
 
 def is_blank(cell: str) -> bool:
     """Return whether the cell, in a column of numbers, stands for a missing value."""
-    return cell.casefold() in _NO_VALUE
+    return cell.casefold() in NO_VALUE
 
 
 def is_number(cell: str) -> bool:
     """Return whether the cell is a number under either decimal mark."""
-    return any(pattern.fullmatch(cell) for pattern in (*_NUMERALS.values(), _INFINITY))
+    return bool(_ANY_NUMERAL.fullmatch(cell))
 
 
-def proven_mark(cells: Sequence[str]) -> str | None:
-    """Return the decimal mark under which more of the cells are numbers; None if it is a tie."""
-    point, comma = (sum(bool(_NUMERALS[mark].fullmatch(cell)) for cell in cells) for mark in ".,")
-    return None if point == comma else "." if point > comma else ","
-
-
-def parse_plain(cells: Sequence[str]) -> np.ndarray | None:
-    """Convert the usual column, all digits and decimal points, in one go; else return None."""
-    if not _NOT_PLAIN.search("\n".join(cells)):
-        with suppress(ValueError):
-            return np.array([cell or "nan" for cell in cells], dtype=float)
-    return None
-
-
-def parse(cell: str, mark: str) -> float:
+def parse(cell: str, mark: Mark) -> float:
     """Return the cell's value under the decimal `mark`; NaN if it is no number."""
-    if _NUMERALS[mark].fullmatch(cell):
-        return float(cell.translate(_TO_PYTHON[mark]))
-    return float(cell) if cell.isascii() and _INFINITY.fullmatch(cell) else np.nan
+    if not re.fullmatch(_NUMERALS[mark], cell):
+        return np.nan
+    try:
+        return float(cell.translate(str.maketrans(f"−{mark}", "-.", _GROUPING[mark])))
+    except ValueError:  # a letter that only folds to one of "inf"
+        return np.nan
+
+
+def matches(texts: Texts, pattern: str) -> np.ndarray:
+    """Mark the texts that match the whole of an RE2 pattern."""
+    return as_mask(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def as_mask(booleans: Any) -> np.ndarray:
+    return np.asarray(booleans, dtype=bool)
+
+
+def are_blank(texts: Texts) -> np.ndarray:
+    return as_mask(pc.is_in(pc.ascii_lower(texts), pa.array(NO_VALUE)))
+
+
+def are_numbers(texts: Texts, mark: Mark) -> np.ndarray:
+    return matches(_with_ascii_digits(texts), _NUMERALS[mark])
+
+
+def parse_all(texts: Texts, mark: Mark) -> np.ndarray:
+    """Return `parse` of every text."""
+    texts = _with_ascii_digits(texts)
+    texts = pc.if_else(matches(texts, _NUMERALS[mark]), texts, "nan")
+    texts = pc.replace_substring_regex(texts, f"[{_GROUPING[mark]}]", "")
+    texts = pc.replace_substring(pc.replace_substring(texts, "−", "-"), mark, ".")
+    return np.asarray(pc.cast(texts, pa.float64()))
+
+
+def parse_plain(texts: Texts) -> np.ndarray | None:
+    """Convert the usual column, of bare numbers and blanks, in one go; else return None."""
+    try:
+        pc.cast(pc.filter(texts[:100], ~are_blank(texts[:100])), pa.float64())  # fails cheaply
+        return np.asarray(pc.cast(pc.if_else(are_blank(texts), "nan", texts), pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _with_ascii_digits(texts: Texts) -> Texts:
+    """Write the digits of other scripts, such as １２, as Python's `float` reads them."""
+    if pc.all(pc.string_is_ascii(texts)).as_py() or not matches(texts, r".*[^\P{Nd}0-9].*").any():
+        return texts
+    plain = (re.sub(r"\d", lambda d: str(unicodedata.digit(d[0])), t) for t in texts.to_pylist())
+    return pa.array(plain, pa.string())

@@ -7,7 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from alcs_cdtm.data.numerals import is_number
+from alcs_cdtm.data.xlsx_writing import xlsx_bytes
+from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
 
 # Leading apostrophes count too, so that `unguard` restores any text exactly.
@@ -28,39 +32,39 @@ def csv_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
     """Return the rows, the header being the first, as guarded UTF-8 text."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows([guard(str(cell)) for cell in row] for row in rows)
+    writer.writerows(
+        [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
     return text.getvalue().encode()
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]], *, bom: bool = False) -> None:
-    """Write xlsx, TSV or CSV, gzipped or not, as the name says.
+    """Write xlsx, Parquet, JSON Lines, TSV or CSV, gzipped or not, as the name says.
 
     A byte-order mark tells Excel that the text is UTF-8, but trips many scripts.
     """
+    check_format(path)
     suffixes = [suffix.lower() for suffix in path.suffixes]
     if ".xlsx" in suffixes:
-        data = _xlsx_bytes(rows)
+        data = xlsx_bytes(list(rows), path)
+    elif ".parquet" in suffixes or ".jsonl" in suffixes:
+        data = _frame_bytes(rows, as_parquet=".parquet" in suffixes)
     else:
         data = b"\xef\xbb\xbf" * bom + csv_bytes(rows, "\t" if ".tsv" in suffixes else ",")
     write_atomically(path, gzip.compress(data) if suffixes[-1:] == [".gz"] else data)
 
 
-def _xlsx_bytes(rows: Iterable[Sequence[object]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+def check_format(path: Path) -> None:
+    if path.suffix.lower() in (".xls", ".ods", ".npy", ".npz", ".arff"):
+        raise InputError(
+            f"{path}: {path.suffix} is read, but not written. End the name with .csv, .tsv, .xlsx, "
+            ".parquet or .jsonl."
+        )
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
-    sheet.freeze_panes = "A2"
 
-    def as_text(value: str) -> WriteOnlyCell:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value) or None)
-        # The type keeps =1+1 from running, and the format keeps a typed 007 from becoming 7.
-        cell.data_type, cell.number_format = "s", "@"
-        return cell
-
-    for row in rows:
-        sheet.append([as_text(value) if isinstance(value, str) else value for value in row])
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+def _frame_bytes(rows: Iterable[Sequence[object]], *, as_parquet: bool) -> bytes:
+    header, *body = rows
+    frame = pd.DataFrame(body, columns=header)
+    if as_parquet:
+        return bytes(frame.to_parquet(index=False))
+    return str(frame.to_json(orient="records", lines=True, force_ascii=False)).encode()

@@ -1,130 +1,158 @@
-"""From a table's columns to a matrix: scale numbers, encode categories and fill blanks."""
+"""The one preparation: from a table's values to the matrix that every method takes."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from alcs_cdtm.data.formats.layout import LABEL_NAMES
-from alcs_cdtm.data.kinds import CATEGORY, ID, NUMBER, column_kind, numbers
-from alcs_cdtm.data.spelling import fold
-from alcs_cdtm.data.table import Table
-from alcs_cdtm.errors import InputError
-from alcs_cdtm.wording import counted, listed
+from alcs_cdtm.data.kinds import CATEGORY, DATE, NUMBER
+from alcs_cdtm.data.schema import FIRST_RELEASE, LARGEST, Schema
+from alcs_cdtm.features.date_parts import DATE_PARTS
 
-_MOST_CATEGORIES = 30
+# Categories get more than the least number of columns only within these bounds.
+_FEWEST_LEVELS = FIRST_RELEASE.most_levels
+_MOST_LEVEL_COLUMNS, _MOST_LEVEL_VALUES = 2000, 40_000_000
+_NO_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
 
 
-@dataclass(frozen=True)
-class Features:
-    """The kind of each column of a table, and the values of those that are features."""
+class Scaled(NamedTuple):
+    """One output column: (value / 2 ** exponent - centre) * factor + offset, with blanks filled."""
 
-    kinds: dict[str, str]
-    values: pd.DataFrame
-    respelt: list[str]
+    source: int
+    date_part: str | None
+    fill: float
+    exponent: int = 0
+    centre: float = 0.0
+    factor: float = 1.0
+    offset: float = 0.0
 
-    @classmethod
-    def of(cls, table: Table, *, ignore: Collection[str], declared: Mapping[str, str]) -> Self:
-        """Judge every column that is not to be ignored, unless its kind is `declared`."""
-        kinds = {
-            column: declared.get(column) or column_kind(table, column)
-            for column in table.frame
-            if column not in ignore
-        }
-        if not {NUMBER, CATEGORY} & set(kinds.values()):
-            reasons = listed(f"{column} ({kind})" for column, kind in kinds.items())
-            raise InputError(
-                f"{table.source} has no column of numbers or categories to learn from"
-                f"{reasons and ': ' + reasons}. Check its separator and its header, or name a "
-                "column with --numeric or --categorical."
-            )
-        return cls._read(table, kinds)
 
-    def in_table(self, table: Table) -> Self:
-        """Read the same features from another table, matching its columns by name."""
-        if missing := [column for column in self.values if table.find(column) is None]:
-            raise InputError(
-                f"{table.source} lacks columns that the model needs: {listed(missing)}. It has "
-                f"{listed(table.frame)}. Add or rename them, or leave them out with --ignore."
-            )
-        return self._read(table, self.kinds)
+class Encoded(NamedTuple):
+    """A 0/1 column for each of a category's kept `levels`, then perhaps one for all the others."""
 
-    @classmethod
-    def _read(cls, table: Table, kinds: dict[str, str]) -> Self:
-        values, respelt = {}, []
-        for name, kind in kinds.items():
-            if kind == NUMBER:
-                values[name] = numbers(table, table.column(name))
-            elif kind == CATEGORY:
-                codes, spellings = pd.factorize(table.frame[table.column(name)].map(str))
-                folded = np.array([fold(cell) for cell in spellings], dtype=object)
-                values[name] = folded[codes]
-                if len(set(folded)) < len(folded):
-                    respelt.append(name)
-        return cls(kinds, pd.DataFrame(values), respelt)
+    source: int
+    levels: list[int]
+    has_others: bool
 
-    def named(self, kind: str) -> list[str]:
-        return [column for column, its_kind in self.kinds.items() if its_kind == kind]
 
-    @property
-    def ids(self) -> list[str]:
-        return self.named(ID)
+class Preparation(TransformerMixin, BaseEstimator):
+    """Fill blanks with the median, scale numbers, take dates apart and encode categories.
 
-    @property
-    def width(self) -> int:
-        """The number of columns once the categories are encoded."""
-        sizes = self.values[self.named(CATEGORY)].nunique().clip(upper=_MOST_CATEGORIES)
-        return len(self.named(NUMBER)) + int(sizes.sum())
+    Parameters
+    ----------
+    schema : Schema, optional
+        What the columns are, as `Schema.read` returns them. By default all are numbers.
+    scale : {"standard", "minmax", "none"}, default="standard"
 
-    def preparation(self) -> ColumnTransformer:
-        """Return an unfitted transformer from `values` to a matrix."""
-        fill = SimpleImputer(strategy="median", keep_empty_features=True)
-        encode = OneHotEncoder(
-            handle_unknown="infrequent_if_exist",
-            max_categories=_MOST_CATEGORIES,
-            sparse_output=False,
+    Attributes
+    ----------
+    scaled_, encoded_, marked_ : the output columns, in this order. `marked_` lists the number
+        columns whose blanks get a 0/1 column.
+    """
+
+    def __init__(
+        self,
+        schema: Schema | None = None,
+        *,
+        scale: Literal["standard", "minmax", "none"] = "standard",
+    ) -> None:
+        self.schema = schema
+        self.scale = scale
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        values = validate_data(self, X, dtype=float, ensure_all_finite="allow-nan")
+        kinds = (
+            [f.kind for f in self.schema.features] if self.schema else [NUMBER] * values.shape[1]
         )
-        return ColumnTransformer(
-            [
-                ("numbers", make_pipeline(fill, StandardScaler()), self.named(NUMBER)),
-                ("categories", encode, self.named(CATEGORY)),
-            ]
-        )
+        self.scaled_: list[Scaled] = []
+        self.marked_: list[int] = []
+        counts = {}
+        for source, (kind, column) in enumerate(zip(kinds, values.T, strict=True)):
+            if kind == CATEGORY:
+                counts[source] = np.bincount(column[column >= 0].astype(int))
+                continue
+            for part in DATE_PARTS if kind == DATE else [None]:
+                numbers = DATE_PARTS[part](column) if part else column
+                if part in (None, "time") or np.fmin.reduce(numbers) < np.fmax.reduce(numbers):
+                    self.scaled_.append(self._scaling(source, part, numbers))
+            if self.schema and self.schema.options.marks_blanks and np.isnan(column).any():
+                self.marked_.append(source)
+        most = self._most_levels([int((each > 0).sum()) for each in counts.values()], len(values))
+        self.encoded_ = [_encoding(source, each, most) for source, each in counts.items()]
+        return self
 
-    def blanks(self) -> str:
-        """Say which blanks are filled; an empty string if there are none."""
-        counts = self.values[self.named(NUMBER)].isna().sum()
-        if not counts.any():
-            return ""
-        where = listed(counts.index[counts > 0])
-        return f"filled {counted(int(counts.sum()), 'blank')} with the median ({where})"
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        values = validate_data(self, X, reset=False, dtype=float, ensure_all_finite="allow-nan")
+        matrix = np.zeros((len(values), len(self.sources())))
+        for place, step in enumerate(self.scaled_):
+            matrix[:, place] = _scaled(values[:, step.source], step)
+        place = len(self.scaled_)
+        for source, levels, has_others in self.encoded_:
+            positions = np.searchsorted(levels, values[:, source])
+            is_kept = np.append(levels, np.nan)[positions] == values[:, source]
+            rows = np.flatnonzero(is_kept | has_others)
+            matrix[rows, place + np.where(is_kept, positions, len(levels))[rows]] = 1
+            place += len(levels) + has_others
+        matrix[:, place:] = np.isnan(values[:, self.marked_])
+        return matrix
 
-    def summary(self) -> str:
-        """Say in a line what is done to the columns."""
-        scaled, encoded = self.named(NUMBER), self.named(CATEGORY)
-        left_out = [
-            f"{name} ({kind})" for name, kind in self.kinds.items() if name not in self.values
-        ]
-        steps = [
-            scaled and f"scaled {counted(len(scaled), 'number column')} ({listed(scaled)})",
-            encoded and f"encoded as categories: {listed(encoded)}",
-            self.respelt and f"merged spellings such as A and a in {listed(self.respelt)}",
-            self.blanks(),
-            left_out and f"left out {listed(left_out)}",
-        ]
-        return "; ".join(str(step) for step in steps if step)
+    def sources(self) -> list[int]:
+        """Return the input column that each output column comes from."""
+        encoded = (e.source for e in self.encoded_ for _ in range(len(e.levels) + e.has_others))
+        return [*(step.source for step in self.scaled_), *encoded, *self.marked_]
 
-    def notes(self, table: Table) -> list[str]:
-        """Return the lines that tell the user how the file was understood."""
-        steps = "; ".join([*table.notes, self.summary()])
-        return [f"{table.source}: {counted(len(self.values), 'row')}; {steps}."] + [
-            f"'{column}' is used as a feature. If it holds labels, give --label or --ignore."
-            for column in self.values
-            if column.casefold() in LABEL_NAMES or column == table.label
-        ]
+    def _scaling(self, source: int, part: str | None, column: np.ndarray) -> Scaled:
+        known = column[~np.isnan(column)]
+        fill = float(np.median(known)) if len(known) else 0.0
+        if self.scale == "none" or not len(known):
+            return Scaled(source, part, fill)
+        # Dividing by a power of two is exact, and keeps tiny values' squares from vanishing.
+        exponent = int(np.frexp(max(known.max(), -known.min()))[1])
+        filled = np.ldexp(known if len(known) == len(column) else _filled(column, fill), -exponent)
+        spread = float(filled.std() if self.scale == "standard" else np.ptp(filled))
+        if spread <= _NO_SPREAD:
+            return Scaled(source, part, fill, centre=fill)
+        if self.scale == "standard":
+            return Scaled(source, part, fill, exponent, float(filled.mean()), 1 / spread)
+        factor = 1 / spread
+        return Scaled(source, part, fill, exponent, 0.0, factor, -float(filled.min()) * factor)
+
+    def _most_levels(self, sizes: list[int], n_rows: int) -> int:
+        most = self.schema.options.most_levels if self.schema else _FEWEST_LEVELS
+        room = min(_MOST_LEVEL_COLUMNS, _MOST_LEVEL_VALUES // n_rows)
+        while most > _FEWEST_LEVELS and np.minimum(sizes, most).sum() > room:
+            most -= 1
+        return most
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def _encoding(source: int, counts: np.ndarray, most: int) -> Encoded:
+    """Keep the most frequent levels. Past the least number, one that stands alone earns none."""
+    levels = np.flatnonzero(counts)
+    most = min(most, max(_FEWEST_LEVELS, int((counts > 1).sum()) + 1))
+    if len(levels) < most:
+        return Encoded(source, levels.tolist(), has_others=False)
+    kept = levels[np.argsort(counts[levels], kind="stable")[-(most - 1) :]]
+    return Encoded(source, sorted(kept.tolist()), has_others=True)
+
+
+def _filled(column: np.ndarray, fill: float) -> np.ndarray:
+    return np.where(np.isnan(column), fill, column)
+
+
+def _scaled(column: np.ndarray, step: Scaled) -> np.ndarray:
+    values = _filled(DATE_PARTS[step.date_part](column) if step.date_part else column, step.fill)
+    with np.errstate(over="ignore"):  # a new row may lie ever so far from tiny training values
+        np.ldexp(values, -step.exponent, out=values)
+        values -= step.centre
+        values *= step.factor
+    values += step.offset
+    return np.clip(values, -LARGEST, LARGEST, out=values)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from alcs_cdtm.data.table import read_table
+from alcs_cdtm.data.formats.file import Reading
+from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.data.writing import unguard, write_table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.labeling.journal import Answers
@@ -46,17 +47,17 @@ def _next_rows(session: Session, size: int) -> list[int]:
 
 def _read_batch(session: Session, path: Path) -> tuple[Answers, int]:
     """Return the sheet's answers in the order they were asked, and how many rows still wait."""
-    table = read_table(path, header=True)
+    table = read_table(path, Reading(header=True))
     offered = dict.fromkeys(row for batch in session.file.journal.batches[::-1] for row in batch)
     label_column = table.find("label")
-    rows = row_numbers(table, len(session.pool.frame)) if label_column and table.find("row") else []
+    rows = row_numbers(table, len(session.pool)) if label_column and table.find("row") else []
     if not label_column or not rows or not offered.keys() >= set(rows):
         raise InputError(
             f"{path} is not a batch that was written for {session.file.path}, with its columns "
             "'row' and 'label'. Give that batch, or a new name to start one."
         )
     answers: Answers = {}
-    for place, (row, cell) in enumerate(zip(rows, table.frame[label_column], strict=True)):
+    for place, (row, cell) in enumerate(zip(rows, table[label_column].tolist(), strict=True)):
         if cell:
             label = None if cell == "?" else unguard(cell)
             earlier = answers.get(row) or session.known.get(row)

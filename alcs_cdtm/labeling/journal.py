@@ -3,21 +3,20 @@
 It is JSON Lines, only ever appended to. docs/your-data.md describes the records.
 """
 
-import hashlib
 import json
 import os
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, TypeAdapter
 
-from alcs_cdtm.data.kinds import CATEGORY, NUMBER, is_date
+from alcs_cdtm.data.kinds import CATEGORY, NUMBER
 from alcs_cdtm.data.spelling import fold
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
+from alcs_cdtm.labeling.first_journal import first_digests
 from alcs_cdtm.wording import counted, listed
 
 VERSION = 1
@@ -80,7 +79,7 @@ class Journal:
         if self.path.exists():
             names = (self.path.with_name(f"{self.path.name}.{n}") for n in count(1))
             kept = self.path.rename(next(name for name in names if not name.exists()))
-        self.pool = {"rows": len(pool.frame), "columns": _digests(pool)}
+        self.pool = {"rows": len(pool), "columns": _digests(pool, {})}
         write_atomically(self.path, json.dumps({"version": VERSION, "pool": self.pool}) + "\n")
         return kept
 
@@ -100,12 +99,12 @@ class Journal:
         """Say how `pool` differs from the journal's. Its column of labels is free to change."""
         if self.pool is None:
             return None
-        if len(pool.frame) != self.pool["rows"]:
-            return f"it has {counted(len(pool.frame), 'row')}, and had {self.pool['rows']:,}"
+        if len(pool) != self.pool["rows"]:
+            return f"it has {counted(len(pool), 'row')}, and had {self.pool['rows']:,}"
         free = fold(label_column or "")
         then, now = (
             {name: digest for name, digest in digests.items() if fold(name) != free}
-            for digests in (self.pool["columns"], _digests(pool))
+            for digests in (self.pool["columns"], _digests(pool, self.pool["columns"]))
         )
         # Columns may be moved or renamed, unless an option would lose track of one.
         named = {*self.settings.no_features(), *self.settings.declared_kinds()}
@@ -149,18 +148,6 @@ class Journal:
 _LABEL: TypeAdapter[str | None] = TypeAdapter(str | None)
 
 
-def _digests(pool: Table) -> dict[str, str]:
-    """Hash each column's values rather than its bytes, so that saving it again changes nothing."""
-    digests = {}
-    for column in pool.frame:
-        try:
-            values = pool.numbers(column, allow_infinite=True) + 0.0  # -0.0 becomes 0.0
-            data = np.where(np.isnan(values), np.nan, values).astype("<f8").tobytes()
-        except InputError:
-            # Spreadsheets rewrite dates in their own style, and True as TRUE.
-            forms = {
-                cell: "date" if is_date(cell) else fold(cell) for cell in set(pool.frame[column])
-            }
-            data = json.dumps([forms[cell] for cell in pool.frame[column]]).encode()
-        digests[column] = hashlib.sha256(data).hexdigest()[:16]
-    return digests
+def _digests(pool: Table, known: dict[str, str]) -> dict[str, str]:
+    digests = {name: first_digests(pool, name, len(pool), set(known.values())) for name in pool}
+    return digests | {name: known[name] for name in pool if pool[name].is_mended and name in known}

@@ -3,13 +3,16 @@
 import re
 from pathlib import Path
 
+from alcs_cdtm.data.formats.file import Reading
+from alcs_cdtm.data.labels import UNLABELLED
 from alcs_cdtm.data.numerals import parse
-from alcs_cdtm.data.table import NoRows, Table, read_table
+from alcs_cdtm.data.reader import read_table
+from alcs_cdtm.data.table import NoRows, Table
 from alcs_cdtm.data.writing import csv_bytes, unguard
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
 from alcs_cdtm.labeling.journal import Answers, Journal, Settings
-from alcs_cdtm.wording import UNLABELLED, counted, listed
+from alcs_cdtm.wording import counted, listed
 
 _OWN_COLUMNS = ("row", "label", "prediction")
 
@@ -86,7 +89,7 @@ class LabelFile:
         return csv_bytes([names, *(self._line(row, id_column) for row in self.answers)])
 
     def _line(self, row: int, id_column: str | None) -> list[object]:
-        ids = [self._pool.frame[id_column].iat[row]] if id_column else []
+        ids = [self._pool[id_column][row]] if id_column else []
         remarks = [column.get(row, "") for column in self._remarks.values()]
         return [row, self.answers[row] or "", *ids, *remarks]
 
@@ -106,7 +109,7 @@ class LabelFile:
 
     def _parse(self) -> Answers:
         try:
-            table = read_table(self.path, header=True)
+            table = read_table(self.path, Reading(header=True))
         except NoRows:
             return {}
         if (label_column := table.find("label")) is None:
@@ -115,29 +118,29 @@ class LabelFile:
         if self.journal.pool is None and id_column:
             rows = self._rows_by_id(table, id_column)
         else:
-            rows = row_numbers(table, len(self._pool.frame))
+            rows = row_numbers(table, len(self._pool))
         if self.journal.pool is None:
             key = id_column or "row number"
             self.notes.append(f"{self.path} has no journal, so its labels are matched by {key}.")
         answers: Answers = {}
-        for place, (row, cell) in enumerate(zip(rows, table.frame[label_column], strict=True)):
+        for place, (row, cell) in enumerate(zip(rows, table[label_column].tolist(), strict=True)):
             label = None if cell in UNLABELLED else unguard(cell)
             if answers.setdefault(row, label) != label:
                 where = table.locate(label_column, place)
                 raise InputError(f"{where}: row {row} has two different labels. Delete one line.")
         ours = (table.find("row"), label_column, id_column)
         self._remarks = {
-            unguard(column): dict(zip(rows, map(unguard, table.frame[column]), strict=True))
-            for column in table.frame
+            unguard(column): dict(zip(rows, map(unguard, table[column].tolist()), strict=True))
+            for column in table
             if column not in ours
         }
         return answers
 
     def _rows_by_id(self, table: Table, column: str) -> list[int]:
         rows: dict[str, list[int]] = {}
-        for row, cell in enumerate(self._pool.frame[self._settings.id]):
+        for row, cell in enumerate(self._pool[str(self._settings.id)].tolist()):
             rows.setdefault(cell, []).append(row)
-        ids = [unguard(cell) for cell in table.frame[column]]
+        ids = [unguard(cell) for cell in table[column].tolist()]
         for place, cell in enumerate(ids):
             if len(matches := rows.get(cell, [])) != 1:
                 raise InputError(
@@ -150,11 +153,11 @@ class LabelFile:
 def row_numbers(table: Table, n_rows: int) -> list[int]:
     """Return the column `row` of a label file or a batch."""
     column = table.column("row")
-    values = [parse(cell, ".") for cell in table.frame[column]]
+    values = [parse(cell, ".") for cell in table[column].tolist()]
     for place, value in enumerate(values):
         if not (value.is_integer() and 0 <= value < n_rows):
             raise InputError(
-                f"{table.locate(column, place)}: '{table.frame[column].iat[place]}' is not a row "
+                f"{table.locate(column, place)}: '{table[column][place]}' is not a row "
                 f"number from 0 to {n_rows - 1}. Correct or delete the line."
             )
     return [int(value) for value in values]

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from alcs_cdtm.data.kinds import CATEGORY, NUMBER, numbers
+from alcs_cdtm.data.kinds import NUMBER
+from alcs_cdtm.data.schema import PLAIN, Schema
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.preparation import Features
-from alcs_cdtm.limits import check_size
+from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection.labeling import Labeling
 
@@ -53,17 +53,18 @@ class PoolLabeling:
         budget: int | None = None,
     ) -> None:
         selector = build_selector(method, seed=0) if isinstance(method, str) else method
-        features = _features(pool)
-        self.preparation = features.summary()
-        self._index = pool.index if isinstance(pool, pd.DataFrame) else features.values.index
+        prepared = Prepared.of(*_table_and_schema(pool), selector)
+        self.preparation = prepared.steps
+        self._index = (
+            pool.index if isinstance(pool, pd.DataFrame) else pd.RangeIndex(len(prepared.X))
+        )
         if not self._index.is_unique:
             raise InputError("The pool's index repeats a value. Call reset_index() on it first.")
         known = dict({} if known is None else known)
         if strays := [row for row in known if row not in self._index]:
             raise InputError(f"Known row {strays[0]!r} is not in the pool's index.")
         positions = {self._index.get_loc(row): label for row, label in known.items()}
-        X = prepared(features, selector)
-        self._loop = Labeling(selector, X, n_classes, known=positions, budget=budget)
+        self._loop = Labeling(selector, prepared.X, n_classes, known=positions, budget=budget)
 
     @property
     def answers(self) -> dict[Any, Hashable]:
@@ -110,26 +111,12 @@ def seeded(estimator: Any, seed: int) -> Any:
     return estimator.set_params(random_state=seed) if takes_seed else estimator
 
 
-def prepared(features: Features, selector: Any) -> np.ndarray:
-    """Return the pool's matrix, unless it would be too large for the selector."""
-    check_size(selector, len(features.values), features.width)
-    return features.preparation().fit_transform(features.values)
-
-
-def _features(pool: Any) -> Features:
+def _table_and_schema(pool: Any) -> tuple[Table, Schema]:
     if issparse(pool):
         raise InputError("The pool is a sparse matrix. Pass pool.toarray(), or fewer dimensions.")
-    if np.ndim(pool) != 2 or 0 in np.shape(pool):
-        raise InputError(f"The pool must have rows and columns, but its shape is {np.shape(pool)}.")
-    frame = pd.DataFrame(pool).infer_objects().rename(columns=str).reset_index(drop=True)
-    if not frame.columns.is_unique:
-        raise InputError("Two of the pool's columns share a name. Rename one.")
-    declared = list(frame.select_dtypes(["category", "bool"]))
-    for column in {*declared, *frame.select_dtypes(exclude="number")}:
-        cells = frame[column].astype(object)
-        frame[column] = cells.where(cells.notna(), "").map(lambda cell: str(cell).strip())
-    table = Table("The pool", frame)
-    if isinstance(pool, pd.DataFrame):
-        return Features.of(table, ignore=(), declared=dict.fromkeys(declared, CATEGORY))
-    values = pd.DataFrame({column: numbers(table, column) for column in frame})
-    return Features(dict.fromkeys(frame, NUMBER), values, [])
+    shape = pool.shape if isinstance(pool, pd.DataFrame) else np.shape(pool)
+    if len(shape) != 2 or 0 in shape:
+        raise InputError(f"The pool must have rows and columns, but its shape is {shape}.")
+    table = Table.from_frame(pd.DataFrame(pool), "The pool")
+    declared = {} if isinstance(pool, pd.DataFrame) else dict.fromkeys(table, NUMBER)
+    return table, Schema.learn(table, declared=declared, options=PLAIN)

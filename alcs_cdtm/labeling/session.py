@@ -5,17 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.data.kinds import find_id
+from alcs_cdtm.data.labels import read_labels
+from alcs_cdtm.data.schema import FIRST_RELEASE, Schema
 from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.preparation import Features
+from alcs_cdtm.features.prepared import Prepared
+from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.labeling.journal import Answers, Settings
 from alcs_cdtm.labeling.label_file import LabelFile
-from alcs_cdtm.labeling.pool_labeling import DEFAULT_METHOD, build_selector, prepared
+from alcs_cdtm.labeling.pool_labeling import DEFAULT_METHOD, build_selector
 from alcs_cdtm.limits import check_size
 from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection.labeling import Labeling
-from alcs_cdtm.wording import UNLABELLED, counted
+from alcs_cdtm.wording import counted
 
 _QUERIES_PER_CLASS = 5
 _TREATMENTS = ("ignore", "categorical", "numeric")
@@ -53,20 +56,23 @@ class Session:
         settings.method = canonical_name(settings.method or DEFAULT_METHOD, SELECTORS)
         self._selector = build_selector(settings.method, settings.seed)
         left_out = settings.no_features()
-        check_size(self._selector, len(pool.frame), len(set(pool.frame) - left_out))
+        check_size(self._selector, len(pool), len(set(pool) - left_out))
 
-        features = Features.of(pool, ignore=left_out, declared=settings.declared_kinds())
-        settings.id = settings.id or find_id(pool, features.ids)
+        schema = Schema.learn(
+            pool, ignore=left_out, declared=settings.declared_kinds(), options=FIRST_RELEASE
+        )
+        settings.id = settings.id or find_id(pool, schema.ids)
         self.file.read(pool, settings)
         self._seeds = labels_in(pool, settings.label) if settings.label else {}
-        self._X = prepared(features, self._selector)
+        prepared = Prepared.of(pool, schema, self._selector)
+        self._X = prepared.X
         open_ended = oracle is None and hasattr(self._selector, "queries")
         self.budget = budget or (None if open_ended else _QUERIES_PER_CLASS * self._n_classes)
         self._loop = self.new_loop()
         self._loop.ask()  # A selector that cannot run fails here, before any file exists.
         self.file.open()
 
-        self.file.notes[:0] = features.notes(pool)
+        self.file.notes[:0] = table_notes(pool, schema, prepared.steps)
         if self._seeds:
             self.note(f"Starting from {counted(len(self._seeds), 'label')} in '{settings.label}'.")
         if self.file.answers:
@@ -88,7 +94,7 @@ class Session:
 
     def shown(self, row: int) -> dict[str, str]:
         """Return a row's original cells, without the columns that hold answers."""
-        cells = self.pool.frame.iloc[row]
+        cells = {name: self.pool[name][row] for name in self.pool}
         secret = (self.settings.label, *self.settings.hidden)
         return {column: cell for column, cell in cells.items() if column not in secret}
 
@@ -161,4 +167,4 @@ def merge_settings(pool: Table, remembered: Settings, options: dict[str, Any]) -
 
 
 def labels_in(table: Table, column: str) -> Answers:
-    return {row: cell for row, cell in enumerate(table.frame[column]) if cell not in UNLABELLED}
+    return dict(read_labels(table, column).by_row())

@@ -3,18 +3,17 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import clone
 
 from alcs_cdtm.folds import splits
 from alcs_cdtm.metrics import recalls
 
 
-def held_out_recalls(model: Any, X: pd.DataFrame, y: np.ndarray, folds: np.ndarray) -> np.ndarray:
+def held_out_recalls(model: Any, X: np.ndarray, y: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Return each class's recall over all folds together; NaN for a class never held out."""
     predicted = np.zeros_like(y)
     for train, test in splits(folds):
-        predicted[test] = clone(model).fit(X.iloc[train], y[train]).predict(X.iloc[test])
+        predicted[test] = clone(model).fit(X[train], y[train]).predict(X[test])
     return recalls(y[folds >= 0], predicted[folds >= 0], y.max() + 1)
 
 

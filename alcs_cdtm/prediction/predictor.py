@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.preparation import Features
+from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import assign_folds
 from alcs_cdtm.labeling.label_file import output_name
 from alcs_cdtm.labeling.pool_labeling import seeded
@@ -46,10 +46,10 @@ class Predictor:
         if reasons:
             raise InputError(" ".join(reasons))
 
-    def predict(self, training: TrainingSet, features: Features) -> tuple[list[str], list[str]]:
+    def predict(self, training: TrainingSet, values: np.ndarray) -> tuple[list[str], list[str]]:
         """Train on every label. Return each row's class, and a note if the rule fell back."""
-        model = make_pipeline(training.features.preparation(), self._moved)
-        codes = model.fit(training.X, training.y).predict(features.values)
+        model = make_pipeline(Preparation(training.schema), self._moved)
+        codes = model.fit(training.X, training.y).predict(values)
         note = getattr(getattr(model[-1], "rule_", None), "note_", None)
         notes = [f"{self.method} used {note}."] if note else []
         return [training.classes[code] for code in codes], notes
@@ -59,7 +59,7 @@ class Predictor:
         folds = assign_folds(training.y, self._seed)
 
         def recalls(classifier: object) -> np.ndarray:
-            model = make_pipeline(training.features.preparation(), classifier)
+            model = make_pipeline(Preparation(training.schema), classifier)
             return held_out_recalls(model, training.X, training.y, folds)
 
         plain = recalls(self._plain)
@@ -77,7 +77,7 @@ def prediction_rows(
     rows = range(len(predictions))
     columns: dict[str, Iterable[object]] = {"row": rows, "prediction": predictions}
     if id_column:
-        columns[output_name(id_column)] = table.frame[id_column]
+        columns[output_name(id_column)] = table[id_column].tolist()
     if given:
         columns["label"] = (given.get(row, "") for row in rows)
     return [list(columns), *zip(*columns.values(), strict=True)]

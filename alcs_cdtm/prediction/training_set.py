@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.dataset import sort_labels
-from alcs_cdtm.data.kinds import CATEGORY, find_id, is_id
+from alcs_cdtm.data.kinds import find_id, is_id
+from alcs_cdtm.data.labels import read_labels, sort_labels
+from alcs_cdtm.data.schema import FIRST_RELEASE, PLAIN, Schema
 from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.preparation import Features
+from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.features.summary import later_table_notes, summary, table_notes
 from alcs_cdtm.labeling.journal import Settings
 from alcs_cdtm.labeling.label_file import LabelFile
 from alcs_cdtm.labeling.session import labels_in, merge_settings
@@ -42,17 +44,23 @@ class TrainingSet:
             if settings.label is None:
                 raise InputError(
                     f"Say where the labels are: --label with a column of {table.source} "
-                    f"({listed(table.frame)}), or --labels with the file that 'label' wrote."
+                    f"({listed(table)}), or --labels with the file that 'label' wrote."
                 )
         was_oracle = settings.label in settings.hidden
         answers = labels_in(table, settings.label) if settings.label and not was_oracle else {}
-        check_size(len(answers), len(set(table.frame) - settings.no_features()))
-        self.features = Features.of(
-            table, ignore=settings.no_features(), declared=settings.declared_kinds()
+        check_size(len(answers), len(set(table) - settings.no_features()))
+        self.schema = Schema.learn(
+            table,
+            ignore=settings.no_features(),
+            declared=settings.declared_kinds(),
+            options=FIRST_RELEASE if file else PLAIN,
         )
-        settings.id = settings.id or find_id(table, self.features.ids)
+        self.values = self.schema.read(table)
+        self._whole = Preparation(self.schema).fit(self.values)
+        settings.id = settings.id or find_id(table, self.schema.ids)
         self._id_column = settings.id
-        self.notes = self.features.notes(table)
+        self.notes = table_notes(table, self.schema, summary(self.schema, self._whole, self.values))
+        self.notes += read_labels(table, settings.label).notes if settings.label else []
         if was_oracle:
             self.notes.append(f"'{settings.label}' was the oracle, so only {label_path} is used.")
         if file:
@@ -60,14 +68,14 @@ class TrainingSet:
             answers |= file.answers
             self.notes += file.notes
         self.labels = {row: label for row, label in sorted(answers.items()) if label is not None}
-        check_size(len(self.labels), self.features.width)
+        check_size(len(self.labels), len(self._whole.sources()))
         self.counts = Counter(self.labels.values())
         self.classes = sort_labels(self.counts)
         self._check_labels(str(label_path or f"{table.source}, column '{settings.label}'"))
-        if file is None and (blank := len(table.frame) - len(self.labels)):
+        if file is None and (blank := len(table) - len(self.labels)):
             self.notes.append(f"Training leaves out {counted(blank, 'row')} with no label.")
         codes = {label: code for code, label in enumerate(self.classes)}
-        self.X = self.features.values.iloc[list(self.labels)]
+        self.X = self.values[list(self.labels)]
         self.y = np.array([codes[label] for label in self.labels.values()])
 
     def _check_labels(self, source: str) -> None:
@@ -95,21 +103,14 @@ class TrainingSet:
             return None
         return f"For {_ENOUGH_LABELS} labels per class, label {listed(missing, most=20)}."
 
-    def match(self, table: Table) -> tuple[Features, list[str]]:
+    def match(self, table: Table) -> tuple[np.ndarray, list[str]]:
         """Read the features of the rows to predict, with notes on what is unusual in them."""
-        features = self.features.in_table(table)
-        steps = [*table.notes, features.blanks()]
-        for column in features.named(CATEGORY):
-            if unseen := sorted(set(features.values[column]) - set(self.X[column])):
-                steps.append(
-                    f"no labelled row has these values of {column}: {listed(map(repr, unseen))}"
-                )
-        said = "; ".join(filter(None, steps))
-        return features, [f"{table.source}: {said}."] if said else []
+        values = self.schema.read(table)
+        return values, later_table_notes(table, self.schema, self._whole, values)
 
     def id_in(self, table: Table) -> str | None:
         """Return the id of the rows to predict: the training table's, or else one of their own."""
         if self._id_column and (column := table.find(self._id_column)):
             return column
-        used = {table.find(column) for column in self.features.values}
-        return find_id(table, (c for c in table.frame if c not in used and is_id(table, c)))
+        used = {table.find(column) for column in self.schema.names}
+        return find_id(table, (c for c in table if c not in used and is_id(table, c)))

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from alcs_cdtm.data.formats.file import Reading
 from alcs_cdtm.data.numerals import is_number
-from alcs_cdtm.data.table import read_table
+from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.csv_files import tests_csv
@@ -50,9 +51,9 @@ def compare_table(
 
 def read_scores(path: Path, encoding: str, sheet: str | None) -> pd.DataFrame:
     """Return the scores by dataset name. A gap or a repeated name is refused, never guessed at."""
-    table = read_table(path, encoding=encoding, sheet=sheet)
-    first, *methods = table.frame
-    names = table.frame[first].astype(str)
+    table = read_table(path, Reading(encoding=encoding, sheet=sheet))
+    first, *methods = table
+    names = pd.Series(table[first].tolist())
     if len(methods) < 2 or len(names) < 2:
         raise InputError(
             f"{path} needs a header, two or more datasets (one to a row, its name first) and two "

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from alcs_cdtm.data.table import read_table
+from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.labeling.session import Session
 
 LABEL = "label pool.csv --classes 3 --oracle truth --out l.csv --budget"

@@ -32,7 +32,7 @@ def test_what_is_done_to_each_kind_of_column():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(
         {
-            "customerId": rng.integers(0, 9, 40),
+            "customerId": rng.integers(0, 9, 40) * 100 + np.arange(40),
             "entry": rng.permutation(40) + 7,
             "paid": rng.permutation(1000)[:40],
             "visits": pd.array([1, None, 3, 4] * 10, dtype="Int64"),

@@ -2,10 +2,16 @@
 
 import csv
 import re
+from dataclasses import replace
+from typing import Any
 
-from alcs_cdtm.data.formats.cells import Cells
+from alcs_cdtm.data.column import Column
+from alcs_cdtm.data.formats.file import File
+from alcs_cdtm.data.formats.text_columns import text_columns
+from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
+_DECLARATION = re.compile(rb"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _KEYWORD = re.compile(r"@([a-z]*)\s*(.*)", re.IGNORECASE | re.DOTALL)
 _ATTRIBUTE = re.compile(
     r"""(?P<name>'[^']+'|"[^"]+"|[^\s{]+)
@@ -14,43 +20,51 @@ _ATTRIBUTE = re.compile(
 )
 _MISSING = ("?", "<null>")
 
+Attributes = dict[str, tuple[str, ...] | None]  # each one's levels, if it is nominal
 
-def read_keel(text: str, source: str) -> Cells:
-    """Parse KEEL text. Columns that are neither in @inputs nor in @outputs are left out."""
-    attributes: dict[str, tuple[str, ...] | None] = {}
+
+def is_keel(file: File) -> bool:
+    return file.is_text and bool(_DECLARATION.match(file.utf8))
+
+
+def read_keel(file: File) -> Table:
+    """Columns that are neither in @inputs nor in @outputs are left out."""
+    attributes: Attributes = {}
     roles: dict[str, list[str]] = {}
-    rows, lines = [], []
+    rows: dict[int, list[str]] = {}
     in_data = False
-    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
-        line = raw.strip()
+    for number, line in enumerate(map(str.strip, file.lines()), start=1):
         if not line or line.startswith("%"):
             continue
         try:
             if in_data:
-                rows.append(_read_row(line, len(attributes)))
-                lines.append(number)
+                rows[number] = _read_row(line, len(attributes))
             else:
                 in_data = _read_header_line(line, attributes, roles)
         except (InputError, csv.Error) as error:
-            raise InputError(f"{source}, line {number}: {error}") from None
+            raise InputError(f"{file.source}, line {number}: {error}") from None
+        file.check_size(len(rows), [])
     if not in_data:
-        raise InputError(f"{source} has no @data line, which must come before the rows.")
-
-    every = list(attributes)
-    label = roles.get("output", every)[-1]
-    kept = [i for i, name in enumerate(every) if name in roles.get("input", every) or name == label]
-    return Cells(
-        names=[every[i] for i in kept],
-        rows=[[row[i] for i in kept] for row in rows],
-        lines=lines,
-        levels={name: levels for name, levels in attributes.items() if levels},
-        label=label,
-    )
+        raise InputError(f"{file.source} has no @data line, which must come before the rows.")
+    label = roles.get("output", list(attributes))[-1]
+    table = declared_table(file, attributes, rows, label=label)
+    used = {*roles.get("input", attributes), label}
+    return replace(table, columns={name: table[name] for name in table if name in used})
 
 
-def _read_header_line(
-    line: str, attributes: dict[str, tuple[str, ...] | None], roles: dict[str, list[str]]
-) -> bool:
+def declared_table(
+    file: File, attributes: Attributes, rows: dict[int, list[str]], **more: Any
+) -> Table:
+    """Return the table of `rows`, by line, under a header that declares their attributes."""
+    texts = text_columns(rows.values(), len(attributes))
+    columns = [
+        Column(cells, stores_numbers=not levels, is_category=bool(levels), levels=levels)
+        for cells, levels in zip(texts, attributes.values(), strict=True)
+    ]
+    return Table.of(file.source, list(attributes), columns, lines=list(rows), **more)
+
+
+def _read_header_line(line: str, attributes: Attributes, roles: dict[str, list[str]]) -> bool:
     """Add the line's declaration to `attributes` or `roles`; return whether the data begin."""
     match = _KEYWORD.fullmatch(line)
     keyword, rest = (match[1].lower(), match[2]) if match else ("", "")

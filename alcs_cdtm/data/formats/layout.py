@@ -1,55 +1,107 @@
 """Finding the table in a grid of cells: titles above it, its header, and margins around it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from alcs_cdtm.data.formats.cells import Cells
-from alcs_cdtm.data.numerals import is_blank, is_number
+import numpy as np
+import pyarrow.compute as pc
+
+from alcs_cdtm.data.column import Column
+from alcs_cdtm.data.formats.file import File
+from alcs_cdtm.data.numerals import as_mask, is_blank, is_number
+from alcs_cdtm.data.table import NoRows, Table
 from alcs_cdtm.errors import InputError
 
 LABEL_NAMES = ("class", "label", "target")
+SAMPLE_ROWS = 200
 # One of these marks a header even if the other names are numbers, as in dataset, 0.1, 0.5.
 _HEADER_WORDS = (*LABEL_NAMES, "id", "name", "dataset", "data set")
-_SAMPLE_ROWS = 200
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|avg\.?|(mean|average) rank", re.I)
 
+Row = tuple[int, list[str]]  # a line number, and the stripped cells that begin on it
 
-def find_table(
-    rows: list[list[str]],
-    lines: list[int],
-    source: str,
-    header: bool | None,
-    expected: Collection[str],
-) -> Cells:
-    """Drop empty rows, unnamed empty columns and any title, and name the columns."""
-    lines = [line for line, row in zip(lines, rows, strict=True) if any(row)]
-    rows = [row for row in rows if any(row)]
-    if not rows:
-        return Cells([], [], [])
-    notes = []
-    if header is not False and (start := _title_rows(rows[:_SAMPLE_ROWS])):
-        notes.append(f"skipped the text above the header on line {lines[start]}")
-        rows, lines = rows[start:], lines[start:]
-    rows = _rectangle(rows, lines, source)
-    if header is None:
-        named = {name.casefold() for name in (*expected, *_HEADER_WORDS)}
-        named &= {cell.casefold() for cell in rows[0]}
-        header = bool(named - {cell.casefold() for row in rows[1:_SAMPLE_ROWS] for cell in row})
-        header = header or _has_header(rows[0], rows[1:_SAMPLE_ROWS])
-        if header is None:
-            raise InputError(
-                f"{source}, line {lines[0]} could be column names or data: "
-                f"{', '.join(rows[0][:8])}. Say which with --header or --no-header, or give "
-                "every column a name that is not a number."
-            )
-        if not header:
+
+@dataclass(frozen=True)
+class Layout:
+    """What the first rows say about the rest: `first` is the table's top row, header or not."""
+
+    source: str
+    first: Row
+    has_header: bool
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], file: File) -> "Layout":
+        """Judge the first `SAMPLE_ROWS` rows that are not empty."""
+        if not rows:
+            raise NoRows(f"{file.source} is empty.")
+        header = file.reading.header
+        start = 0 if header is False else _title_rows([cells for _, cells in rows])
+        notes = [f"skipped the text above the header on line {rows[start][0]}"] if start else []
+        layout = cls(file.source, rows[start], has_header=bool(header))
+        sample = [layout.fitted(*row) for row in rows[start:]]
+        if header is None and not (header := _names_the_columns(sample, rows[start][0], file)):
             notes.append("found no header, so the columns are column1, column2, ...")
-    names = [""] * len(rows[0])
-    if header:
-        names, rows, lines = [" ".join(name.split()) for name in rows[0]], rows[1:], lines[1:]
-    _refuse_summary_row(rows, lines, source)
-    names = [name or f"column{place}" for place, name in enumerate(names, start=1)]
-    return Cells(names, rows, lines, notes=tuple(notes))
+        return replace(layout, has_header=bool(header), notes=tuple(notes))
+
+    @property
+    def width(self) -> int:
+        return len(self.first[1])
+
+    @property
+    def names(self) -> list[str]:
+        """The header's cells; empty texts if there is none."""
+        return [" ".join(name.split()) if self.has_header else "" for name in self.first[1]]
+
+    def is_body(self, line: int) -> bool:
+        return line >= self.first[0] + self.has_header
+
+    def fitted(self, line: int, cells: list[str]) -> list[str]:
+        """Return a row at the table's width, if it differs only by empty cells at its end."""
+        if len(cells) == self.width:
+            return cells
+        if any(self.first[1][len(cells) :]) or any(map(str.strip, cells[self.width :])):
+            raise InputError(
+                f"{self.source}, line {line} ('{cells[0][:30]}' ...) has {len(cells)} fields, but "
+                f"line {self.first[0]} has {self.width}. Remove text that is not part of the "
+                "table, and quote any value that holds the separator, such as a decimal comma."
+            )
+        return (cells + [""] * self.width)[: self.width]
+
+    def table(self, columns: list[Column], lines: Any, notes: tuple[str, ...] = ()) -> Table:
+        """Name the columns of the body, and drop its empty rows and nameless empty columns."""
+        has_cells = np.zeros(len(lines), dtype=bool)
+        names: list[str] = []
+        kept = []
+        for name, column in zip(self.names, columns, strict=True):
+            filled = pc.not_equal(column.cells, "") if column.is_text else column.cells.is_valid()
+            has_cells |= as_mask(filled)
+            if name or pc.any(filled).as_py():
+                names.append(name or f"column{len(names) + 1}")
+                kept.append(replace(column, is_nameless=self.has_header and not name))
+        if not has_cells.all():
+            kept = [replace(column, cells=column.cells.filter(has_cells)) for column in kept]
+            lines = np.asarray(lines)[has_cells]
+        table = Table.of(self.source, names, kept, lines=lines, notes=notes + self.notes)
+        _refuse_summary_row(table)
+        return table
+
+
+def _names_the_columns(rows: list[list[str]], line: int, file: File) -> bool:
+    used = [place for place, cells in enumerate(zip(*rows, strict=True)) if any(cells)]
+    first, *body = ([row[place] for place in used] for row in rows)
+    named = {name.casefold() for name in (*file.expected, *_HEADER_WORDS)}
+    named &= {cell.casefold() for cell in first}
+    if named and named - {cell.casefold() for row in body for cell in row}:
+        return True
+    if (header := _has_header(first, body)) is None:
+        raise InputError(
+            f"{file.source}, line {line} could be column names or data: {', '.join(first[:8])}. "
+            "Say which with `header`, or give every column a name that is not a number."
+        )
+    return header
 
 
 def _title_rows(rows: list[list[str]]) -> int:
@@ -66,23 +118,6 @@ def _title_rows(rows: list[list[str]]) -> int:
     return 0
 
 
-def _rectangle(rows: list[list[str]], lines: list[int], source: str) -> list[list[str]]:
-    """Check that every row has the first one's fields, and drop the columns that hold nothing."""
-    width = len(rows[0])
-    named = max(place for place, cell in enumerate(rows[0], start=1) if cell)
-    for row, line in zip(rows, lines, strict=True):
-        if len(row) != width:
-            if len(row) < named or any(row[width:]):
-                raise InputError(
-                    f"{source}, line {line} ('{row[0][:30]}' ...) has {len(row)} fields, but line "
-                    f"{lines[0]} has {width}. Remove text that is not part of the table, and "
-                    "quote any value that holds the separator, such as a decimal comma."
-                )
-            row[:] = (row + [""] * width)[:width]
-    kept = [place for place in range(width) if any(row[place] for row in rows)]
-    return rows if len(kept) == width else [[row[place] for place in kept] for row in rows]
-
-
 def _has_header(first: list[str], body: list[list[str]]) -> bool | None:
     """Return whether `first` differs from the rows below as names do; None if it is unclear."""
     numbers = [cell for cell in first if is_number(cell)]
@@ -91,12 +126,12 @@ def _has_header(first: list[str], body: list[list[str]]) -> bool | None:
         below = [row[place] for row in body if place < len(row) and not is_blank(row[place])]
         if is_number(cell) or is_blank(cell) or not below:
             continue
-        if 2 * sum(map(is_number, below)) > len(below):
+        if _mostly_numbers(below):
             words_over_numbers += 1
         elif cell in below:
             recurring += 1
-        else:
-            strangers += 2 * len(set(below)) <= len(below)
+        elif _mostly_repeats(below):
+            strangers += 1
     if not numbers:
         return bool(words_over_numbers) or recurring <= strangers
     if words_over_numbers >= len(numbers):
@@ -116,12 +151,22 @@ def _counts_up(numbers: list[str]) -> bool:
     return numbers == [str(int(numbers[0]) + step) for step in range(len(numbers))]
 
 
-def _refuse_summary_row(rows: list[list[str]], lines: list[int], source: str) -> None:
-    if len(rows) < 3 or not any(map(is_number, rows[-1])):
+def _mostly_numbers(cells: list[str]) -> bool:
+    # Numbers and words hardly alternate, so the first few settle the usual column.
+    return all(map(is_number, cells[:10])) or 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _mostly_repeats(cells: list[str]) -> bool:
+    return 2 * len(set(cells)) <= len(cells)
+
+
+def _refuse_summary_row(table: Table) -> None:
+    last = {name: table[name][len(table) - 1] for name in table}
+    name, word = next(((name, cell) for name, cell in last.items() if cell), ("", ""))
+    if len(table) < 3 or not _SUMMARY.fullmatch(word) or not any(map(is_number, last.values())):
         return
-    place, word = next((place, cell) for place, cell in enumerate(rows[-1]) if cell)
-    if _SUMMARY.fullmatch(word) and all(row[place] != word for row in rows[:-1]):
+    if table[name].tolist().count(word) == 1:
         raise InputError(
-            f"{source}, line {lines[-1]} begins with '{word}', so it looks like a summary of the "
-            "rows above. Remove it, or rename it if it is data."
+            f"{table.source}, line {table.lines[-1]} begins with '{word}', so it looks like a "
+            "summary of the rows above. Remove it, or rename it if it is data."
         )

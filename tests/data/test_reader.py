@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from alcs_cdtm import InputError
 from alcs_cdtm.cli import main
 from alcs_cdtm.data import read_dataset
-from alcs_cdtm.data.table import read_table
+from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.data.writing import guard, unguard, write_table
 
 CLEAN = "size,cost,class\n1.5,1200.25,NA\n-2.25,30,None\n3,4.5,007\n0.125,6,NA\n5,7,é\n"
@@ -50,9 +50,9 @@ REFUSED = {
     "no rows below its header": "a,b,class\n",
     "line 6 is not text .* cp1252": CLEAN.encode("cp1252"),
     "line 1 is not text .* utf-16": CLEAN.encode("utf-16"),
-    "needs another encoding": "a,b\n1,2\n".encode("utf-16-le"),
+    "needs another `encoding`": "a,b\n1,2\n".encode("utf-16-le"),
     "damaged gzip": gzip.compress(CLEAN.encode())[:-9],
-    "old .xls workbook": b"\xd0\xcf\x11\xe0\xa1\xb1",
+    "not an xls or ods workbook": b"\xd0\xcf\x11\xe0\xa1\xb1",
     "not an xlsx workbook": b"PK\x03\x04 and no more",
     "line 3 .* has 4 fields": CLEAN.replace("-2.25", "-2,25"),
     "line 3 .* has 2 fields": CLEAN.replace("30,", ""),
@@ -94,7 +94,7 @@ def test_refusals_name_the_cause(saved, message):
 
 
 def test_a_file_past_the_limit_is_refused_by_its_unpacked_size(saved, monkeypatch):
-    monkeypatch.setattr("alcs_cdtm.data.table.MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr("alcs_cdtm.data.formats.file.MAX_FILE_BYTES", 1000)
     with pytest.raises(InputError, match="holds more than"):
         read_table(saved(gzip.compress(b"1,2\n" * 300)))
 
@@ -121,7 +121,7 @@ def test_the_digest_follows_values_not_bytes(saved):
 
 def test_a_small_table_of_scores(saved):
     table = read_table(saved(";A;B\nglass;0,125;inf\nwine;;0,5\n"))
-    assert list(table.frame) == ["column1", "A", "B"]
+    assert list(table) == ["column1", "A", "B"]
     np.testing.assert_equal(table.numbers("A"), [0.125, np.nan])
     assert table.numbers("B", allow_infinite=True).tolist() == [np.inf, 0.5]
 
@@ -141,7 +141,7 @@ def test_a_small_table_of_scores(saved):
     ],
 )
 def test_header_and_separator_are_judged_from_the_cells(saved, text, names):
-    assert list(read_table(saved(text)).frame) == names
+    assert list(read_table(saved(text))) == names
 
 
 def test_workbook_with_notes_a_title_and_padded_numbers(tmp_path):
@@ -182,7 +182,7 @@ def test_a_formula_is_read_by_its_value_and_never_as_a_blank(tmp_path):
         for name in plain.namelist():
             part = re.sub(rb"(A2\*2</f>)<v(?: ?/>|></v>)", rb"\1<v>2</v>", plain.read(name))
             calculated.writestr(name, part.replace(b'<c r="B3"', b'<c r="B3" t="str"'))
-    assert read_table(tmp_path / "b.xlsx").frame.to_numpy().tolist() == [["1", "2"], ["3", ""]]
+    assert read_table(tmp_path / "b.xlsx")["b"].tolist() == ["2", ""]
 
 
 def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):

@@ -1,0 +1,144 @@
+"""A file's bytes with the user's options: what every format's reader is given."""
+
+import codecs
+import gzip
+import io
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from alcs_cdtm.errors import InputError
+
+MAX_FILE_BYTES = 500_000_000
+SizeCheck = Callable[[int, Sequence[str]], None]
+
+_HEAD_BYTES = 4096
+# Bells, backspaces and escapes stray into text; the other control codes hardly ever do.
+_BINARY = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file.
+
+    Attributes
+    ----------
+    header : whether the first row holds names. By default the cells decide.
+    encoding : the encoding of a text file.
+    sheet : the sheet of a workbook that holds several tables.
+    """
+
+    header: bool | None = None
+    encoding: str = "utf-8"
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class File:
+    """The unpacked content of `source`.
+
+    A first row that holds one of the `expected` names is the header, and those columns keep their
+    text in any file. `check_size` gets the number of rows and the names as early as they are known.
+    """
+
+    source: str
+    data: bytes
+    reading: Reading
+    expected: Collection[str]
+    check_size: SizeCheck
+
+    @cached_property
+    def members(self) -> list[str]:
+        """The names in a zip archive; none for any other file."""
+        if not self.data.startswith(b"PK\x03\x04"):
+            return []
+        try:
+            entries = zipfile.ZipFile(io.BytesIO(self.data)).infolist()
+        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            raise self.damaged("an xlsx workbook", error) from None
+        check_bytes(self.source, sum(entry.file_size for entry in entries))
+        return [entry.filename for entry in entries]
+
+    @property
+    def is_text(self) -> bool:
+        head = self.data[:_HEAD_BYTES].rstrip(b"\0")
+        if _WIDE_TEXT.match(head) or self._codec.startswith(("utf-16", "utf-32")):
+            return True
+        return len(_BINARY.findall(head)) <= 1 + len(head) // 50 and head[:4] != b"%PDF"
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """The text as UTF-8, its accents composed, with no byte-order mark."""
+        if self._codec == "utf-8" and self.data.isascii():
+            text = self.data
+        else:
+            text = unicodedata.normalize("NFC", self._decode().removeprefix("\ufeff")).encode()
+        if text.count(b"\0", 0, 6) > 1:
+            raise InputError(f"{self.source} needs another `encoding`, such as utf-16-le.")
+        return text
+
+    def lines(self) -> io.TextIOWrapper:
+        """Return the text's lines, whatever their ends."""
+        return io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
+
+    def damaged(self, kind: str, error: BaseException) -> InputError:
+        reason = str(error).partition("\n")[0][:200]
+        return InputError(f"{self.source} is damaged, or is not {kind} ({reason}). Save it again.")
+
+    @property
+    def _codec(self) -> str:
+        try:
+            return codecs.lookup(self.reading.encoding).name
+        except LookupError:
+            return ""
+
+    def _decode(self) -> str:
+        encoding = self.reading.encoding
+        try:
+            return self.data.decode(encoding)
+        except LookupError:
+            raise InputError(f"Unknown encoding '{encoding}'. Try cp1252 or utf-16.") from None
+        except UnicodeError as error:
+            line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise InputError(
+                f"{self.source}, line {line} is not text in the encoding {encoding}. Save the file "
+                "as 'CSV UTF-8'. For a file of data, you may name its encoding instead: `encoding` "
+                "cp1252 for Western Windows text, utf-16 for 'Unicode text'."
+            ) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """Return a file's content, unpacked if it is gzipped."""
+    try:
+        check_bytes(path, path.stat().st_size)
+        data = path.read_bytes() if path.is_file() else _up_to_the_limit(path.open("rb"), path)
+        if data.startswith(b"\x1f\x8b"):
+            data = _up_to_the_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), path)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is a damaged gzip file ({error}). Get a whole copy.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    return data
+
+
+def _up_to_the_limit(stream: io.BufferedIOBase, path: Path) -> bytes:
+    content = io.BytesIO()
+    with stream:
+        while block := stream.read(2**24):
+            check_bytes(path, content.tell() + len(block))
+            content.write(block)
+    return content.getvalue()
+
+
+def check_bytes(source: object, n_bytes: int) -> None:
+    if n_bytes > MAX_FILE_BYTES:
+        raise InputError(
+            f"{source} holds more than {MAX_FILE_BYTES / 1e6:,.0f} MB once unpacked, the most that "
+            "is read. Use a sample of its rows, or pass an array from Python."
+        )

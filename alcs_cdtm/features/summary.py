@@ -1,0 +1,63 @@
+"""Telling the user how a table was understood. The kinds are guesses, so they must be shown."""
+
+import numpy as np
+
+from alcs_cdtm.data.formats.layout import LABEL_NAMES
+from alcs_cdtm.data.kinds import CATEGORY, DATE, NUMBER
+from alcs_cdtm.data.schema import Schema
+from alcs_cdtm.data.table import Table
+from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.wording import counted, listed
+
+
+def summary(schema: Schema, preparation: Preparation, values: np.ndarray) -> str:
+    """Say in a line what is done to the columns."""
+    scaled, encoded, dated = map(schema.named, (NUMBER, CATEGORY, DATE))
+    left_out = [f"{name} ({kind})" for name, kind in schema.left_out.items()]
+    shortened = []
+    for source, levels, has_others in preparation.encoded_:
+        feature = schema.features[source]
+        if has_others and (n_others := len(feature.levels) - len(levels)) > 1:
+            shortened.append(f"the {n_others:,} rarest values of {feature.name}")
+    steps = [
+        scaled and f"scaled {counted(len(scaled), 'number column')} ({listed(scaled)})",
+        encoded and f"encoded as categories: {listed(encoded)}",
+        shortened and f"counted as one value: {listed(shortened)}",
+        dated and f"took time, weekday and season from {listed(dated)}",
+        schema.respelt and f"merged spellings such as A and a in {listed(schema.respelt)}",
+        _blanks(schema, values),
+        left_out and f"left out {listed(left_out)}",
+    ]
+    return "; ".join(str(step) for step in steps if step)
+
+
+def table_notes(table: Table, schema: Schema, steps: str) -> list[str]:
+    """Return the lines about the table that the schema was learned from."""
+    said = "; ".join([*table.notes, steps])
+    return [f"{table.source}: {counted(len(table), 'row')}; {said}."] + [
+        f"'{name}' is used as a feature. If it holds labels, give `label` or `ignore`."
+        for name in schema.names
+        if name.casefold() in LABEL_NAMES or name == table.label
+    ]
+
+
+def later_table_notes(
+    table: Table, schema: Schema, preparation: Preparation, values: np.ndarray
+) -> list[str]:
+    """Return a line on what is unusual in a table that is read with an earlier schema."""
+    steps = [*table.notes, _blanks(schema, values)]
+    for source, levels, has_others in preparation.encoded_:
+        column = table[table.column(schema.names[source])]
+        is_new = values[:, source] < 0 if has_others else ~np.isin(values[:, source], levels)
+        if is_new.any():
+            unseen = column.spellings.texts.take(np.unique(column.spellings.of_rows[is_new]))
+            shown = listed(map(repr, sorted(unseen.to_pylist())))
+            steps.append(f"no training row has these values of {schema.names[source]}: {shown}")
+    said = "; ".join(filter(None, steps))
+    return [f"{table.source}: {said}."] if said else []
+
+
+def _blanks(schema: Schema, values: np.ndarray) -> str:
+    counts = np.isnan(values).sum(axis=0)
+    where = listed(name for name, count in zip(schema.names, counts, strict=True) if count)
+    return where and f"filled {counted(int(counts.sum()), 'blank')} with the median ({where})"
