@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.config.files import ConfigFile, find_config, read_config
+from alcs_cdtm.files import check_output
 
 if TYPE_CHECKING:
     from alcs_cdtm.experiments.execution.plan import Plan
@@ -86,6 +87,7 @@ def _run_plans(
     folders = [
         OutputFolder(out if out and len(plans) == 1 else root / plan.name, inputs) for plan in plans
     ]
+    check_output(root / _STORE, inputs)
     for folder in folders:
         folder.check()
     with start_workers(jobs, scheduler) as workers, open_store(root / _STORE) as store:

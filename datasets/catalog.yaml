@@ -1,10 +1,13 @@
 # The built-in datasets. docs/datasets.md says how to add one.
-#   group: alcs (the ALCS paper), extra (more cold-start sets) or keel (the CDTM suite)
+#   group: alcs (the ALCS paper), extra (more cold-start sets), keel (the CDTM suite) or real
 #   file: under this folder, or the name to save it under if it has a url
 #   sha256: of a download's bytes, where they are pinned
-#   ignore: columns that are not features; the label is the last column
+#   label: by default the last column
+#   id, ignore: columns that are not features; a saved copy keeps the id
+#   prepare: it has categories or blanks, so its columns are judged as `predict` judges them
 #   feature_names: for a file with no header
-#   digest: SHA-256 of the shape, the parsed values and the label codes, checked on every load
+#   digest: SHA-256 of the shape, the parsed values and the label codes, checked on every load;
+#     without one, sha256 is checked
 jain:
   group: alcs
   file: jain.arff
@@ -571,3 +574,181 @@ yeast6:
   features: 8
   class_counts: {negative: 1449, positive: 35}
   digest: 464d6bb49886cb0b6d8f50f3ab6f646396b4b40ec04634f2791a5564fb417a61
+telco:
+  group: real
+  file: Telco-Customer-Churn.csv
+  source: github.com/IBM/telco-customer-churn-on-icp4d
+  credit: IBM sample data
+  licence: Apache-2.0 (the repository)
+  url: https://raw.githubusercontent.com/IBM/telco-customer-churn-on-icp4d/d5371f5d83a446ad5673cbcca3b814b926491f8a/data/Telco-Customer-Churn.csv
+  sha256: 16320c9c1ec72448db59aa0a26a0b95401046bef5d02fd3aeb906448e3055e91
+  label: Churn
+  id: customerID
+  prepare: true
+  rows: 7043
+  features: 19
+  class_counts: {'No': 5174, 'Yes': 1869}
+stroke:
+  group: real
+  file: healthcare-dataset-stroke-data.csv
+  source: github.com/ViaKepesi/kaggle_healthcare_dataset_stroke_data
+  credit: Kaggle's healthcare stroke data, as copied by ViaKepesi
+  licence: not stated
+  url: https://raw.githubusercontent.com/ViaKepesi/kaggle_healthcare_dataset_stroke_data/c1e09430dbad6a4334d252ee366dfc4220853b7c/healthcare-dataset-stroke-data.csv
+  sha256: a04132178c7281077beea6f3c4ed06e44f7ef60276c5d38df907cbf6e8bcb04d
+  label: stroke
+  id: id
+  prepare: true
+  rows: 5110
+  features: 10
+  class_counts: {'0': 4861, '1': 249}
+nass-cds:
+  group: real
+  file: nassCDS.csv
+  source: github.com/vincentarelbundock/Rdatasets
+  credit: US National Highway Traffic Safety Administration; the R package DAAG (Maindonald and Braun)
+  licence: see the R package DAAG
+  url: https://raw.githubusercontent.com/vincentarelbundock/Rdatasets/1dcc2bf5f955cc1224a3e1307256e1fe86b68dae/csv/DAAG/nassCDS.csv
+  sha256: 33d6f4a2d32e32153817f8df338757c74469b1168b496261313b18422adeadc3
+  label: dead
+  ignore: [rownames, injSeverity, caseid]
+  prepare: true
+  rows: 26217
+  features: 12
+  class_counts: {alive: 25037, dead: 1180}
+lending-club:
+  group: real
+  file: lending_club.csv
+  source: github.com/vincentarelbundock/Rdatasets
+  credit: Lending Club; the R package modeldata (M. Kuhn)
+  licence: see the R package modeldata
+  url: https://raw.githubusercontent.com/vincentarelbundock/Rdatasets/1dcc2bf5f955cc1224a3e1307256e1fe86b68dae/csv/modeldata/lending_club.csv
+  sha256: 0e27aa7be8f496fde17083a7ca28487de84ee0e66da6fe09c0d69f19d5adcb7f
+  label: Class
+  ignore: [rownames]
+  prepare: true
+  rows: 9857
+  features: 22
+  class_counts: {bad: 517, good: 9340}
+mlc-churn:
+  group: real
+  file: mlc_churn.csv
+  source: github.com/vincentarelbundock/Rdatasets
+  credit: MLC++ (artificial data); the R package modeldata (M. Kuhn)
+  licence: see the R package modeldata
+  url: https://raw.githubusercontent.com/vincentarelbundock/Rdatasets/1dcc2bf5f955cc1224a3e1307256e1fe86b68dae/csv/modeldata/mlc_churn.csv
+  sha256: 58f21b63c526bded47dd6df9d58d03b11611d3ad628c2aa5e353f3abb8d51a9c
+  label: churn
+  ignore: [rownames]
+  prepare: true
+  rows: 5000
+  features: 19
+  class_counts: {'no': 4293, 'yes': 707}
+attrition:
+  group: real
+  file: attrition.csv
+  source: github.com/vincentarelbundock/Rdatasets
+  credit: IBM Watson Analytics sample data; the R package modeldata (M. Kuhn)
+  licence: see the R package modeldata
+  url: https://raw.githubusercontent.com/vincentarelbundock/Rdatasets/1dcc2bf5f955cc1224a3e1307256e1fe86b68dae/csv/modeldata/attrition.csv
+  sha256: 22db7ee590589479392aeb9f44b9e11ea8d9c2458cc0fd942e8c233d95393d4b
+  label: Attrition
+  ignore: [rownames]
+  prepare: true
+  rows: 1470
+  features: 30
+  class_counts: {'No': 1233, 'Yes': 237}
+hpc:
+  group: real
+  file: hpc_data.csv
+  source: github.com/vincentarelbundock/Rdatasets
+  credit: Kuhn and Johnson, 2013; the R package modeldata (M. Kuhn)
+  licence: see the R package modeldata
+  url: https://raw.githubusercontent.com/vincentarelbundock/Rdatasets/1dcc2bf5f955cc1224a3e1307256e1fe86b68dae/csv/modeldata/hpc_data.csv
+  sha256: 3c5aedf52d915667bcfe0e473196088066626c52ac0f923783bd68753c344157
+  label: class
+  ignore: [rownames]
+  prepare: true
+  rows: 4331
+  features: 7
+  class_counts: {F: 1347, L: 259, M: 514, VF: 2211}
+credit-default:
+  group: real
+  file: Default.csv
+  source: github.com/vincentarelbundock/Rdatasets
+  credit: James, Witten, Hastie and Tibshirani, 2013 (simulated data); the R package ISLR
+  licence: see the R package ISLR
+  url: https://raw.githubusercontent.com/vincentarelbundock/Rdatasets/1dcc2bf5f955cc1224a3e1307256e1fe86b68dae/csv/ISLR/Default.csv
+  sha256: 032b79d6f3de539777af8d211c8113c0087fb0e2cf2984bb9deba27573e3203d
+  label: default
+  ignore: [rownames]
+  prepare: true
+  rows: 10000
+  features: 3
+  class_counts: {'No': 9667, 'Yes': 333}
+mammography:
+  group: real
+  file: 23_mammography.npz
+  source: github.com/Minqi824/ADBench
+  credit: Woods et al., 1993; ADBench (Han, Hu, Huang, Jiang and Zhao, 2022)
+  licence: BSD-2-Clause (the repository)
+  url: https://raw.githubusercontent.com/Minqi824/ADBench/3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/23_mammography.npz
+  sha256: a0308ac9712d78321073b1c2dc98dc37665c0f35c1cc33019416fe8f8d7de7ea
+  label: y
+  prepare: true
+  rows: 11183
+  features: 6
+  class_counts: {'0': 10923, '1': 260}
+annthyroid:
+  group: real
+  file: 2_annthyroid.npz
+  source: github.com/Minqi824/ADBench
+  credit: UCI Machine Learning Repository; ADBench (Han, Hu, Huang, Jiang and Zhao, 2022)
+  licence: BSD-2-Clause (the repository)
+  url: https://raw.githubusercontent.com/Minqi824/ADBench/3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/2_annthyroid.npz
+  sha256: e738f7c58a8740d2c4aac4c71ff49ce5e1d1aa16f44178135fc9c09df05fad1b
+  label: y
+  prepare: true
+  rows: 7200
+  features: 6
+  class_counts: {'0': 6666, '1': 534}
+wilt:
+  group: real
+  file: 44_Wilt.npz
+  source: github.com/Minqi824/ADBench
+  credit: B. Johnson; UCI Machine Learning Repository; ADBench (Han, Hu, Huang, Jiang and Zhao, 2022)
+  licence: BSD-2-Clause (the repository)
+  url: https://raw.githubusercontent.com/Minqi824/ADBench/3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/44_Wilt.npz
+  sha256: c70b72aa611ec87b20efb400943ef3ce4f8bf7aa58fcef825fbd28cc5cee3cc9
+  label: y
+  prepare: true
+  rows: 4819
+  features: 5
+  class_counts: {'0': 4562, '1': 257}
+campaign:
+  group: real
+  file: 5_campaign.npz
+  source: github.com/Minqi824/ADBench
+  credit: Moro, Cortez and Rita, 2014; UCI Machine Learning Repository; ADBench (Han, Hu, Huang, Jiang and Zhao,
+    2022)
+  licence: BSD-2-Clause (the repository)
+  url: https://raw.githubusercontent.com/Minqi824/ADBench/3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/5_campaign.npz
+  sha256: 74dd4d0072d6c6f1aabab63bc102f9633454f32bb936fa9bcfbd38f9f2386bcd
+  label: y
+  prepare: true
+  rows: 41188
+  features: 62
+  class_counts: {'0': 36548, '1': 4640}
+aloi:
+  group: real
+  file: 1_ALOI.npz
+  source: github.com/Minqi824/ADBench
+  credit: Geusebroek, Burghouts and Smeulders, 2005; ADBench (Han, Hu, Huang, Jiang and Zhao, 2022)
+  licence: BSD-2-Clause (the repository)
+  url: https://raw.githubusercontent.com/Minqi824/ADBench/3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/1_ALOI.npz
+  sha256: 792d0b5bd1147bfc9574a1974f157b39fbd4cbed8ecd04cf983fd554498ed477
+  label: y
+  prepare: true
+  rows: 49534
+  features: 27
+  class_counts: {'0': 48026, '1': 1508}

@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.files import check_folder
 from alcs_cdtm.limits import MAX_SVM_ROWS
 from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS
+from alcs_cdtm.wording import printable
 
 
 @click.command()
@@ -14,13 +16,13 @@ from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save dataset NAME as CSV, TSV or xlsx, with its label in a last column, 'class'.",
+    help="Save dataset NAME as CSV, TSV, xlsx or Parquet, with its label in the last column.",
 )
 def datasets(name: str | None, out: Path | None) -> None:
     """List the built-in datasets, or describe or save one."""
     from tabulate import tabulate
 
-    from alcs_cdtm.data.catalog import catalog, load_dataset, local_file
+    from alcs_cdtm.data.catalog import catalog, dataset_rows, find_entry, local_file
     from alcs_cdtm.data.writing import write_table
 
     if name is None:
@@ -35,19 +37,20 @@ def datasets(name: str | None, out: Path | None) -> None:
         header = ["Name", "Group", "Rows", "Features", "Classes", "Imbalance", "Where"]
         click.echo(tabulate(rows, header, floatfmt=".2f"))
         return
-    if out and out.exists():
-        raise InputError(f"{out} exists. Remove it, or give another --out.")
-    dataset = load_dataset(name)
-    entry = catalog()[dataset.name]
+    entry = find_entry(name)
+    if out:
+        if out.exists():
+            raise InputError(f"{out} exists. Remove it, or give another --out.")
+        check_folder(out)
     counts_text = ", ".join(f"{label} ({count})" for label, count in entry.class_counts.items())
     click.echo(f"{entry.name}: {entry.rows:,} rows, {entry.features} features")
     click.echo(f"Classes: {counts_text}\nCredit: {entry.credit}\nLicence: {entry.licence}")
-    click.echo(f"Source: {entry.source}\nSHA-256 of the values: {entry.digest}")
+    pinned = f"the values: {entry.digest}" if entry.digest else f"the file: {entry.sha256}"
+    click.echo(f"Source: {entry.source}\nSHA-256 of {pinned}")
     if out:
-        labelled = zip(dataset.X.tolist(), dataset.y, strict=True)
-        body = ([*row, dataset.classes[code]] for row, code in labelled)
-        write_table(out, [[*dataset.feature_names, "class"], *body])
-        click.echo(f"Wrote {out}.", err=True)
+        saved = dataset_rows(name)
+        write_table(out, saved)
+        click.echo(printable(f"Wrote {out}. Its label is the column '{saved[0][-1]}'."), err=True)
 
 
 @click.command()

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from alcs_cdtm.cli.names import names_option
+from alcs_cdtm.wording import printable
 
 
 @click.command()
@@ -33,7 +34,7 @@ def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[st
             line += f"; {run.n_matching} of {run.n_printed} match the paper"
         click.echo(line)
         for remark in (*run.problems, *(f"missing: {what}" for what in run.missing)):
-            click.echo(f"  {remark}")
+            click.echo(f"  {printable(remark)}")
         failed |= is_bad
         notes |= dict.fromkeys(run.notes)
     click.echo("\n".join(["", *wrapped(list(notes))]))

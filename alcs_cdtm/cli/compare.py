@@ -5,6 +5,8 @@ from typing import Literal
 
 import click
 
+from alcs_cdtm.wording import printable
+
 
 @click.command()
 @click.argument("scores", type=click.Path(dir_okay=False, path_type=Path))
@@ -50,4 +52,4 @@ def compare(
         sheet=sheet,
     )
     click.echo(terminal(grid))
-    click.echo(f"Wrote {written}, with tables and a diagram beside it.", err=True)
+    click.echo(printable(f"Wrote {written}, with tables and a diagram beside it."), err=True)

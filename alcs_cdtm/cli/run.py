@@ -7,6 +7,7 @@ import click
 
 from alcs_cdtm import progress
 from alcs_cdtm.cli.names import names_option
+from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
     from alcs_cdtm.reporting.outputs import Report
@@ -63,7 +64,11 @@ def run(
 def _show(report: "Report") -> None:
     from alcs_cdtm.reporting.grid import terminal, wrapped
 
-    parts = [report.title, *map(terminal, report.grids), "\n".join(wrapped(report.notes))]
+    parts = [
+        printable(report.title),
+        *map(terminal, report.grids),
+        "\n".join(wrapped(report.notes)),
+    ]
     click.echo("\n\n".join(filter(None, parts)) + "\n")
     for reason, cells in report.failures.items():
         for line in (*(f"Failed: {cell}" for cell in cells), *reason.split("\n")):
@@ -77,4 +82,4 @@ def _show(report: "Report") -> None:
 
 
 def _remark(line: str) -> None:
-    click.echo(line, err=True)
+    click.echo(printable(line), err=True)

@@ -1,7 +1,9 @@
 """The built-in datasets by name: most are shipped, and the others are downloaded on first use."""
 
+import hashlib
 import os
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,6 +13,7 @@ import yaml
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data.dataset import Dataset, read_dataset
+from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.errors import InputError, suggestion
 
 DATA_VARIABLE = "ALCS_CDTM_DATA"
@@ -38,9 +41,12 @@ class CatalogEntry:
     rows: int
     features: int
     class_counts: dict[str, int]
-    digest: str
+    digest: str | None = None
     url: str | None = None
     sha256: str | None = None
+    label: str | None = None
+    id: str | None = None
+    prepare: bool = False
     ignore: tuple[str, ...] = ()
     feature_names: tuple[str, ...] = ()
 
@@ -62,10 +68,30 @@ def load_dataset(name: str) -> Dataset:
     One that is not shipped is looked for in the folder ``ALCS_CDTM_DATA``, then in the user's
     cache, and is then downloaded. If all of that fails, `DatasetUnavailable` is raised.
     """
+    entry = find_entry(name)
+    return _read_verified(entry, local_file(entry) or _download(entry))
+
+
+def find_entry(name: str) -> CatalogEntry:
     if not (entry := catalog().get(name.casefold())):
         raise InputError(f"Unknown dataset '{name}'. {suggestion(name, catalog())}")
-    path = local_file(entry)
-    return _read_verified(entry, path) if path else _download(entry)
+    return entry
+
+
+def dataset_rows(name: str) -> list[Sequence[object]]:
+    """Return a header and the rows of a built-in dataset, with the label last.
+
+    A table that is to be prepared keeps its own column names, id, categories and blanks.
+    """
+    entry, dataset = find_entry(name), load_dataset(name)
+    if not entry.prepare:
+        labelled = zip(dataset.X.tolist(), dataset.y, strict=True)
+        body = ([*row, dataset.classes[code]] for row, code in labelled)
+        return [[*dataset.feature_names, "class"], *body]
+    table = read_table(local_file(entry) or _download(entry))
+    names = [column for column in table if column not in (*entry.ignore, entry.label)]
+    names.append(str(entry.label))
+    return [names, *zip(*(table[column].tolist() for column in names), strict=True)]
 
 
 def local_file(entry: CatalogEntry) -> Path | None:
@@ -84,16 +110,22 @@ def _cache_folder() -> Path:
 
 
 def _read_verified(entry: CatalogEntry, path: Path) -> Dataset:
-    dataset = read_dataset(path, name=entry.name, ignore=entry.ignore)
-    if dataset.digest != entry.digest:
-        raise InputError(
-            f"{path} does not hold the values of the dataset '{entry.name}'. Delete it, or replace "
-            f"it with the file from {entry.url or 'a fresh installation'}."
-        )
+    wrong_file = InputError(
+        f"{path} does not hold the values of the dataset '{entry.name}'. Delete it, or replace "
+        f"it with the file from {entry.url or 'a fresh installation'}."
+    )
+    if not entry.digest and hashlib.sha256(path.read_bytes()).hexdigest() != entry.sha256:
+        raise wrong_file
+    ignore = [*entry.ignore, entry.id] if entry.id else entry.ignore
+    dataset = read_dataset(
+        path, name=entry.name, label=entry.label, ignore=ignore, prepare=entry.prepare
+    )
+    if entry.digest and dataset.digest != entry.digest:
+        raise wrong_file
     return replace(dataset, feature_names=tuple(entry.feature_names) or dataset.feature_names)
 
 
-def _download(entry: CatalogEntry) -> Dataset:
+def _download(entry: CatalogEntry) -> Path:
     # Imported here because pooch brings in an HTTP stack that most runs never need.
     import pooch
 
@@ -118,7 +150,7 @@ def _download(entry: CatalogEntry) -> Dataset:
         ) from None
     finally:
         pooch.get_logger().setLevel(level)
-    return _read_verified(entry, Path(path))
+    return Path(path)
 
 
 def _fetch(url: str, destination: str) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from alcs_cdtm.data.schema import Schema
+
 
 def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
@@ -56,7 +58,7 @@ class Workspace:
 
     X: np.ndarray
     y: np.ndarray
-    schema: Any = None  # the kinds of the columns, if they are to be prepared
+    schema: Schema | None = None  # the kinds of the columns, if they are to be prepared
     n_test_rows: int = 0  # how many of the last rows are a fixed test set
     picks: dict[str, Any] = field(default_factory=dict)  # kept in the store as well
     fits: dict[Any, Any] = field(default_factory=dict)

@@ -40,6 +40,7 @@ class DatasetSpec(Section):
     header: bool | None = None
     encoding: Name | None = None
     sheet: Name | None = None
+    prepare: bool = False
     test: Path | None = None
 
     @property

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from tabulate import SEPARATING_LINE, tabulate
 
+from alcs_cdtm.wording import printable
+
 
 class Best(str):
     """A cell to be marked as the best of its row."""
@@ -33,17 +35,19 @@ def file_stem(*parts: str) -> str:
 
 def terminal(grid: Grid) -> str:
     rows = [[f"*{cell}" if isinstance(cell, Best) else cell for cell in row] for row in grid.rows]
-    lines = [[_one_line(cell) for cell in row] for row in (grid.header, *rows, *grid.footer)]
+    lines = [[printable(cell) for cell in row] for row in (grid.header, *rows, *grid.footer)]
     header, body = lines[0], lines[1 : 1 + len(rows)]
     footer = [SEPARATING_LINE, *lines[1 + len(rows) :]] if grid.footer else []
     table = tabulate(body + footer, header, colalign=grid.alignments, disable_numparse=True)
     marked = any(isinstance(cell, Best) for row in grid.rows for cell in row)
-    return "\n".join([grid.title, table, *wrapped(["* best in its row"] * marked + grid.notes)])
+    return "\n".join(
+        [printable(grid.title), table, *wrapped(["* best in its row"] * marked + grid.notes)]
+    )
 
 
 def wrapped(notes: list[str]) -> list[str]:
     wrapper = textwrap.TextWrapper(100, break_long_words=False, break_on_hyphens=False)
-    return [line for note in notes for line in wrapper.wrap(note)]
+    return [line for note in notes for line in wrapper.wrap(printable(note))]
 
 
 def markdown(grid: Grid, notes: list[str]) -> str:
@@ -105,14 +109,10 @@ _LATEX = str.maketrans(
 
 
 def _latex_text(text: str) -> str:
-    return _one_line(text).translate(_LATEX)
+    return printable(text).translate(_LATEX)
 
 
 def _markdown_text(text: str) -> str:
     # An underscore inside a word has no meaning in Markdown.
-    escaped = re.sub(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", _one_line(text))
+    escaped = re.sub(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _one_line(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\x7f]+", " ", text)

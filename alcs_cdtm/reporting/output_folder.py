@@ -1,13 +1,14 @@
 """A folder of results: its manifest, and replacing its files without harm to any input."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import write_atomically
+from alcs_cdtm.files import check_output, write_atomically
 
 MANIFEST = "run.json"
 MANIFEST_VERSION = 1
@@ -22,10 +23,12 @@ class OutputFolder:
 
     def check(self) -> None:
         """Refuse, before any work, a folder that a run could not be written to."""
+        self._check_names(_ALWAYS_WRITTEN)
         self._previous_files()
 
     def write(self, files: dict[str, bytes]) -> None:
         """Write all of the files, or none if one of them is refused."""
+        self._check_names(files)
         self.path.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
             write_atomically(self.path / name, content)
@@ -36,8 +39,14 @@ class OutputFolder:
         manifest = {"format": MANIFEST_VERSION} | manifest | {"files": list(files)}
         self.write(files | {MANIFEST: json.dumps(manifest, indent=1).encode()})
         for path in self.path.iterdir():
-            if path.name in stale and not any(map(path.samefile, self.inputs)):
-                path.unlink()
+            if path.name in stale:
+                with suppress(InputError):  # it has since become an input or a label file
+                    check_output(path, self.inputs)
+                    path.unlink()
+
+    def _check_names(self, names: Iterable[str]) -> None:
+        for name in names:
+            check_output(self.path / name, self.inputs)
 
     def _previous_files(self) -> set[str]:
         names, is_newer = set(), False

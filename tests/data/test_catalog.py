@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import socket
 import threading
 import time
@@ -143,5 +144,22 @@ def test_the_supplied_folder_comes_first_and_is_verified(remote, port, tmp_path,
     (tmp_path / "glass.data").write_bytes(GLASS)
     assert load_dataset("glass").X.shape == (214, 9)
     (tmp_path / "glass.data").write_bytes(GLASS.replace(b"13.64", b"13.65"))
+    with pytest.raises(InputError, match="does not hold the values"):
+        load_dataset("glass")
+
+
+def test_a_prepared_table_is_pinned_by_its_bytes_and_saved_with_its_cells(
+    remote, port, tmp_path, run
+):
+    rows = [f"{n},T{n},{'ab'[n % 2]},{'Oslo' if n % 3 else ''},{n % 7 or ''}" for n in range(1, 41)]
+    served = "\n".join(["rownames,ticket,churn,town,age", *rows]).encode()
+    (tmp_path / "g").write_bytes(served)
+    fields = {"label": "churn", "id": "ticket", "ignore": ["rownames"], "feature_names": ()}
+    remote(port, digest=None, sha256=hashlib.sha256(served).hexdigest(), prepare=True, **fields)
+    assert load_dataset("glass").schema.names == ["town", "age"]
+    run(f"datasets glass --out {tmp_path / 'saved.csv'}")
+    saved = (tmp_path / "saved.csv").read_text().splitlines()
+    assert (saved[0], saved[3], saved[7]) == ("ticket,town,age,churn", "T3,,3,b", "T7,Oslo,,b")
+    (tmp_path / "cache/glass.data").write_bytes(served.replace(b"Oslo", b"Rome", 1))
     with pytest.raises(InputError, match="does not hold the values"):
         load_dataset("glass")

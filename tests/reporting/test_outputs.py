@@ -119,3 +119,21 @@ def test_the_overview_holds_each_settings_mean_and_rank(tmp_path):
             f"({part.rank(axis=1, ascending=False)['ALCS'].mean():.2f})",
         )
     ]
+
+
+def test_control_codes_reach_the_terminal_as_text(tmp_path):
+    codes = r"\e]0;x\a\x9b"  # as YAML spells them
+    deaf = "tests.experiments.protocols.test_protocols:Deaf"
+    text = f"""
+protocol: coverage
+title: "T{codes}"
+notes: ["N{codes}"]
+datasets: [glass]
+methods: [{{name: "M{codes}", class: ALEC}}, {{name: "F{codes}", class: "{deaf}"}}]
+"""
+    (tmp_path / "table.csv").write_text("dataset,A,B\x9b\nd1,1,2\nd2,3,4\n", encoding="utf-8")
+    compared = invoke("compare", tmp_path / "table.csv", "--out", tmp_path / "c\x1b").output
+    ran = run(tmp_path, text).output
+    assert not re.search("[\x07\x1b\x9b]", ran + compared)
+    assert all(rf"{start}\x1b]0;x\x07\x9b" in ran for start in ("T", "N", "M", "Failed: F"))
+    assert r"Tests against B\x9b" in compared

@@ -108,9 +108,11 @@ def _imported_names(node: ast.AST, package: str) -> Iterator[str]:
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom) and (package or not node.level):
         origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-        yield origin
         # In ``from package import name``, the name may itself be a module.
-        yield from (f"{origin}.{alias.name}" for alias in node.names)
+        members = [f"{origin}.{alias.name}" for alias in node.names]
+        yield from members
+        if not (origin.startswith("alcs_cdtm.") and all(map(module_location, members))):
+            yield origin
     elif isinstance(node, ast.Call) and node.args and _called_name(node) in _IMPORTERS:
         # Of a name that is put together, such as f"package.{module}", the start is known.
         name = node.args[0].values[0] if isinstance(node.args[0], ast.JoinedStr) else node.args[0]

@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace, seed_from
 from alcs_cdtm.experiments.specs import EstimatorSpec, Repeats, Section
+from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import Split, stratified_splits
 from alcs_cdtm.registry import Entry
 
@@ -103,12 +103,13 @@ class Protocol(Section):
             )
         return folds
 
-    def scaled(self, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Scale both parts as the training rows dictate."""
-        if self.scale == "none":
-            return train, test
-        scaler = (StandardScaler if self.scale == "standard" else MinMaxScaler)().fit(train)
-        return scaler.transform(train), scaler.transform(test) if len(test) else test
+    def prepared(
+        self, workspace: Workspace, train: np.ndarray, test: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the matrices of the training and the test rows, as the training rows dictate."""
+        preparation = Preparation(workspace.schema, scale=self.scale)
+        X_train = preparation.fit_transform(workspace.X[train])
+        return X_train, preparation.transform(workspace.X[test]) if len(test) else X_train[:0]
 
     def learner_seed(self, repeat: int, fold: int) -> int:
         """Number the folds across repeats. No method's name enters, so comparisons are paired."""

@@ -79,7 +79,7 @@ class ColdStart(Protocol):
 
     def pool(self, cell: Cell, workspace: Workspace) -> Pool:
         train, test = self.fold_rows(workspace, cell.repeat)[cell.fold or 0]
-        X, X_test = self.scaled(workspace.X[train], workspace.X[test])
+        X, X_test = self.prepared(workspace, train, test)
         return Pool(X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes)
 
     def shared_picks(

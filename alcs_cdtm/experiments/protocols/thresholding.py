@@ -73,13 +73,13 @@ class Thresholding(Protocol):
         return result
 
     def _folds(self, workspace: Workspace, repeat: int) -> list[_Fold | None]:
-        X, y = workspace.X, workspace.y
+        y = workspace.y
         folds: list[_Fold | None] = []
         for number, (train, test) in enumerate(self.fold_rows(workspace, repeat)):
             if min(len(np.unique(y[train])), len(np.unique(y[test]))) < workspace.n_classes:
                 folds.append(None)
                 continue
-            X_train, X_test = self.scaled(X[train], X[test])
+            X_train, X_test = self.prepared(workspace, train, test)
             rows = TestRows(X_test, y[test], workspace.class_sizes)
             folds.append(_Fold(number, X_train, y[train], rows, self.learner_seed(repeat, number)))
         return folds

@@ -17,7 +17,7 @@ MODULES |= {name: protocol.__module__ for name, protocol in PROTOCOLS.items()}
         ("experiments.protocols.learning_curve", {"learning_curve"}),
         ("metrics", set(PROTOCOLS)),
         ("reporting.tables", set()),
-        ("data.table", set()),
+        ("data.reader", set()),
     ],
 )
 def test_an_edit_reaches_exactly_what_depends_on_it(monkeypatch, edited, affected):

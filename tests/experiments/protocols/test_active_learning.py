@@ -6,9 +6,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold
-from sklearn.preprocessing import StandardScaler
 
 from alcs_cdtm.data import load_dataset
+from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.selection import BalancedCover, Labeling, RandomOrder
 from alcs_cdtm.selection.cover.kmeans_centres import KMeansCentres
 from tests.experiments.commands import read, run
@@ -50,7 +50,7 @@ def test_scores_at_each_budget_equal_scikit_learns(tmp_path, name):
     data = load_dataset(name)
     splits = StratifiedKFold(2, shuffle=True, random_state=0).split(data.X, data.y)
     for fold, (train, test) in enumerate(splits):
-        X, y = StandardScaler().fit(data.X[train]).transform(data.X), data.y
+        X, y = Preparation().fit(data.X[train]).transform(data.X), data.y
         selectors = {
             "BalancedCover": BalancedCover(),
             "KMeans": KMeansCentres(random_state=fold),
