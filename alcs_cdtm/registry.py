@@ -45,6 +45,10 @@ SELECTORS = {
         "cover.balanced_cover:BalancedCover",
         "class-balanced greedy medoids; nothing to tune",
     ),
+    "DoubtCover": _selector(
+        "cover.doubt_cover:DoubtCover", "finds the classes, then asks what a model most needs"
+    ),
+    "Margin": _selector("margin:Margin", "smallest margin of a weighted logistic regression"),
     "KMeans": _selector("cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres"),
     "TED": _selector("design.ted:TED", "transductive experimental design"),
     "TypiClust": _selector("peers:TypiClust", "typical rows of clusters (extra: peers)"),
@@ -76,6 +80,10 @@ RULES = {
 }
 
 LEARNERS = {
+    "BalancedBlend": Entry(
+        "alcs_cdtm.learners.blend.balanced_blend:BalancedBlend",
+        "Bayesian logistic model, boosting and a forest, weighed out of fold",
+    ),
     "Logistic": Entry(
         "alcs_cdtm.learners.logistic:OneVsRestLogistic", "one-versus-rest logistic regression"
     ),

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import TypeVar
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from threadpoolctl import ThreadpoolController
 
+from alcs_cdtm._numerics.threads import blas, one_blas_thread
 from alcs_cdtm._numerics.ties import TOLERANCE
 from alcs_cdtm.errors import InputError
 
@@ -143,17 +142,12 @@ def where(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def map_on_cores(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
     """Like `map`, on as many threads as BLAS may use now. Results come in order."""
-    n_threads = min((library["num_threads"] for library in _blas().info()), default=1)
+    n_threads = min((library["num_threads"] for library in blas().info()), default=1)
     if min(n_threads, len(tasks)) <= 1:
         yield from map(work, tasks)
         return
-    with _blas().limit(limits=1), ThreadPoolExecutor(n_threads) as threads:
+    with one_blas_thread(), ThreadPoolExecutor(n_threads) as threads:
         yield from threads.map(work, tasks)
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
 
 
 def _leaves(X: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:

@@ -1,6 +1,7 @@
-"""The two papers' classifiers that scikit-learn lacks."""
+"""The default learner, and the two papers' classifiers that scikit-learn lacks."""
 
+from alcs_cdtm.learners.blend.balanced_blend import BalancedBlend
 from alcs_cdtm.learners.elm import ELMClassifier
 from alcs_cdtm.learners.logistic import OneVsRestLogistic
 
-__all__ = ["ELMClassifier", "OneVsRestLogistic"]
+__all__ = ["BalancedBlend", "ELMClassifier", "OneVsRestLogistic"]

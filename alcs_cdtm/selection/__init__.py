@@ -2,6 +2,7 @@
 
 from alcs_cdtm.selection.base import BatchSelector, Selector
 from alcs_cdtm.selection.cover.balanced_cover import BalancedCover
+from alcs_cdtm.selection.cover.doubt_cover import DoubtCover
 from alcs_cdtm.selection.density.alcs import ALCS
 from alcs_cdtm.selection.density.alec import ALEC
 from alcs_cdtm.selection.density.hsal import HSAL
@@ -17,6 +18,7 @@ __all__ = [
     "MAED",
     "BalancedCover",
     "BatchSelector",
+    "DoubtCover",
     "FistaLOCP",
     "Labeling",
     "RandomOrder",

@@ -1,0 +1,1 @@
+"""BalancedBlend and its parts."""

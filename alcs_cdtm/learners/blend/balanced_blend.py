@@ -1,0 +1,222 @@
+"""BalancedBlend: four kinds of model, weighed out of fold, and a cut for the stated objective."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from alcs_cdtm._numerics.threads import one_blas_thread
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds
+from alcs_cdtm.learners.blend.arrays import flattened, numbers, rebuilt, require
+from alcs_cdtm.learners.blend.members import MEMBERS, blocks, member_scores, weigh
+from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
+from alcs_cdtm.learners.blend.taming import Taming
+from alcs_cdtm.progress import tracked
+from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut
+
+_TRAINING_ROWS = 80_000  # shared evenly among the classes; the members sample from these
+_TAMING_ROWS = 10_000
+_POOL_ROWS = 10_000
+_HELD_OUT_SCORES = 2_000_000  # rows times classes
+
+
+class BalancedBlend(ClassifierMixin, BaseEstimator):
+    """A classifier for imbalanced tables, from a handful of labels to a million.
+
+    It blends a Bayesian logistic model with curves, gradient boosting, a forest and each class's
+    nearest row. Their weights are learned out of fold. The probabilities are those of the user's
+    data, not rebalanced, and `predict` cuts through them as the objective asks. The columns need
+    no scaling, and the result does not depend on the number of threads.
+
+    Parameters
+    ----------
+    objective : str, default="balanced"
+        `balanced`, `f1`, `accuracy`, or a target such as `precision=0.8`, `recall=0.9` or
+        `cost=20`.
+    positive : class label, optional
+        The class that the objective is about; by default the rarest.
+    random_state : int or None, default=0
+        Seed of the folds and the samples.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    priors_ : ndarray of shape (n_classes,)
+        The classes' estimated shares: in the pool if one was given, or else in the labels.
+    weights_ : dict of str to float
+        The weight of each member that earned one.
+    out_of_fold_proba_ : ndarray of shape (n_labels, n_classes)
+        Each labelled row's probabilities from members that never saw it. A class's only row has
+        NaN. So have rows beyond a random 2,000,000 / n_classes. A loaded model lacks this.
+    cut_ : Cut
+        The classes' weights in `predict`, with the precision and recall that they should give.
+    """
+
+    def __init__(
+        self, *, objective: str = "balanced", positive: Any = None, random_state: int | None = 0
+    ) -> None:
+        self.objective = objective
+        self.positive = positive
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None) -> Self:
+        """Learn from the labelled rows.
+
+        If they were chosen and not drawn at random, pass all the rows that they were chosen from
+        as `pool`. The class shares and the cut then come from it.
+        """
+        rows, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise InputError("The labels hold only one class, and at least two are needed.")
+        objective = Objective.parse(self.objective, self._positive_position())
+        rng = self._generator()
+        pool_rows = None
+        if pool is not None:
+            whole_pool = validate_data(self, pool, dtype=np.float64, reset=False)
+            pool_rows = row_sample(whole_pool, _POOL_ROWS, rng)
+        with one_blas_thread():
+            self._fit_members(rows, codes, pool_rows, rng)
+        self._fit_cut(objective, rows, codes, pool_rows)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Return each row's probability of each of `classes_`."""
+        check_is_fitted(self)
+        return self._probabilities(validate_data(self, X, dtype=np.float64, reset=False))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return each row's class under `cut_`, which need not be its likeliest."""
+        probabilities = self.predict_proba(X)
+        return self.classes_[self.cut_.apply(probabilities)]
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """Return the fitted model as arrays of numbers and text, for `from_arrays`."""
+        check_is_fitted(self)
+        arrays = {
+            "classes": np.array(self.classes_.tolist()),
+            "priors": self.priors_,
+            "offsets": self._offsets,
+            "members": np.array(list(self.weights_)),
+            "weights": np.array(list(self.weights_.values())),
+        }
+        for name, part in {"taming": self._taming, "cut": self.cut_, **self._members}.items():
+            arrays |= flattened(part, name)
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        """Return the model that `to_arrays` described, or raise ValueError or KeyError."""
+        classes, names = np.asarray(arrays["classes"]), np.asarray(arrays["members"])
+        require(classes.ndim == 1 and classes.size > 1, "classes")
+        weights = numbers(arrays, "weights")
+        require(names.ndim == 1 and names.size > 0 and weights.shape == names.shape, "weights")
+        cut = _stored_cut(arrays, len(classes))
+        model = cls(objective=cut.objective, positive=classes.tolist()[cut.positive])
+        model.classes_, model.cut_ = classes, cut
+        model.priors_, model._offsets = numbers(arrays, "priors"), numbers(arrays, "offsets")
+        require(model.priors_.shape == model._offsets.shape == classes.shape, "classes")
+        model._taming = rebuilt(Taming, arrays, "taming")
+        model._taming.check()
+        model.n_features_in_ = len(model._taming.exponents)
+        model.weights_ = dict(zip(names.tolist(), weights.tolist(), strict=True))
+        model._members = {name: rebuilt(MEMBERS[name], arrays, name) for name in model.weights_}
+        for member in model._members.values():
+            member.check(model.n_features_in_, len(classes))
+        return model
+
+    def _positive_position(self) -> int | None:
+        if self.positive is None:
+            return None
+        if self.positive not in (classes := self.classes_.tolist()):
+            raise InputError(f"The `positive` class {self.positive!r} is not among the labels.")
+        return classes.index(self.positive)
+
+    def _generator(self) -> np.random.Generator:
+        seed = self.random_state
+        if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
+            raise InputError(f"random_state must be None or a whole number from 0, not {seed!r}.")
+        return np.random.default_rng(seed)
+
+    def _fit_members(
+        self, X: np.ndarray, codes: np.ndarray, pool: np.ndarray | None, rng: np.random.Generator
+    ) -> None:
+        n_classes = len(self.classes_)
+        folds = assign_folds(codes, rng)
+        training = class_sample(codes, max(_TRAINING_ROWS // n_classes, 100), rng)
+        seen = X[row_sample(training, _TAMING_ROWS, rng)]
+        self._taming = Taming.fit(seen if pool is None else np.vstack([seen, pool]))
+        Z = self._taming(X[training])
+
+        def fitted(names: Iterable[str], rows: np.ndarray | slice) -> dict[str, Any]:
+            sample = Z[rows], codes[training][rows], self._taming.is_number, rng
+            return {name: MEMBERS[name].fit(*sample) for name in names}
+
+        held = np.flatnonzero(folds != NEVER_HELD_OUT)
+        held = row_sample(held, _HELD_OUT_SCORES // n_classes, rng)
+        scores = np.empty((len(MEMBERS), len(held), n_classes))
+        for fold in tracked(range(folds.max() + 1), "Training"):
+            members = fitted(MEMBERS, folds[training] != fold).values()
+            places = np.flatnonzero(folds[held] == fold)
+            for block in blocks(len(places)):
+                tamed = self._taming(X[held[places[block]]])
+                scores[:, places[block]] = member_scores(members, tamed, n_classes)
+
+        weights, offsets = weigh(scores, codes[held], rng)
+        self._offsets = offsets + np.log(np.bincount(codes) / len(codes))
+        self.out_of_fold_proba_ = np.full((len(X), n_classes), np.nan)
+        self.out_of_fold_proba_[held] = self._blended(weights, scores)
+        # The first member stays even with no weight, so that a model is never empty.
+        named = enumerate(zip(MEMBERS, weights.tolist(), strict=True))
+        self.weights_ = {name: weight for place, (name, weight) in named if weight or not place}
+        self._members = fitted(self.weights_, slice(None))
+
+    def _fit_cut(
+        self, objective: Objective, X: np.ndarray, codes: np.ndarray, pool: np.ndarray | None
+    ) -> None:
+        held = np.flatnonzero(~np.isnan(self.out_of_fold_proba_[:, 0]))
+        self.priors_ = np.bincount(codes) / len(codes)
+        truth = None
+        if pool is not None:
+            probabilities = self._probabilities(pool)
+            # The trees know their own rows by heart, which would promise too much of new ones.
+            labelled = {X[row].tobytes(): row for row in held[:_TRAINING_ROWS]}
+            for place, values in enumerate(pool):
+                if (row := labelled.get(values.tobytes())) is not None:
+                    probabilities[place] = self.out_of_fold_proba_[row]
+            self.priors_ = probabilities.mean(axis=0)
+        elif len(np.unique(codes[held])) > 1:
+            probabilities, truth = self.out_of_fold_proba_[held], codes[held]
+        else:
+            probabilities = self._probabilities(X)
+        self.cut_ = choose_cut(objective, probabilities, truth, self.priors_)
+
+    def _probabilities(self, X: np.ndarray) -> np.ndarray:
+        n_classes, weights = len(self.classes_), np.array(list(self.weights_.values()))
+        probabilities = np.empty((len(X), n_classes))
+        with one_blas_thread():
+            for block in blocks(len(X)):
+                scores = member_scores(self._members.values(), self._taming(X[block]), n_classes)
+                probabilities[block] = self._blended(weights, scores)
+        return probabilities
+
+    def _blended(self, weights: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        return softmax(np.tensordot(weights, scores, 1) + self._offsets, axis=1)
+
+
+def _stored_cut(arrays: Mapping[str, np.ndarray], n_classes: int) -> Cut:
+    weights = numbers(arrays, "cut.weights")
+    names = ("positive", "precision", "recall", "reached")
+    positive, precision, recall, reached = (numbers(arrays, f"cut.{name}").item() for name in names)
+    require(weights.shape == (n_classes,) and (weights >= 0).all(), "cut")
+    require(positive in range(n_classes), "cut")
+    objective = str(Objective.parse(str(arrays["cut.objective"])))
+    return Cut(objective, tuple(weights), int(positive), precision, recall, bool(reached))

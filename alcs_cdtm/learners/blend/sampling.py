@@ -1,0 +1,25 @@
+"""Samples that bound the work without losing a rare class."""
+
+import numpy as np
+
+
+def class_sample(codes: np.ndarray, cap: int, rng: np.random.Generator) -> np.ndarray:
+    """Return the rows of each class, or `cap` random ones of a larger class."""
+    by_class = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return np.concatenate(
+        [rows if len(rows) <= cap else rng.choice(rows, cap, replace=False) for rows in by_class]
+    )
+
+
+def class_cap(codes: np.ndarray, ratio: int, least: int, total: int) -> int:
+    """Return `ratio` times the median class's size, or `least`, within an even share of `total`.
+
+    Of two classes the median is the rarer. Of many, one tiny class does not starve the others.
+    """
+    sizes = np.sort(np.bincount(codes))
+    return min(max(ratio * int(sizes[(len(sizes) - 1) // 2]), least), -(-total // len(sizes)))
+
+
+def row_sample(X: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """Return `X`, or `size` random rows of it."""
+    return X if len(X) <= size else X[np.sort(rng.choice(len(X), size, replace=False))]
