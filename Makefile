@@ -3,7 +3,7 @@ VENV ?= .venv
 JOBS ?= -1
 BIN := $(VENV)/bin
 
-# Four datasets are downloaded on first use, unless a folder that holds them is at hand.
+# Some datasets are downloaded on first use, unless a folder that holds them is at hand.
 LOCAL_DATA := $(abspath $(wildcard ../shared/data/download))
 ifneq ($(LOCAL_DATA),)
 export ALCS_CDTM_DATA ?= $(LOCAL_DATA)
@@ -14,7 +14,7 @@ CDTM_PAPER := cdtm_table1 cdtm_table2 cdtm_table3 cdtm_table4 cdtm_table5 cdtm_t
 	cdtm_table7 cdtm_svm_scale cdtm_figure4 cdtm_claims
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
-.PHONY: table2 install reproduce beyond bench test lint expected
+.PHONY: table2 install reproduce beyond real bench test lint expected
 
 table2: install
 	$(RUN) configs/table2.yaml
@@ -28,6 +28,9 @@ reproduce: install
 beyond: $(VENV)/.peers
 	$(RUN) configs/beyond_cold_start.yaml configs/beyond_thresholds.yaml
 
+real: $(VENV)/.peers
+	$(RUN) configs/real_labelling.yaml configs/real_prediction.yaml
+
 bench: $(VENV)/.bench
 	$(BIN)/python -m scripts.bench
 
@@ -39,7 +42,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# After a deliberate change of results: run `make reproduce beyond`, then this, and read the diff.
+# After a deliberate change of results: run `make reproduce beyond real`, then this, and read the diff.
 expected: install
 	$(BIN)/python -m scripts.update_expected
 

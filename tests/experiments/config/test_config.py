@@ -138,7 +138,7 @@ def test_the_command_line_picks_from_the_config_or_adds_built_ins():
 
 @pytest.mark.parametrize("path", sorted(bundled("configs").glob("*.yaml")), ids=lambda p: p.stem)
 def test_every_bundled_config_plans(path):
-    if path.stem.startswith("beyond"):
+    if path.stem.startswith(("beyond", "real")):
         pytest.importorskip("skactiveml")
     plan = plan_config(read_config(path), datasets=["glass1"])
     assert bool(plan.cells) == bool(plan.config.all_protocols)
