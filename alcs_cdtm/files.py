@@ -26,25 +26,43 @@ def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool
         head = file.read(_HEAD_BYTES)
     if _JOURNAL_START.match(head):
         raise InputError(f"Writing {path} would overwrite a journal. Choose another name.")
-    if not labels and (journal_path(path).exists() or _holds_labels(head)):
+    if not labels and (journal_path(path).exists() or holds_labels(head)):
         raise InputError(f"{path} is a label file, so it is not overwritten. Choose another name.")
 
 
 def check_folder(path: Path) -> None:
     """Refuse, before any work, a file that could not be created."""
-    folder = path.resolve().parent
+    folder = path.parent
     if not folder.is_dir():
         raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it.")
-    if not os.access(folder, os.W_OK):
+    is_device = path.exists() and not path.is_file()
+    if not (is_device or os.access(folder, os.W_OK)):
         raise InputError(f"{path} cannot be written: its folder is read-only.")
+
+
+def check_not_open(path: Path) -> None:
+    """Refuse a sheet that Excel or LibreOffice has marked as open."""
+    for marker in (f"~${path.name}", f".~lock.{path.name}#"):
+        if path.exists() and path.with_name(marker).exists():
+            raise InputError(
+                f"{path} is open in a spreadsheet program. Save and close it, and run this again. "
+                f"If it is not open, delete {marker}."
+            )
+
+
+def beside(path: Path, ending: str) -> Path:
+    """Return a default output: for pool.csv.gz and the ending labels.csv, pool.labels.csv."""
+    return path.with_name(f"{Path(path.name.removesuffix('.gz')).stem}.{ending}")
 
 
 def journal_path(labels: Path) -> Path:
     return labels.with_name(f"{labels.name}.journal")
 
 
-def _holds_labels(head: bytes) -> bool:
-    names = re.findall(rb"[a-z_]+", re.split(rb"[\r\n]", head.lower())[0])
+def holds_labels(head: bytes) -> bool:
+    """Return whether the text begins with the header of a label file or a batch."""
+    first_line = re.split(rb"[\r\n]", head.lower())[0]
+    names = [name.strip(b'\xef\xbb\xbf" ') for name in re.split(rb"[,;\t]", first_line)]
     return b"row" in names and b"label" in names and b"prediction" not in names
 
 

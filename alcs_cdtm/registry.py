@@ -23,6 +23,13 @@ class Entry:
     def build(self, **params: Any) -> Any:
         return pkgutil.resolve_name(self.path)(**{**self.params, **params})
 
+    def seeded(self, seed: int) -> Any:
+        """Build it with this `random_state`, if it takes one."""
+        built = self.build()
+        return (
+            built.set_params(random_state=seed) if "random_state" in built.get_params() else built
+        )
+
 
 def _selector(path: str, summary: str) -> Entry:
     return Entry(f"alcs_cdtm.selection.{path}", summary)

@@ -3,13 +3,14 @@
 Commands import their work inside their bodies, so that ``--help`` loads no numerical library.
 """
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Any
 
 import click
 
-from alcs_cdtm import InputError, __version__
+from alcs_cdtm import InputError, __version__, progress
 from alcs_cdtm.cli import catalogs, check, compare, label, predict, run
 from alcs_cdtm.cli.file_options import with_flags
 from alcs_cdtm.wording import printable
@@ -22,21 +23,27 @@ class _BadInput(click.ClickException):
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with progress.shown():
+                return super().invoke(ctx)
         except InputError as error:
             command = self.get_command(ctx, ctx.invoked_subcommand or "") or self
             lines = with_flags(str(error), command).split("\n")
             raise _BadInput("\n".join(map(printable, lines))) from error
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has had enough
         except OSError as error:
-            if error.filename is None:
-                raise
-            raise _BadInput(f"{error.filename}: {error.strerror}.") from error
+            where = f"{error.filename}: " if error.filename else ""
+            raise _BadInput(printable(f"{where}{error.strerror or error}.")) from error
+        except MemoryError as error:
+            raise _BadInput("There is not enough memory. Use fewer rows or columns.") from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="alcs-cdtm")
 def main() -> None:
     """Learn from imbalanced data: choose rows to label, move thresholds, compare methods."""
+    # Importing the numerical libraries makes so many objects that collecting took a fifth of it.
+    gc.set_threshold(50_000)
     # A redirected stream may have a narrow encoding, which a label such as "Rückgabe" would break.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,4 +1,4 @@
-"""What `label` and `predict` share: how to read a user's file, and where they may write."""
+"""What `label` and `predict` share: how to read a user's file, and how notes are shown."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -6,22 +6,20 @@ from pathlib import Path
 
 import click
 
-from alcs_cdtm.errors import InputError
 from alcs_cdtm.wording import printable
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 _OPTIONS = (
-    click.option(
-        "--id", "id_column", metavar="COLUMN", help="Your id. Default: an id-like column."
-    ),
+    click.option("--id", metavar="COLUMN", help="Your id. Default: an id-like column."),
     click.option("--ignore", metavar="COLUMN", multiple=True, help="Not a feature; repeatable."),
     click.option(
         "--categorical", metavar="COLUMN", multiple=True, help="Read as categories; repeatable."
     ),
     click.option("--numeric", metavar="COLUMN", multiple=True, help="Read as numbers; repeatable."),
     click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="Default: 0."),
+    click.option("--accept-changes", is_flag=True, help="Go on though the pool's records changed."),
     click.option("--header/--no-header", default=None, help="Default: judged from the cells."),
     click.option("--encoding", default="utf-8", metavar="NAME", help="Such as cp1252 or utf-16."),
     click.option("--sheet", metavar="NAME", help="The sheet, if a workbook has several tables."),
@@ -32,21 +30,6 @@ def file_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
-
-
-def beside(path: Path, ending: str) -> Path:
-    """Return a default output: for pool.csv.gz and the ending labels.csv, pool.labels.csv."""
-    return path.with_name(f"{Path(path.name.removesuffix('.gz')).stem}.{ending}")
-
-
-def check_output(path: Path, *inputs: Path | None) -> None:
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent} to write {path.name} in. Create it.")
-    for other in filter(None, inputs):
-        if path.resolve() == other.resolve() or (
-            path.exists() and other.exists() and path.samefile(other)
-        ):
-            raise InputError(f"Writing {path} would overwrite a file in use. Choose another name.")
 
 
 def warn(notes: Iterable[str | None]) -> None:

@@ -1,7 +1,6 @@
 """``alcs-cdtm label``: find the classes of an unlabelled file with few questions."""
 
 import shlex
-import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -9,24 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.file_options import (
-    INPUT_FILE,
-    OUTPUT_FILE,
-    beside,
-    check_output,
-    file_options,
-    printable,
-    warn,
-)
-from alcs_cdtm.errors import InputError
+from alcs_cdtm.cli.file_options import INPUT_FILE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
-    from alcs_cdtm.labeling.session import Session
+    from alcs_cdtm.data.formats.file import Reading
+    from alcs_cdtm.labeling.file_session import FileSession
 
-_SKIP, _UNDO, _QUIT = "/skip", "/undo", "/quit"
-_COMMANDS = {"?": _SKIP} | {word[:n]: word for word in (_SKIP, _UNDO, _QUIT) for n in (2, 5)}
-_HELP = "Type a label, or /skip, /undo or /quit (/s, /u, /q). Every answer is saved at once."
-_MOST_COLUMNS_SHOWN = 120
 _COUNT = click.IntRange(min=1)
 
 
@@ -36,22 +24,40 @@ _COUNT = click.IntRange(min=1)
 @click.option(
     "--budget", type=_COUNT, metavar="Q", help="Stop at Q queries, earlier runs included."
 )
-@click.option("--method", metavar="NAME", help="See 'alcs-cdtm methods'. Default: BalancedCover.")
+@click.option("--method", metavar="NAME", help="See 'alcs-cdtm methods'. Default: DoubtCover.")
 @click.option("--out", type=OUTPUT_FILE, help="The label file. Default: POOL.labels.csv.")
-@click.option("--label", "seeds", metavar="COLUMN", help="Start from the labels in this column.")
+@click.option("--label", metavar="COLUMN", help="Start from the labels in this column.")
 @click.option("--oracle", metavar="COLUMN", help="Answer from this column, to try a method out.")
 @click.option("--batch", type=OUTPUT_FILE, help="Read this sheet's answers; write the next rows.")
 @click.option("--batch-size", type=_COUNT, default=10, metavar="N", help="Default: 10.")
+@click.option("--audit", type=_COUNT, metavar="N", help="Label N drawn rows, to test the model.")
+@click.option("--positive", metavar="CLASS", help="Draw the audit for this class above all.")
+@click.option("--show", metavar="COLUMN", multiple=True, help="Show it first; repeatable.")
+@click.option("--labeller", metavar="NAME", help="Recorded with each answer and its time.")
+@click.option(
+    "--correct",
+    type=(click.IntRange(min=0), str),
+    multiple=True,
+    metavar="ROW LABEL",
+    help="Change a label, or settle a disagreement.",
+)
+@click.option(
+    "--rename", nargs=2, multiple=True, metavar="OLD NEW", help="Rename or merge a class."
+)
 @file_options
 def label(
     pool: Path,
     out: Path | None,
     budget: int | None,
-    seeds: str | None,
     oracle: str | None,
     batch: Path | None,
     batch_size: int,
-    id_column: str | None,
+    audit: int | None,
+    positive: str | None,
+    labeller: str | None,
+    correct: tuple[tuple[int, str], ...],
+    rename: tuple[tuple[str, str], ...],
+    accept_changes: bool,
     header: bool | None,
     encoding: str,
     sheet: str | None,
@@ -61,120 +67,66 @@ def label(
 
     Each answer is saved before the next question. Run the command again to resume.
     """
+    from alcs_cdtm.cli import terminal
     from alcs_cdtm.data.formats.file import Reading
-    from alcs_cdtm.data.reader import read_table
-    from alcs_cdtm.labeling.batches import exchange_batch
-    from alcs_cdtm.labeling.session import Session
+    from alcs_cdtm.labeling.auditing import start_audit
+    from alcs_cdtm.labeling.batches import check_batch_path, exchange_batch
+    from alcs_cdtm.labeling.file_session import FileSession, label_path
 
-    out = out or beside(pool, "labels.csv")
-    check_output(out, pool)
-    if out.suffix.lower() in (".xlsx", ".tsv", ".gz"):
-        raise InputError("The label file is CSV, so name it *.csv. For a workbook, use --batch.")
+    if batch and oracle:
+        raise click.UsageError("--batch and --oracle are two ways to answer. Choose one.")
     if batch:
-        check_output(batch, pool, out)
-        if oracle:
-            raise InputError("--batch and --oracle are two ways to answer. Choose one.")
-    named = [*filter(None, (id_column, seeds, oracle)), *options["ignore"]]
-    table = read_table(pool, Reading(header, encoding, sheet), expected=named)
-    options |= {"id": id_column, "label": seeds}
-    session = Session(table, out, options, budget=budget, oracle=oracle)
-    warn(session.take_notes())
+        check_batch_path(batch, pool, label_path(pool, out))
+    reading = Reading(header, encoding, sheet)
+    session = FileSession(
+        pool,
+        out,
+        options,
+        reading=reading,
+        budget=budget,
+        oracle=oracle,
+        labeller=labeller,
+        accept_changes=accept_changes,
+    )
+    for row, new_label in correct:
+        session.correct(row, new_label)
+    for old, new in rename:
+        session.rename(old, new)
+    if audit:
+        start_audit(session, audit, positive)
+    elif positive:
+        warn(["`positive` only steers an `audit`: the labels serve every class alike."])
+    warn(session.file.take_notes())
 
-    waiting = 0
+    waiting, only_amends = 0, (correct or rename) and not (oracle or batch or audit)
     if oracle:
         session.answer_from_oracle()
     elif batch:
-        waiting = exchange_batch(session, batch, batch_size)
-    else:
-        with suppress(click.Abort):  # Ctrl-C or the end of input; everything is saved already.
-            _converse(session)
+        # A script has nobody to ask, so there a doubtful label is taken as typed, with a note.
+        ask = terminal.was_meant if sys.stdin.isatty() else None
+        waiting = exchange_batch(session, batch, batch_size, ask)
+    elif not only_amends:
+        with suppress(click.Abort):  # Ctrl-C or the end of input
+            terminal.converse(session)
         click.echo(err=True)
-    warn([*session.take_notes(), *session.twins()])
-    click.echo(printable(f"Answers in {out}: {len(session.file.answers)}. {_classes(session)}"))
+    session.close()
+    warn([*session.file.take_notes(), *session.closing_notes()])
+    answers = f"Answers in {session.file.path}: {len(session.file.answers)}."
+    click.echo(printable(f"{answers} {terminal.classes_found(session)}"))
     if waiting:
         click.echo(
-            f"Rows waiting in {batch}: {waiting}. Fill in its column 'label' (? if you cannot "
-            "tell), save it, and run this command again."
+            f"Rows waiting in {printable(str(batch))}: {waiting}. Fill in its column 'label' (? if "
+            "you cannot tell), save it, and run this command again."
         )
-    elif len(session.counts()) > 1:
-        command = ["alcs-cdtm", "predict", str(pool), "--labels", str(out)]
-        command += ["--encoding", encoding] * (encoding != "utf-8")
-        command += ["--sheet", sheet] if sheet else []
-        command += [] if header is None else ["--header" if header else "--no-header"]
-        warn([f"To classify the other rows: {shlex.join(command)}"])
     elif session.counts():
-        warn(["Predicting takes two classes. Label more rows to find another."])
+        warn([_next_step(session, reading)])
 
 
-def _converse(session: "Session") -> None:
-    if _on_terminal():
-        with suppress(ImportError):  # Windows has none, and its console edits lines by itself.
-            import readline  # noqa: F401 - Loading it makes the arrow keys work at the prompt.
-    if session.ask() is not None:
-        warn([_HELP])
-    while (row := session.ask()) is not None:
-        _show(session, row)
-        answer = _read_answer(list(session.counts()))
-        if answer == _QUIT:
-            return
-        if answer == _UNDO:
-            session.undo()
-        else:
-            session.tell(None if answer == _SKIP else answer)
-        warn(session.take_notes())
-    spent = session.budget is not None and len(session.file.answers) >= session.budget
-    warn(["The budget is spent; raise --budget to go on." if spent else "No row is left to ask."])
-
-
-def _on_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def _show(session: "Session", row: int) -> None:
-    of_budget = f" of {session.budget}" if session.budget else ""
-    click.echo(err=True)
-    click.secho(f"Query {len(session.file.answers) + 1}{of_budget}: row {row}", bold=True, err=True)
-    cells = list(session.shown(row).items())
-    shown = cells[:_MOST_COLUMNS_SHOWN]
-    name_width = max(len(name) for name, _ in shown)
-    lines = [f"  {name:<{name_width}}  {cell}" for name, cell in shown]
-    # A long row goes into several columns, so that it stays on the screen.
-    width = max(map(len, lines)) + 2
-    across = max(1, shutil.get_terminal_size().columns // width) if len(lines) > 15 else 1
-    down = -(-len(lines) // across)
-    warn("".join(line.ljust(width) for line in lines[i::down]).rstrip() for i in range(down))
-    if len(cells) > len(shown):
-        warn([f"  ... and {len(cells) - len(shown)} more columns"])
-    warn([_classes(session)])
-
-
-def _read_answer(classes: list[str]) -> str:
-    """Return a label or a command, after querying anything that looks like a slip."""
-    from alcs_cdtm.data.spelling import same_but_for_form
-    from alcs_cdtm.labeling.typed_labels import lookalike, tidy
-
-    while True:
-        # Python edits a line only if its prompt goes to standard output.
-        answer = tidy(click.prompt("Label", default="", show_default=False, err=not _on_terminal()))
-        if answer.lower() in _COMMANDS:
-            return _COMMANDS[answer.lower()]
-        if answer in classes:
-            return answer
-        if not answer or answer.startswith("/"):
-            warn([_HELP])
-            continue
-        meant = lookalike(answer, classes)
-        if answer.lower() in ("skip", "undo", "quit", "q"):
-            meant = _COMMANDS[f"/{answer.lower()}"]
-        if meant is None:
-            return answer
-        question = printable(f"'{answer}' would be a new class. Did you mean '{meant}'?")
-        # abnormal resembles normal, and a hasty Enter must not lose a rare class.
-        default = True if same_but_for_form(answer, meant.removeprefix("/")) else None
-        return meant if click.confirm(question, default=default, err=True) else answer
-
-
-def _classes(session: "Session") -> str:
-    counts = session.counts()
-    found = ", ".join(f"{name} ({count})" for name, count in counts.most_common())
-    return f"Classes found ({len(counts)}; {session.settings.classes} expected): {found or 'none'}"
+def _next_step(session: "FileSession", reading: "Reading") -> str:
+    if len(session.counts()) < 2:
+        return "Predicting takes two classes. Label more rows to find another."
+    command = ["alcs-cdtm", "predict", str(session.pool_path), "--labels", str(session.file.path)]
+    command += ["--encoding", reading.encoding] * (reading.encoding != "utf-8")
+    command += ["--sheet", reading.sheet] if reading.sheet else []
+    command += [] if reading.header is None else ["--header" if reading.header else "--no-header"]
+    return f"To classify the other rows: {shlex.join(command)}"

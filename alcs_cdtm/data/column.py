@@ -72,6 +72,13 @@ class Column:
     def is_text(self) -> bool:
         return bool(pa.types.is_string(self.cells.type))
 
+    @property
+    def width(self) -> int:
+        """The characters in the longest cell; of numbers, among the first."""
+        if self.is_text:
+            return int(pc.max(pc.utf8_length(self.cells)).as_py())
+        return max(len(_shown(cell)) for cell in self.cells[:_FIRST_ROWS].to_pylist())
+
     def tolist(self) -> list[str]:
         texts = self.spellings.texts.to_pylist()
         return [texts[place] for place in self.spellings.of_rows.tolist()]

@@ -103,7 +103,7 @@ def _number_kind(table: Table, name: str) -> str:
 
 
 def not_numbers_advice(table: Table) -> str:
-    in_python = table.source == "The pool"
+    in_python = table.is_in_memory
     fix = "drop it or categorise it" if in_python else "name it with `categorical` or `ignore`"
     return f"If it is no column of numbers, {fix}."
 

@@ -1,6 +1,6 @@
 """A column of labels: which cells hold one, and the order of the classes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,16 @@ class Labels(NamedTuple):
     def by_row(self) -> dict[int, str]:
         rows = np.flatnonzero(self.codes != NO_LABEL).tolist()
         return {row: self.classes[self.codes[row]] for row in rows}
+
+    def at(self, row: int) -> str | None:
+        return None if self.codes[row] == NO_LABEL else self.classes[self.codes[row]]
+
+    def renamed(self, names: Mapping[str, str]) -> "Labels":
+        new_names = [names.get(label, label) for label in self.classes]
+        classes = sort_labels(new_names)
+        places = {label: code for code, label in enumerate(classes)}
+        codes = np.array([*map(places.get, new_names), NO_LABEL])[self.codes]
+        return Labels(codes, classes, self.notes)
 
 
 def read_labels(table: Table, name: str) -> Labels:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from alcs_cdtm.data.formats import arff, delimited, json_lines, keel, npy, parquet, xls_ods, xlsx
-from alcs_cdtm.data.formats.file import File, Reading, SizeCheck, read_bytes
+from alcs_cdtm.data.formats.file import File, Reading, SizeCheck, any_size, read_bytes
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
@@ -28,10 +28,12 @@ def read_table(
     reading: Reading | None = None,
     *,
     expected: Collection[str] = (),
-    check_size: SizeCheck = lambda n_rows, names: None,
+    check_size: SizeCheck = any_size,
+    may_be_numbers: Collection[str] = (),
 ) -> Table:
     """Read a file in any of the `FORMATS`, gzipped or not. `File` explains the arguments."""
-    file = File(str(path), read_bytes(Path(path)), reading or Reading(), expected, check_size)
+    options = (reading or Reading(), expected, check_size, may_be_numbers)
+    file = File(str(path), read_bytes(Path(path)), *options)
     for recognises, read in FORMATS.values():
         if recognises(file):
             table = read(file)

@@ -33,6 +33,7 @@ class Table:
     lines: Any = None
     label: str | None = None
     notes: tuple[str, ...] = ()
+    is_in_memory: bool = False
 
     @classmethod
     def of(
@@ -49,10 +50,10 @@ class Table:
         return cls(source, dict(zip(names, columns, strict=True)), **more)
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, source: str) -> "Table":
+    def from_frame(cls, frame: pd.DataFrame, source: str, **more: Any) -> "Table":
         frame = frame.infer_objects()
         columns = [Column.of(values) for _, values in frame.items()]
-        return cls.of(source, [str(name) for name in frame.columns], columns)
+        return cls.of(source, [str(name) for name in frame.columns], columns, **more)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

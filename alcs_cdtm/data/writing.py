@@ -38,15 +38,18 @@ def csv_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
     return text.getvalue().encode()
 
 
-def write_table(path: Path, rows: Iterable[Sequence[object]], *, bom: bool = False) -> None:
+def write_table(
+    path: Path, rows: Iterable[Sequence[object]], *, bom: bool = False, choices: Sequence[str] = ()
+) -> None:
     """Write xlsx, Parquet, JSON Lines, TSV or CSV, gzipped or not, as the name says.
 
-    A byte-order mark tells Excel that the text is UTF-8, but trips many scripts.
+    A byte-order mark tells Excel that the text is UTF-8, but trips many scripts. A workbook
+    offers the `choices` in a drop-down of its column 'label'.
     """
     check_format(path)
     suffixes = [suffix.lower() for suffix in path.suffixes]
     if ".xlsx" in suffixes:
-        data = xlsx_bytes(list(rows), path)
+        data = xlsx_bytes(list(rows), path, choices)
     elif ".parquet" in suffixes or ".jsonl" in suffixes:
         data = _frame_bytes(rows, as_parquet=".parquet" in suffixes)
     else:

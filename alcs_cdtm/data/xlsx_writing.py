@@ -14,7 +14,7 @@ _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-
 _WIDTHS = (8, 60)  # the narrowest and widest column, in characters
 
 
-def xlsx_bytes(rows: Sequence[Sequence[object]], path: Path) -> bytes:
+def xlsx_bytes(rows: Sequence[Sequence[object]], path: Path, choices: Sequence[str]) -> bytes:
     """Return one sheet with a frozen header and columns as wide as their first cells."""
     from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
@@ -28,9 +28,25 @@ def xlsx_bytes(rows: Sequence[Sequence[object]], path: Path) -> bytes:
         sheet.column_dimensions[get_column_letter(place)].width = min(width, _WIDTHS[1])
     for row in rows:
         sheet.append([_text(sheet, value) if isinstance(value, str) else value for value in row])
+    if choices:
+        letter = get_column_letter(list(rows[0]).index("label") + 1)
+        _offer(choices, book, sheet, f"{letter}2:{letter}{len(rows)}")
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
+
+
+def _offer(choices: Sequence[str], book: Any, sheet: Any, cells: str) -> None:
+    """Add a drop-down that admits other text too. A hidden sheet holds it, so any text fits."""
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    listing = book.create_sheet("choices")
+    listing.sheet_state = "hidden"
+    for choice in choices:
+        listing.append([_text(listing, choice)])
+    source = f"choices!$A$1:$A${len(choices)}"
+    options = {"allow_blank": True, "showErrorMessage": False}
+    sheet.data_validations.append(DataValidation("list", source, sqref=cells, **options))
 
 
 def _refuse_what_does_not_fit(rows: Sequence[Sequence[object]], path: Path) -> None:

@@ -12,12 +12,12 @@ from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
 
-def first_digests(pool: Table, name: str, n_rows: int, known: set[str]) -> str:
+def first_digest(pool: Table, name: str, n_rows: int, known: set[str]) -> str:
     """Return the hash of a column's first rows: as numbers if that is `known`, or else as text."""
     with suppress(InputError):
         values = pool.numbers(name, allow_infinite=True)[:n_rows] + 0.0  # -0.0 becomes 0.0
         digest = _digest(np.where(np.isnan(values), np.nan, values).astype("<f8").tobytes())
-        if digest in known or not known:
+        if digest in known:
             return digest
     texts, of_rows, _ = pool[name].spellings
     spelt = zip(texts.to_pylist(), are_dates(texts), strict=True)

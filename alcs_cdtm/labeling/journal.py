@@ -1,153 +1,201 @@
 """The journal beside a label file: which pool the labels belong to, and every change to them.
 
-It is JSON Lines, only ever appended to. docs/your-data.md describes the records.
+It is JSON Lines, only ever appended to. docs/files.md describes the records.
 """
 
 import json
 import os
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, TypeAdapter
+from pydantic import TypeAdapter
 
-from alcs_cdtm.data.kinds import CATEGORY, NUMBER
-from alcs_cdtm.data.spelling import fold
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import write_atomically
-from alcs_cdtm.labeling.first_journal import first_digests
-from alcs_cdtm.wording import counted, listed
+from alcs_cdtm.files import write_atomically, writing
+from alcs_cdtm.labeling.audit import Audit
+from alcs_cdtm.labeling.fingerprint import Fingerprint
+from alcs_cdtm.labeling.settings import Settings
 
-VERSION = 1
+VERSION = 2
 Answers = dict[int, str | None]
+Record = dict[str, Any]
+
+_LABEL: TypeAdapter[str | None] = TypeAdapter(str | None)
 
 
-class Settings(BaseModel):
-    """The options that a resumed run, and `predict`, take over from the last run."""
+@dataclass
+class Batch:
+    """A sheet's rows: the number that each has in the pool now, by its number in the sheet."""
 
-    classes: PositiveInt | None = None
-    method: str | None = None
-    seed: NonNegativeInt = 0
-    id: str | None = None
-    label: str | None = None
-    hidden: list[str] = Field(default_factory=list)
-    ignore: list[str] = Field(default_factory=list)
-    categorical: list[str] = Field(default_factory=list)
-    numeric: list[str] = Field(default_factory=list)
-
-    def no_features(self) -> set[str]:
-        return {*filter(None, (self.id, self.label)), *self.hidden, *self.ignore}
-
-    def declared_kinds(self) -> dict[str, str]:
-        return dict.fromkeys(self.numeric, NUMBER) | dict.fromkeys(self.categorical, CATEGORY)
+    rows: dict[int, int]
+    file: str | None  # None once it was read back, and in a journal of version 1
+    gone: set[int] = field(default_factory=set)  # sheet numbers of records that left the pool
 
 
 class Journal:
-    """Replays the file at `path`, if there is one, and appends to it."""
+    """The state that the records add up to. `stage` changes it, and `commit` saves that."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.pool: dict[str, Any] | None = None
+        self.version = VERSION
+        self.pool: Fingerprint | None = None
         self.settings = Settings()
         self.answers: Answers = {}
-        self.batches: list[list[int]] = []
+        self.labellers: dict[int, str | None] = {}
+        self.disputes: dict[int, dict[str, str | None]] = {}  # other labels, and who gave them
+        self.batches: list[Batch] = []
+        self.audits: list[Audit] = []
+        self.rewriting: Record | None = None
+        self.n_records = 0
+        self._n_bytes = 0
+        self._identity: int | None = None
+        self._staged: list[Record] = []
 
-    @classmethod
-    def beside(cls, labels: Path) -> "Journal":
-        return cls(labels.with_name(f"{labels.name}.journal"))
-
-    def load(self) -> None:
+    def catch_up(self) -> bool:
+        """Apply the records that were saved since. Return False if the file was replaced."""
+        try:
+            with self.path.open("rb") as file:
+                status = os.fstat(file.fileno())
+                file.seek(self._n_bytes)
+                tail = file.read()
+        except FileNotFoundError:
+            return False
+        if self._identity not in (None, status.st_ino) or status.st_size < self._n_bytes:
+            return False
+        self._identity = status.st_ino
         # What follows the last line end was torn by a crash, and never acknowledged.
-        for number, line in enumerate(self.path.read_bytes().split(b"\n")[:-1], start=1):
+        for line in tail.split(b"\n")[:-1]:
             try:
-                record = json.loads(line)
-                if number == 1:
-                    self._check_version(record["version"])
-                self._apply(record)
+                self._apply(json.loads(line))
             except InputError:
                 raise
-            except (ValueError, KeyError, TypeError):
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
                 raise InputError(
-                    f"{self.path}, line {number} is damaged. The labels are not: delete this "
-                    "journal to go on from the label file alone."
+                    f"{self.path}, line {self.n_records + 1} is damaged. The labels are not: "
+                    "delete this journal to go on from the label file alone."
                 ) from None
+            self._n_bytes += len(line) + 1
+        return True
 
-    def start(self, pool: Table) -> Path | None:
-        """Begin a new journal. An old one is kept under another name, which is returned."""
-        kept = None
-        if self.path.exists():
-            names = (self.path.with_name(f"{self.path.name}.{n}") for n in count(1))
-            kept = self.path.rename(next(name for name in names if not name.exists()))
-        self.pool = {"rows": len(pool), "columns": _digests(pool, {})}
-        write_atomically(self.path, json.dumps({"version": VERSION, "pool": self.pool}) + "\n")
-        return kept
-
-    def append(self, **record: Any) -> None:
-        """Apply a record, and return once it is on the disk."""
-        with self.path.open("r+b") as file:
-            file.seek(-1, os.SEEK_END)
-            if file.read() != b"\n":
-                file.seek(0)
-                file.seek(file.truncate(file.read().rfind(b"\n") + 1))
-            file.write(json.dumps(record).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
+    def stage(self, **record: Any) -> None:
+        if self.n_records == 0:
+            record = {"version": VERSION, **record}
         self._apply(record)
+        self._staged.append(record)
 
-    def difference(self, pool: Table, label_column: str | None) -> str | None:
-        """Say how `pool` differs from the journal's. Its column of labels is free to change."""
-        if self.pool is None:
+    def amend(self, **more: Any) -> None:
+        """Add to the last staged record, so that a crash saves both or neither."""
+        self._staged[-1] |= more
+        self.rewriting = more.get("rewriting")
+
+    @property
+    def has_staged(self) -> bool:
+        return bool(self._staged)
+
+    def commit(self) -> None:
+        """Return once the staged records are on the disk."""
+        lines = b"".join(json.dumps(record).encode() + b"\n" for record in self._staged)
+        if self._n_bytes == 0 or self.version < VERSION:
+            self._write_anew(lines)
+        elif lines:
+            with writing(self.path), self.path.open("r+b") as file:
+                file.seek(self._n_bytes)
+                file.truncate()
+                file.write(lines)
+                file.flush()
+                os.fsync(file.fileno())
+            self._n_bytes += len(lines)
+        self._staged = []
+
+    def set_aside(self) -> Path | None:
+        """Keep the file of an earlier journal under another name, which is returned."""
+        if self._n_bytes or not self.path.exists():
             return None
-        if len(pool) != self.pool["rows"]:
-            return f"it has {counted(len(pool), 'row')}, and had {self.pool['rows']:,}"
-        free = fold(label_column or "")
-        then, now = (
-            {name: digest for name, digest in digests.items() if fold(name) != free}
-            for digests in (self.pool["columns"], _digests(pool, self.pool["columns"]))
+        names = (self.path.with_name(f"{self.path.name}.{n}") for n in count(1))
+        return self.path.rename(next(name for name in names if not name.exists()))
+
+    def _write_anew(self, lines: bytes) -> None:
+        """Start the file, or migrate it: version 2 only adds records, so the old ones stay."""
+        if self._n_bytes:
+            first, _, rest = self.path.read_bytes()[: self._n_bytes].partition(b"\n")
+            opening = json.dumps(json.loads(first) | {"version": VERSION}).encode()
+            lines = opening + b"\n" + rest + lines
+        write_atomically(self.path, lines)
+        self.version, self._n_bytes, self._identity = VERSION, len(lines), self.path.stat().st_ino
+
+    def _apply(self, record: Record) -> None:
+        if self.n_records == 0:
+            self.version = self._checked_version(record["version"])
+        self.rewriting = record.get("rewriting", self.rewriting)
+        if "pool" in record:
+            self.pool = Fingerprint.model_validate(record["pool"])
+            self._renumber({int(old): self._row(new) for old, new in record.get("moved", [])})
+        elif "settings" in record:
+            self.settings = Settings.model_validate(record["settings"])
+        elif "batch" in record:
+            for batch in self.batches:
+                batch.file = None if batch.file == record.get("file") else batch.file
+            rows = {row: self._row(row) for row in record["batch"]}
+            self.batches.append(Batch(rows, record.get("file")))
+        elif "closed" in record:
+            self.batches[range(len(self.batches)).index(record["closed"])].file = None
+        elif "audit" in record:
+            self.audits.append(_renumbered(record["audit"], None))
+            list(map(self._row, self.audits[-1]["rows"]))
+        elif "dispute" in record:
+            others = self.disputes.setdefault(self._row(record["dispute"]), {})
+            others[str(record["label"])] = record.get("by")
+        elif "removed" in record:
+            self.answers.pop(record["removed"], None)
+            self.disputes.pop(record["removed"], None)
+        elif "rewriting" not in record or "row" in record:
+            row = self._row(record["row"])
+            self.answers[row] = _LABEL.validate_python(record["label"])
+            self.labellers[row] = record.get("by")
+            self.disputes.pop(row, None)
+        self.n_records += 1
+
+    def known_rows(self) -> set[int]:
+        batched = (row for batch in self.batches for row in batch.rows.values())
+        return {*self.answers, *batched, *(row for audit in self.audits for row in audit["rows"])}
+
+    def _renumber(self, moved: dict[int, int]) -> None:
+        """Follow the rows into a changed pool. One that is not in `moved` is gone."""
+        self.answers, self.labellers = (
+            _rekeyed(self.answers, moved),
+            _rekeyed(self.labellers, moved),
         )
-        # Columns may be moved or renamed, unless an option would lose track of one.
-        named = {*self.settings.no_features(), *self.settings.declared_kinds()}
-        if sorted(then.values()) == sorted(now.values()) and all(map(pool.find, named)):
-            return None
-        changes = {
-            "columns are gone": [name for name in then if name not in now],
-            "columns are new": [name for name in now if name not in then],
-            "values or the order of rows differ in": [
-                name for name in now if then.get(name, now[name]) != now[name]
-            ],
-        }
-        return "; ".join(f"{what}: {listed(names)}" for what, names in changes.items() if names)
+        self.disputes = _rekeyed(self.disputes, moved)
+        self.audits = [_renumbered(audit, moved) for audit in self.audits]
+        for batch in self.batches:
+            batch.gone |= {written for written, row in batch.rows.items() if row not in moved}
+            batch.rows = {
+                written: moved[row] for written, row in batch.rows.items() if row in moved
+            }
 
-    def _check_version(self, version: int) -> None:
+    def _checked_version(self, version: int) -> int:
         if version > VERSION:
             raise InputError(
                 f"{self.path} has format version {version}, and this alcs-cdtm reads up to "
                 f"{VERSION}. Upgrade alcs-cdtm. Nothing was changed."
             )
-
-    def _apply(self, record: dict[str, Any]) -> None:
-        if "pool" in record:
-            self.pool = {
-                "rows": int(record["pool"]["rows"]),
-                "columns": dict(record["pool"]["columns"]),
-            }
-        elif "settings" in record:
-            self.settings = Settings.model_validate(record["settings"])
-        elif "batch" in record:
-            self.batches.append([self._row(row) for row in record["batch"]])
-        elif "removed" in record:
-            self.answers.pop(record["removed"], None)
-        else:
-            self.answers[self._row(record["row"])] = _LABEL.validate_python(record["label"])
+        return version
 
     def _row(self, row: int) -> int:
-        return range(self.pool["rows"] if self.pool else 0).index(row)
+        return range(self.pool.rows if self.pool else 0).index(row)
 
 
-_LABEL: TypeAdapter[str | None] = TypeAdapter(str | None)
+def _rekeyed(by_row: dict[int, Any], moved: dict[int, int]) -> dict[int, Any]:
+    return {moved[row]: value for row, value in by_row.items() if row in moved}
 
 
-def _digests(pool: Table, known: dict[str, str]) -> dict[str, str]:
-    digests = {name: first_digests(pool, name, len(pool), set(known.values())) for name in pool}
-    return digests | {name: known[name] for name in pool if pool[name].is_mended and name in known}
+def _renumbered(audit: Audit, moved: dict[int, int] | None) -> Audit:
+    def follow(rows: list[int]) -> list[int]:
+        return list(rows) if moved is None else [moved[row] for row in rows if row in moved]
+
+    return {
+        "rows": follow(audit["rows"]),
+        "strata": [{"size": int(s["size"]), "rows": follow(s["rows"])} for s in audit["strata"]],
+    }

@@ -1,170 +1,147 @@
-"""Labelling a pool that is a file, with every answer saved before the next question."""
+"""The one labelling session, of which the terminal, the batches and `PoolLabeling` are views."""
 
 from collections import Counter
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple
 
-from alcs_cdtm.data.kinds import find_id
-from alcs_cdtm.data.labels import read_labels
-from alcs_cdtm.data.schema import FIRST_RELEASE, Schema
-from alcs_cdtm.data.spelling import twin_warnings
-from alcs_cdtm.data.table import Table
-from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.prepared import Prepared
-from alcs_cdtm.features.summary import table_notes
-from alcs_cdtm.labeling.journal import Answers, Settings
-from alcs_cdtm.labeling.label_file import LabelFile
-from alcs_cdtm.labeling.pool_labeling import DEFAULT_METHOD, build_selector
-from alcs_cdtm.limits import check_size
-from alcs_cdtm.registry import SELECTORS, canonical_name
-from alcs_cdtm.selection.labeling import Labeling
-from alcs_cdtm.wording import counted
+import numpy as np
 
-_QUERIES_PER_CLASS = 5
-_TREATMENTS = ("ignore", "categorical", "numeric")
+from alcs_cdtm.labeling.ledger import Ledger
+from alcs_cdtm.progress import tracked
+from alcs_cdtm.selection.labeling import Labeling, checked_label
+
+
+class _State(NamedTuple):
+    """What a loop knows: the ledger's revision, and the rows in other terminals and in batches."""
+
+    revision: int
+    shown: list[int]
+    batched: list[int]
 
 
 class Session:
-    """A pool, its label file and the selector's loop. Opening it again resumes it.
+    """Asks a selector for rows that nobody else holds, and keeps the answers in a ledger.
 
-    `options` are the `Settings` given now; the others are remembered. `budget` counts the queries
-    of all runs together. Nothing is written until everything has been checked.
+    `seeds` are labels that the pool brought along. `budget` counts the ledger's answers, those of
+    an audit aside. While `audit_size` is set, the audit's rows are asked for instead.
     """
 
     def __init__(
         self,
-        pool: Table,
-        out: Path,
-        options: dict[str, Any],
+        X: np.ndarray,
+        selector: Any,
+        n_classes: int,
+        ledger: Ledger,
         *,
+        seeds: Mapping[int, Hashable] | None = None,
         budget: int | None = None,
-        oracle: str | None = None,
     ) -> None:
-        self.pool, self.file = pool, LabelFile(out)
-        remembered = self.file.journal.settings
-        self._oracle = oracle and pool.column(oracle)
-        self.settings = settings = merge_settings(pool, remembered, options)
-        if self._oracle and self._oracle not in settings.hidden:
-            settings.hidden.append(self._oracle)
-        if settings.label and settings.label == self._oracle:
-            raise InputError(
-                "--label and --oracle name the same column, so nothing is left to ask."
-            )
-        if settings.classes is None:
-            raise InputError("Give --classes, the number of classes you expect. A guess will do.")
-        self._n_classes = settings.classes
-        settings.method = canonical_name(settings.method or DEFAULT_METHOD, SELECTORS)
-        self._selector = build_selector(settings.method, settings.seed)
-        left_out = settings.no_features()
-        check_size(self._selector, len(pool), len(set(pool) - left_out))
-
-        schema = Schema.learn(
-            pool, ignore=left_out, declared=settings.declared_kinds(), options=FIRST_RELEASE
-        )
-        settings.id = settings.id or find_id(pool, schema.ids)
-        self.file.read(pool, settings)
-        self._seeds = labels_in(pool, settings.label) if settings.label else {}
-        prepared = Prepared.of(pool, schema, self._selector)
-        self._X = prepared.X
-        open_ended = oracle is None and hasattr(self._selector, "queries")
-        self.budget = budget or (None if open_ended else _QUERIES_PER_CLASS * self._n_classes)
-        self._loop = self.new_loop()
-        self._loop.ask()  # A selector that cannot run fails here, before any file exists.
-        self.file.open()
-
-        self.file.notes[:0] = table_notes(pool, schema, prepared.steps)
-        if self._seeds:
-            self.note(f"Starting from {counted(len(self._seeds), 'label')} in '{settings.label}'.")
-        if self.file.answers:
-            self.note(f"Resuming after {counted(len(self.file.answers), 'answer')} in {out}.")
-        if remembered.method not in (None, settings.method):
-            self.note(f"The method was {remembered.method}; {settings.method} takes over.")
-
-    def new_loop(self) -> Labeling:
-        """Return a loop that stands where the saved answers leave off."""
-        left = None if self.budget is None else max(self.budget - len(self.file.answers), 0)
-        return Labeling(self._selector, self._X, self._n_classes, known=self.known, budget=left)
+        self.X, self.selector, self.n_classes = X, selector, n_classes
+        self.ledger, self.seeds, self.budget = ledger, dict(seeds or {}), budget
+        self.audit_size: int | None = None
+        self._state: _State | None = None
+        self._row: int | None = None
+        self.is_spent = False  # whether `ask` last found no row
 
     @property
-    def known(self) -> Answers:
-        return self._seeds | self.file.answers
+    def known(self) -> dict[int, Any]:
+        return self.seeds | self.ledger.answers
 
-    def counts(self) -> Counter[str]:
+    def training_labels(self) -> dict[int, Any]:
+        """Return the labels that a model may learn from: an audit's would spoil its estimate."""
+        audit = self.ledger.audit_rows
+        known = self.known.items()
+        return {row: label for row, label in known if label is not None and row not in audit}
+
+    def counts(self) -> Counter[Any]:
         return Counter(label for label in self.known.values() if label is not None)
 
-    def shown(self, row: int) -> dict[str, str]:
-        """Return a row's original cells, without the columns that hold answers."""
-        cells = {name: self.pool[name][row] for name in self.pool}
-        secret = (self.settings.label, *self.settings.hidden)
-        return {column: cell for column, cell in cells.items() if column not in secret}
+    def progress(self) -> tuple[int, int | None]:
+        """Return how many queries were answered, and of how many."""
+        answers, audit = self.ledger.answers, list(self.ledger.audit_rows)
+        if self.audit_size is None:
+            return len(answers) - sum(row in answers for row in audit), self.budget
+        wanted = audit[: self.audit_size]
+        return sum(row in answers for row in wanted), len(wanted)
+
+    def start(self) -> None:
+        """Set the selector up, so that its refusals come before the first question."""
+        self._follow(*self.ledger.refresh())
 
     def ask(self) -> int | None:
+        """Return the row to label next, and hold it. None if the budget or the pool is spent."""
+        while self._row is None:
+            row = self.peek()
+            if self.ledger.claim(row):
+                self._row, self.is_spent = row, row is None
+                break
+        return self._row
+
+    def peek(self) -> int | None:
+        """Like `ask`, but leave the row free."""
+        shown, batched = self.ledger.refresh()
+        if self.audit_size is not None:
+            return next(iter(self._open_audit_rows([*shown, *batched])), None)
+        self._follow(shown, batched)
         return self._loop.ask()
 
-    def tell(self, label: str | None) -> None:
-        if (row := self.ask()) is None:
-            raise InputError("No row is waiting for a label.")
-        if self.file.record(row, label):
-            self._loop = self.new_loop()
-        else:
+    def tell(self, row: int, label: Hashable) -> None:
+        """Save the label of a row; None if nobody can tell."""
+        label, state = checked_label(label), self._state
+        was_asked = self.audit_size is None and row == self._row
+        self._row = None
+        self.ledger.record(row, label)
+        if was_asked and state and self.ledger.revision == state.revision + 1:
             self._loop.tell(label)
+            self._state = state._replace(revision=self.ledger.revision)
 
-    def tell_rows(self, answers: Answers) -> None:
-        for row, label in answers.items():
-            self.file.record(row, label)
-        self._loop = self.new_loop()
+    def undo(self) -> int | None:
+        """Take back our last answer, also one from an earlier run, and return its row."""
+        self.restart()
+        return self.ledger.remove_last()
 
-    def undo(self) -> None:
-        """Take back the last answer, also one from an earlier run."""
-        if (row := self.file.remove_last()) is None:
-            self.note("There is nothing to undo.")
-        else:
-            self.note(f"Took back the answer for row {row}.")
-        self._loop = self.new_loop()
+    def restart(self) -> None:
+        """Choose the next row anew, as the labels have changed."""
+        self._row = self._state = None
 
-    def answer_from_oracle(self) -> None:
-        labels = labels_in(self.pool, str(self._oracle))
-        while (row := self.ask()) is not None:
-            self.tell(labels.get(row))
+    def close(self) -> None:
+        self._row = None
+        self.ledger.claim(None)
 
-    def note(self, message: str) -> None:
-        self.file.notes.append(message)
+    def answer_all(self, oracle: Callable[[int], Hashable]) -> None:
+        done, total = self.progress()
+        for row in tracked(iter(self.ask, None), "Labelling", total and max(total - done, 0)):
+            self.tell(row, oracle(row))
 
-    def take_notes(self) -> list[str]:
-        """Return the messages for the user that have not been returned yet."""
-        notes, self.file.notes = self.file.notes, []
-        return notes
+    def next_rows(self, size: int) -> list[int]:
+        """Return free rows for a batch: those that would be asked if nobody could tell any."""
+        shown, batched = self.ledger.refresh()
+        held = [*batched, *shown]
+        if self.audit_size is not None:
+            return self._open_audit_rows(held)[:size]
+        audit = self.ledger.audit_rows
+        loop = self._new_loop(held, n_promised=sum(row not in audit for row in held))
+        rows: list[int] = []
+        for _ in tracked(range(size), "Choosing"):
+            if (row := loop.ask()) is None:
+                break
+            rows.append(row)
+            loop.tell(None)
+        return rows
 
-    def twins(self) -> list[str]:
-        return twin_warnings(self.counts(), f"correct them in {self.file.path}")
+    def _follow(self, shown: list[int], batched: list[int]) -> None:
+        """Start the loop again if anything but its own last answer has changed."""
+        if (state := _State(self.ledger.revision, shown, batched)) != self._state:
+            self._loop, self._state = self._new_loop([*batched, *shown], len(shown)), state
 
+    def _new_loop(self, held: list[int], n_promised: int) -> Labeling:
+        """The selector takes rows that others hold, and an audit's, for skipped ones."""
+        known = dict.fromkeys(held) | self.known | dict.fromkeys(self.ledger.audit_rows)
+        left = (
+            None if self.budget is None else max(self.budget - self.progress()[0] - n_promised, 0)
+        )
+        return Labeling(self.selector, self.X, self.n_classes, known=known, budget=left)
 
-def merge_settings(pool: Table, remembered: Settings, options: dict[str, Any]) -> Settings:
-    """Lay the options given now over the remembered ones, spelling columns as the pool does."""
-    given = {key: value for key, value in options.items() if value not in (None, ())}
-    merged = remembered.model_dump() | given
-    for key in ("id", "label"):
-        # A remembered column that is gone is for the comparison of pools to report.
-        if merged[key]:
-            merged[key] = (pool.column if key in given else pool.find)(merged[key])
-    # A column has one treatment. Those given now add to the remembered ones, and overrule them.
-    treatments = {
-        column: key
-        for key in _TREATMENTS
-        for name in getattr(remembered, key)
-        if (column := pool.find(name))
-    }
-    given_now: dict[str, str] = {}
-    for key in _TREATMENTS:
-        for column in map(pool.column, given.get(key, ())):
-            if given_now.setdefault(column, key) != key:
-                raise InputError(f"--{given_now[column]} and --{key} both name '{column}'.")
-    treatments |= given_now
-    for key in _TREATMENTS:
-        merged[key] = [column for column in treatments if treatments[column] == key]
-    merged["hidden"] = list(filter(None, map(pool.find, remembered.hidden)))
-    return Settings(**merged)
-
-
-def labels_in(table: Table, column: str) -> Answers:
-    return dict(read_labels(table, column).by_row())
+    def _open_audit_rows(self, held: list[int]) -> list[int]:
+        taken = {*held, *self.ledger.answers}
+        return [row for row in list(self.ledger.audit_rows)[: self.audit_size] if row not in taken]

@@ -5,12 +5,19 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from alcs_cdtm.data.spelling import fold, same_but_for_form
+from alcs_cdtm.errors import InputError
 
 
 def tidy(typed: str) -> str:
     """Bring a typed label into the form that cells have; empty if it holds control codes."""
     label = unicodedata.normalize("NFC", " ".join(typed.split()))
     return "" if any(unicodedata.category(char) in ("Cc", "Cs") for char in label) else label
+
+
+def checked_text(typed: str) -> str:
+    if not (label := tidy(typed)):
+        raise InputError(f"{typed!r} cannot be a label: it is empty, or holds a control code.")
+    return label
 
 
 def lookalike(label: str, classes: Iterable[str]) -> str | None:

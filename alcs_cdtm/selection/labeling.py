@@ -56,7 +56,7 @@ class Labeling:
         if budget is None and not hasattr(selector, "queries"):
             raise InputError(f"{type(selector).__name__} picks a whole batch, so give a budget.")
         self.answers: dict[int, Hashable] = {
-            row: None if isna(label) else label for row, label in (known or {}).items()
+            row: checked_label(label) for row, label in (known or {}).items()
         }
         if strays := [row for row in self.answers if not self._is_row(row)]:
             raise InputError(f"Known row {strays[0]!r} is not among the {len(self._X)} rows.")
@@ -95,7 +95,7 @@ class Labeling:
         row = self.ask()
         if row is None:
             raise InputError("No row is waiting for a label.")
-        self.answers[row] = None if isna(label) else label
+        self.answers[row] = checked_label(label)
         self._reply = self._class_number(self.answers[row])
         self._row = None
 
@@ -135,3 +135,14 @@ class Labeling:
 
     def _is_row(self, row: object) -> bool:
         return isinstance(row, Integral) and 0 <= int(row) < len(self._X)
+
+
+def checked_label(label: Any) -> Hashable:
+    """Return the label, or None for any kind of blank."""
+    try:
+        hash(label)
+    except TypeError:
+        raise InputError(
+            f"A label must be one value, such as a word or a number, not a {type(label).__name__}."
+        ) from None
+    return None if isna(label) else label

@@ -25,7 +25,7 @@ def test_oracle_answers_with_the_users_rows_and_ids(pool, run, cells):
     assert f"fraud ({sum(asked.truth == 'fraud')})" in result.stdout
 
 
-@pytest.mark.parametrize("method", ["BalancedCover", "ALCS", "Random"])
+@pytest.mark.parametrize("method", ["BalancedCover", "ALCS", "Random", "DoubtCover"])
 def test_resuming_gives_the_uninterrupted_order(pool, run, method):
     run(f"{ORACLE} --method {method} --seed 3 --budget 14 --out whole.csv")
     run(f"{ORACLE} --method {method} --seed 3 --budget 1")

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.labeling.session import Session
+from alcs_cdtm.labeling.file_session import FileSession
 
 LABEL = "label pool.csv --classes 3 --oracle truth --out l.csv --budget"
 LABELS, JOURNAL = Path("l.csv"), Path("l.csv.journal")
@@ -19,7 +18,6 @@ def started(pool, run):
     ("change", "reason"),
     [
         (lambda pool: pool[1:], "it has 59 rows, and had 60"),
-        (lambda pool: pool[::-1], "order of rows differ"),
         (lambda pool: pool.assign(age=pool.age + (pool.index == 3)), "differ in: age."),
         (lambda pool: pool.drop(columns="ticket"), "columns are gone: ticket"),
         (lambda pool: pool.assign(x=pool.age), "columns are new: x"),
@@ -68,9 +66,10 @@ def test_deleting_the_last_line_with_its_line_end_is_an_edit(started, run, cells
 
 
 def test_an_edit_during_a_session_is_not_overwritten(started, cells):
-    session = Session(read_table("pool.csv"), LABELS, {})
+    session = FileSession(Path("pool.csv"), LABELS)
+    row = session.ask()
     cells(LABELS).assign(label="edited").to_csv(LABELS, index=False)
-    session.tell("typed")
+    session.tell(row, "typed")
     assert list(cells(LABELS).label) == ["edited"] * 6 + ["typed"]
 
 
@@ -93,10 +92,10 @@ def test_a_torn_file_loses_nothing(started, run, path, tear):
 @pytest.mark.parametrize(
     ("path", "edit", "message"),
     [
-        (JOURNAL, lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
+        (JOURNAL, lambda text: text.replace('"version": 2', '"version": 3'), "Upgrade"),
         (JOURNAL, lambda text: text + "[]\n", "line 9 is damaged"),
         (LABELS, lambda text: text + "60,ok,1\n", "line 8, column 'row'"),
-        (LABELS, lambda text: text + "0,a,1\n0,b,1\n", "two different labels"),
+        (LABELS, lambda text: text + "0,a,\n0,b,\n", "two different labels"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_left_alone(started, run, path, edit, message):

@@ -28,6 +28,11 @@ def test_ask_tell_undo_and_resume_on_an_array(pool):
     assert list(loop.answers.items()) == list(whole.items()) and np.isnan(X[0, 0])
 
 
+def test_an_oracle_must_return_one_value(pool):
+    with pytest.raises(InputError, match="one value, such as a word or a number, not a list"):
+        label_pool(pool[["amount", "age"]], 2, lambda row: ["ok"], budget=2)
+
+
 def test_what_is_done_to_each_kind_of_column():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(

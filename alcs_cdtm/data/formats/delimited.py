@@ -76,7 +76,7 @@ def _decimal_columns(file: File, layout: Layout, body: list[Row]) -> set[int]:
     """Return the columns whose first rows prove a decimal point, and whose text nobody needs."""
     if len(file.utf8) <= MOST_BYTES_AS_TEXT:
         return set()
-    named = {name.casefold() for name in file.expected}
+    named = {name.casefold() for name in set(file.expected) - set(file.may_be_numbers)}
     columns = text_columns((layout.fitted(*row) for row in body), layout.width)
     return {
         place

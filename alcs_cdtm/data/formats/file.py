@@ -23,6 +23,10 @@ _BINARY = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}")
 
 
+def any_size(n_rows: int, names: Sequence[str]) -> None:
+    """The `SizeCheck` that refuses nothing."""
+
+
 @dataclass(frozen=True)
 class Reading:
     """How to read a file.
@@ -43,15 +47,17 @@ class Reading:
 class File:
     """The unpacked content of `source`.
 
-    A first row that holds one of the `expected` names is the header, and those columns keep their
-    text in any file. `check_size` gets the number of rows and the names as early as they are known.
+    A first row that holds one of the `expected` names is the header. Those columns keep their
+    text in any file, unless they `may_be_numbers`. `check_size` gets the number of rows and the
+    names as early as they are known.
     """
 
     source: str
     data: bytes
     reading: Reading
-    expected: Collection[str]
-    check_size: SizeCheck
+    expected: Collection[str] = ()
+    check_size: SizeCheck = any_size
+    may_be_numbers: Collection[str] = ()
 
     @cached_property
     def members(self) -> list[str]:

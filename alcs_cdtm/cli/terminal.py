@@ -1,0 +1,158 @@
+"""The terminal's view of a labelling session: one row, one answer."""
+
+import shlex
+import shutil
+import sys
+from contextlib import suppress
+
+import click
+
+from alcs_cdtm.cli.file_options import warn
+from alcs_cdtm.data.spelling import same_but_for_form
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.stability import LATEST, stability_note
+from alcs_cdtm.labeling.typed_labels import lookalike, tidy
+from alcs_cdtm.wording import printable
+
+_SKIP, _UNDO, _QUIT, _CORRECT, _RENAME = "/skip", "/undo", "/quit", "/correct", "/rename"
+_COMMANDS = {"?": _SKIP} | {word[:n]: word for word in (_SKIP, _UNDO, _QUIT) for n in (2, 5)}
+_HELP = (
+    "Type a label (Tab completes it), or /skip, /undo or /quit (/s, /u, /q); /correct ROW LABEL; "
+    "/rename OLD NEW. Every answer is saved at once."
+)
+_MOST_COLUMNS_SHOWN = 120
+_MOST_IN_ONE_LIST = 15
+_WIDEST_IN_GRID = 24
+
+
+def converse(session: FileSession) -> None:
+    """Ask until the user or the session stops. Everything is saved by then."""
+    if _on_terminal():
+        _complete_classes(session)
+    layout = _Layout(session)
+    if session.ask() is not None:
+        warn([_HELP])
+    while (row := session.ask()) is not None:
+        warn(session.file.take_notes())
+        layout.show(row)
+        if (answer := _read_answer(list(session.counts()))) == _QUIT:
+            return
+        _act(session, row, answer)
+        warn(session.file.take_notes())
+
+
+def was_meant(label: str, known: str) -> bool:
+    """Ask whether a new label is a slip for a known class or a command."""
+    question = printable(f"'{label}' would be a new class. Did you mean '{known}'?")
+    # abnormal resembles normal, and a hasty Enter must not lose a rare class.
+    default = True if same_but_for_form(label, known.removeprefix("/")) else None
+    return click.confirm(question, default=default, err=True)
+
+
+def classes_found(session: FileSession) -> str:
+    counts = session.counts()
+    found = ", ".join(f"{name} ({count})" for name, count in counts.most_common())
+    return f"Classes found ({len(counts)}; {session.n_classes} expected): {found or 'none'}"
+
+
+def _act(session: FileSession, row: int, answer: str) -> None:
+    if answer == _UNDO:
+        undone = session.undo()
+        warn(["There is nothing to undo." if undone is None else f"Took back row {undone}."])
+    elif answer.startswith((_CORRECT, _RENAME)) and answer not in session.counts():
+        try:
+            _amend(session, answer)
+        except InputError as error:
+            warn([str(error)])
+    else:
+        session.tell(row, None if answer == _SKIP else answer)
+        if answer != _SKIP and session.progress()[0] % LATEST == 0:
+            warn([stability_note(session)])
+
+
+def _amend(session: FileSession, typed: str) -> None:
+    words = []
+    with suppress(ValueError):
+        words = shlex.split(typed) if '"' in typed else typed.split()
+    if len(words) > 2 and words[0] == _CORRECT and words[1].isdecimal():
+        session.correct(int(words[1]), " ".join(words[2:]))
+    elif len(words) == 3 and words[0] == _RENAME:
+        session.rename(words[1], words[2])
+    else:
+        raise InputError('Write /correct ROW LABEL, or /rename OLD NEW with "quotes" round spaces.')
+
+
+def _read_answer(classes: list[str]) -> str:
+    """Return a label or a command, after querying anything that looks like a slip."""
+    while True:
+        # Python edits a line only if its prompt goes to standard output.
+        answer = tidy(click.prompt("Label", default="", show_default=False, err=not _on_terminal()))
+        if answer.lower() in _COMMANDS:
+            return _COMMANDS[answer.lower()]
+        if answer in classes or answer.startswith((_CORRECT, _RENAME)):
+            return answer
+        if not answer or answer.startswith("/"):
+            warn([_HELP])
+            continue
+        meant = lookalike(answer, classes)
+        if answer.lower() in ("skip", "undo", "quit", "q"):
+            meant = _COMMANDS[f"/{answer.lower()}"]
+        return meant if meant and was_meant(answer, meant) else answer
+
+
+def _on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _complete_classes(session: FileSession) -> None:
+    def completion(typed: str, turn: int) -> str | None:
+        names = [*session.counts(), _SKIP, _UNDO, _QUIT, f"{_CORRECT} ", f"{_RENAME} "]
+        fitting = [name for name in names if name.casefold().startswith(typed.casefold())]
+        fitting = [
+            name for name in fitting if name == printable(name) and (typed or name[0] != "/")
+        ]
+        return fitting[turn] if turn < len(fitting) else None
+
+    with suppress(ImportError):  # Windows has none, and its console edits lines by itself.
+        import readline
+
+        readline.set_completer(completion)
+        readline.set_completer_delims("")
+        is_macos = "libedit" in (readline.__doc__ or "")
+        readline.parse_and_bind("bind ^I rl_complete" if is_macos else "tab: complete")
+
+
+class _Layout:
+    """Gives each column one place for all rows. Many short ones go in a grid, to fit the screen."""
+
+    def __init__(self, session: FileSession) -> None:
+        self._session = session
+        names = list(session.shown(0))
+        self._n_hidden = len(names[_MOST_COLUMNS_SHOWN:])
+        names = names[:_MOST_COLUMNS_SHOWN]
+        widths = {name: session.pool[name].width for name in names}
+        short = [
+            n for n in names if widths[n] <= _WIDEST_IN_GRID and n not in session.settings.show
+        ]
+        self._grid = short if len(names) > _MOST_IN_ONE_LIST else []
+        self._listed = [name for name in names if name not in self._grid]
+        self._name_width = max(len(printable(name)) for name in names)
+        self._width = self._name_width + max((widths[name] for name in self._grid), default=0) + 5
+
+    def show(self, row: int) -> None:
+        done, total = self._session.progress()
+        kind = "Query" if self._session.audit_size is None else "Audit"
+        title = f"{kind} {done + 1}{f' of {total}' if total else ''}: row {row}"
+        click.secho(f"\n{title}", bold=True, err=True)
+        cells = self._session.shown(row)
+        lines = {n: printable(f"  {n:<{self._name_width}}  {cell}") for n, cell in cells.items()}
+        across = max(1, shutil.get_terminal_size().columns // self._width)
+        down = -(-len(self._grid) // across)
+        grid = (
+            "".join(lines[n].ljust(self._width) for n in self._grid[i::down]) for i in range(down)
+        )
+        for line in [*map(lines.__getitem__, self._listed), *grid]:
+            click.echo(line.rstrip(), err=True)
+        warn([f"  ... and {self._n_hidden} more columns"] * bool(self._n_hidden))
+        warn([classes_found(self._session)])

@@ -1,0 +1,174 @@
+"""Labelling a pool that is a file, with every answer saved before the next question."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from alcs_cdtm.data.formats.file import Reading
+from alcs_cdtm.data.kinds import find_id
+from alcs_cdtm.data.labels import Labels, read_labels
+from alcs_cdtm.data.reader import read_table
+from alcs_cdtm.data.spelling import twin_warnings
+from alcs_cdtm.data.table import Table
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.prepared import Prepared
+from alcs_cdtm.features.summary import table_notes
+from alcs_cdtm.files import beside, check_folder, check_output, journal_path
+from alcs_cdtm.labeling.label_file import LabelFile
+from alcs_cdtm.labeling.methods import DEFAULT_METHOD, build_selector, preparation_for
+from alcs_cdtm.labeling.saved_labels import load_journal
+from alcs_cdtm.labeling.session import Session
+from alcs_cdtm.labeling.settings import Settings, named_in
+from alcs_cdtm.labeling.stability import stability_note
+from alcs_cdtm.labeling.typed_labels import checked_text
+from alcs_cdtm.limits import check_size
+from alcs_cdtm.registry import SELECTORS, canonical_name
+from alcs_cdtm.wording import counted, listed
+
+_QUERIES_PER_CLASS = 5
+
+
+class FileSession(Session):
+    """A session on a pool and its label file. Opening it again resumes it.
+
+    `options` are the `Settings` given now; the others are remembered. `budget` counts the queries
+    of all runs together. Nothing is written until everything has been checked.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        out: Path | None = None,
+        options: Mapping[str, Any] | None = None,
+        *,
+        reading: Reading | None = None,
+        budget: int | None = None,
+        oracle: str | None = None,
+        labeller: str | None = None,
+        accept_changes: bool = False,
+    ) -> None:
+        self.pool_path, out, options = path, label_path(path, out), dict(options or {})
+        remembered = load_journal(out).settings
+        options["hidden"] = [*remembered.hidden, *filter(None, [oracle])]
+        options["method"] = canonical_name(
+            options.get("method") or remembered.method or DEFAULT_METHOD, SELECTORS
+        )
+        self.pool = pool = _read_pool(path, reading, remembered, options)
+        self._oracle = oracle and pool.column(oracle)
+        options["hidden"] = list(filter(pool.find, options["hidden"]))
+        self.settings = settings = remembered.merged(pool, options)
+        if settings.label and settings.label == self._oracle:
+            raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
+        if settings.classes is None:
+            raise InputError("Give `classes`, the number of classes you expect. A guess will do.")
+        selector = build_selector(options["method"], settings.seed)
+        if settings.method != remembered.method:
+            settings.preparation = preparation_for(selector)
+        schema = settings.schema_of(pool, settings.preparation)
+        settings.id = settings.id or find_id(pool, schema.ids)
+        self.file = LabelFile(out, pool, settings, labeller=labeller, accept_changes=accept_changes)
+        prepared = Prepared.of(pool, schema, selector)
+        for note in table_notes(pool, schema, prepared.steps):
+            self.file.note(note)
+
+        if budget is None and (oracle or not hasattr(selector, "queries")):
+            budget = _QUERIES_PER_CLASS * settings.classes
+        seeds = self._labels_in(settings.label).by_row() if settings.label else {}
+        super().__init__(
+            prepared.X, selector, settings.classes, self.file, seeds=seeds, budget=budget
+        )
+        self._open()
+        if seeds:
+            self.file.note(f"Starting from {counted(len(seeds), 'label')} in '{settings.label}'.")
+        if self.file.answers:
+            self.file.note(f"Resuming after {counted(len(self.file.answers), 'answer')} in {out}.")
+        if remembered.method not in (None, settings.method):
+            self.file.note(f"The method was {remembered.method}; {settings.method} takes over.")
+
+    def _open(self) -> None:
+        self.peek()  # A selector that cannot run fails here, before any file exists.
+        before = dict(self.file.answers)
+        self.file.open()
+        if self._state and before == self.file.answers:  # saved settings need no new loop
+            self._state = self._state._replace(revision=self.file.revision)
+
+    def shown(self, row: int) -> dict[str, str]:
+        """Return a row's original cells, without the columns that hold answers."""
+        secret = (self.settings.label, *self.settings.hidden)
+        names = dict.fromkeys([*self.settings.show, *self.pool])
+        return {name: self.pool[name][row] for name in names if name not in secret}
+
+    def answer_from_oracle(self) -> None:
+        self.answer_all(self._labels_in(str(self._oracle)).at)
+
+    def correct(self, row: int, label: str) -> None:
+        label = checked_text(label)
+        self.file.correct(row, None if label == "?" else label)
+        self.file.note(f"Row {row} is now {'skipped' if label == '?' else repr(label)}.")
+        self.restart()
+
+    def rename(self, old: str, new: str) -> None:
+        if (new := checked_text(new)) == "?":
+            raise InputError("A class cannot be named '?', which stands for no label.")
+        how = "merged into" if new in self.counts() else "renamed to"
+        self.file.rename(old, new, {str(label) for label in self.seeds.values()})
+        self.seeds = {row: new if label == old else label for row, label in self.seeds.items()}
+        self.file.note(f"'{old}' was {how} '{new}'.")
+        self.restart()
+
+    def closing_notes(self) -> list[str]:
+        """Say whether more labels would help, why none are asked for, and what is unsettled."""
+        notes = []
+        done, total = self.progress()
+        if self.audit_size is None and total is not None and done >= total:
+            notes.append("The budget is spent; raise `budget` to go on.")
+        elif len(self.known) == len(self.pool):
+            notes.append("No row is left to ask.")
+        if self._oracle is None or hasattr(self.selector, "provisional_predictions"):
+            notes += filter(None, [stability_note(self)])
+        waiting = [batch.file for batch in self.file.journal.batches if batch.file]
+        if self.is_spent and waiting:
+            notes.append(f"Other rows wait in {listed(waiting)}.")
+        return notes + self._open_questions()
+
+    def _open_questions(self) -> list[str]:
+        """Return what only a person can settle: disagreements, and classes that may be one."""
+        journal, questions = self.file.journal, []
+        for row, others in journal.disputes.items():
+            labels = {journal.answers.get(row) or self.seeds.get(row): journal.labellers.get(row)}
+            said = (f"'{label}'" + f" ({by})" * bool(by) for label, by in (labels | others).items())
+            name = f" ({self.pool[self.settings.id][row]})" if self.settings.id else ""
+            questions.append(
+                f"Disagreement on row {row}{name}: {' against '.join(said)}. The first counts "
+                f"until you settle it with `correct` {row} LABEL."
+            )
+        return questions + twin_warnings(self.counts(), "merge them with `rename` OLD NEW")
+
+    def _labels_in(self, column: str) -> Labels:
+        labels = read_labels(self.pool, column).renamed(self.settings.renamed)
+        for note in labels.notes:
+            self.file.note(note)
+        return labels
+
+
+def label_path(pool: Path, out: Path | None) -> Path:
+    out = out or beside(pool, "labels.csv")
+    check_folder(out)
+    check_output(out, [pool], labels=True)
+    if out.suffix.lower() in (".xlsx", ".tsv", ".gz", ".parquet", ".jsonl"):
+        raise InputError("The label file is CSV, so name it *.csv. For a workbook, use `batch`.")
+    if journal_path(out).resolve() == pool.resolve():
+        raise InputError(f"The journal of {out} would overwrite the pool. Choose another name.")
+    return out
+
+
+def _read_pool(
+    path: Path, reading: Reading | None, remembered: Settings, options: dict[str, Any]
+) -> Table:
+    selector = build_selector(options["method"], seed=0)
+    named = [*named_in(options), *remembered.named_columns()]
+
+    def refuse_too_large(n_rows: int, names: Sequence[str]) -> None:
+        check_size(selector, n_rows, max(len(names) - len(set(named)), 1))
+
+    return read_table(path, reading, expected=named, check_size=refuse_too_large)

@@ -1,0 +1,225 @@
+"""Reading a label file with its journal. The user may edit the file, so it has the last word."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from alcs_cdtm.data.dates import are_dates
+from alcs_cdtm.data.formats.file import read_bytes
+from alcs_cdtm.data.table import Table
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.files import journal_path
+from alcs_cdtm.labeling import label_csv
+from alcs_cdtm.labeling.fingerprint import Fingerprint
+from alcs_cdtm.labeling.journal import Answers, Journal
+from alcs_cdtm.labeling.label_csv import Lines, Remarks
+from alcs_cdtm.labeling.pool_change import LOST, PoolChange, compare
+from alcs_cdtm.labeling.settings import Settings
+from alcs_cdtm.wording import counted, listed
+
+
+def load_journal(labels: Path) -> Journal:
+    """Deleting the label file is the way to start afresh, so its old journal is not read."""
+    journal = Journal(journal_path(labels))
+    if labels.exists():
+        journal.catch_up()
+    return journal
+
+
+class SavedLabels:
+    """The labels of one pool, by its rows as they are now. It writes nothing.
+
+    What the journal lacks, such as the user's edits, is staged in it. Messages collect in `notes`.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        journal: Journal,
+        pool: Table,
+        fingerprint: Fingerprint,
+        settings: Settings,
+        *,
+        accept_changes: bool = False,
+    ) -> None:
+        self.path, self.journal, self._pool, self._id = path, journal, pool, settings.id
+        self.notes: list[str] = []
+        self.remarks: Remarks = {}
+        self.found = self._bytes()
+        if journal.pool is None:
+            self._start(fingerprint)
+        elif journal.pool == fingerprint:
+            self._take_in(self._lines(), np.arange(len(pool)))
+        else:
+            self._follow(journal.pool, fingerprint, accept_changes)
+
+    def reread(self) -> None:
+        """Take in what was edited since the file was last read or written."""
+        if (found := self._bytes()) != self.found:
+            self.found = found
+            self._take_in(self._lines(), np.arange(len(self._pool)))
+
+    def render(self) -> bytes:
+        return label_csv.render(self.journal.answers, self._pool, self._id, self.remarks)
+
+    def _bytes(self) -> bytes | None:
+        return read_bytes(self.path) if self.path.exists() else None
+
+    def _lines(self, *, is_same_pool: bool = True) -> Lines | None:
+        """Return None if the file says nothing that the journal does not."""
+        journal, content = self.journal, self.found
+        if content is None or journal.pool is None:
+            return None
+        if journal.rewriting and journal.rewriting["from"] == _digest(content):
+            content = journal.rewriting["to"].encode()  # a crash came before the new row numbers
+        id_name = journal.settings.id
+        whole = b""
+        if is_same_pool:
+            found_id = id_name and self._pool.find(id_name)
+            whole = label_csv.render(journal.answers, self._pool, found_id, {})
+        if content != whole and label_csv.is_torn(content, whole):
+            if journal.answers:
+                self.notes.append(f"{self.path} was cut short, so its journal's labels are used.")
+            return None
+        lines = Lines.parse(content, self.path, id_name)
+        lines.number_by_row(journal.pool.rows)
+        return lines
+
+    def _start(self, fingerprint: Fingerprint) -> None:
+        lines = Lines.parse(self.found or b"", self.path, self._id)
+        if self._id and lines.ids:
+            for place, row in enumerate(lines.rows_by_id(self._pool, self._id)):
+                if row is None:
+                    raise InputError(
+                        f"{lines.locate(str(lines.id_column), place)}: '{lines.ids[place]}' does "
+                        f"not name one row of {self._pool.source}. Correct or delete the line."
+                    )
+                lines.rows.append(row)
+        else:
+            lines.number_by_row(len(self._pool))
+        self.journal.stage(pool=fingerprint.model_dump())
+        for row, label in lines.answers().items():
+            self.journal.stage(row=row, label=label)
+        self.remarks = lines.remarks()
+        if lines.rows:
+            key = lines.id_column or "row number"
+            self.notes.append(f"{self.path} has no journal, so its labels are matched by {key}.")
+            self._announce_rewriting()
+
+    def _take_in(self, lines: Lines | None, new_rows: np.ndarray) -> None:
+        if lines is None:
+            return
+        self._check_ids(lines, new_rows)
+        before, edited = dict(self.journal.answers), lines.answers()
+        self.notes += _describe_edits(before, edited, self.path)
+        for row in before.keys() - edited.keys():
+            self.journal.stage(removed=row)
+        # Sorting the file does not change the order in which the queries were made.
+        for row, label in edited.items():
+            if before.get(row, "") != label:
+                self.journal.stage(row=row, label=label)
+        self.remarks = lines.remarks()
+
+    def _check_ids(self, lines: Lines, new_rows: np.ndarray) -> None:
+        id_name = self.journal.settings.id and self._pool.find(self.journal.settings.id)
+        if not (id_name and lines.ids) or are_dates(self._pool[id_name].spellings.texts[:1]).any():
+            return  # a spreadsheet rewrites dates beyond recognition
+        for place, (row, cell) in enumerate(zip(lines.rows, lines.ids, strict=True)):
+            own = self._pool[id_name][new_rows[row]] if new_rows[row] != LOST else cell
+            if cell and not label_csv.is_same_cell(cell, own):
+                raise InputError(
+                    f"{lines.locate(str(lines.id_column), place)}: row {row} is '{own}', not "
+                    f"'{cell}', so its label may be meant for another record. Correct the line."
+                )
+
+    def _follow(self, then: Fingerprint, now: Fingerprint, accept_changes: bool) -> None:
+        """Carry every label over to the row that its record has now."""
+        change = compare(then, now, self._pool, self.journal.settings)
+        new_rows = change.new_rows
+        is_in_place = np.array_equal(new_rows, np.arange(then.rows))
+        lines = self._lines(is_same_pool=is_in_place)
+        if change.problems and not accept_changes:
+            raise self._refusal(change, lines)
+        if not is_in_place:
+            self._find_lost(new_rows, lines)
+        if change.follows_ids and not accept_changes and self._lost(new_rows, lines):
+            change.problems.append("ids are missing")
+            raise self._refusal(change, lines)
+        self._take_in(lines, new_rows)
+        if lost := self._lost(new_rows, lines):
+            self.notes.append(f"Gone, so only the journal keeps their labels: {listed(lost)}.")
+        moved = {row: int(new_rows[row]) for row in self.journal.known_rows()}
+        moved = {old: new for old, new in sorted(moved.items()) if new != LOST}
+        self.journal.stage(pool=now.model_dump(), moved=list(moved.items()))
+        self.remarks = {
+            name: {moved[row]: cell for row, cell in cells.items() if row in moved}
+            for name, cells in self.remarks.items()
+        }
+        if not is_in_place:
+            self._announce_rewriting()
+        if not is_in_place or now.rows != then.rows:
+            grown = f"it has {counted(now.rows, 'row')}, and had {then.rows:,}"
+            how = change.problems or ["its rows were sorted" if now.rows == then.rows else grown]
+            said = f"{self._pool.source} has changed: {'; '.join(how)}"
+            self.notes.append(f"{said}. The labels follow their records.")
+
+    def _find_lost(self, new_rows: np.ndarray, lines: Lines | None) -> None:
+        """Look for changed records by their ids or, with none, where they were."""
+        id_name = self.journal.settings.id and self._pool.find(self.journal.settings.id)
+        taken = set(new_rows.tolist())
+        if id_name and lines and lines.ids:
+            guesses = dict(zip(lines.rows, lines.rows_by_id(self._pool, id_name), strict=True))
+        else:
+            is_unmoved = ((new_rows == LOST) | (new_rows == np.arange(len(new_rows)))).all()
+            rows = np.flatnonzero(new_rows[: len(self._pool)] == LOST).tolist()
+            guesses = dict(zip(rows, rows, strict=True)) if is_unmoved else {}
+        for row, guess in guesses.items():
+            if new_rows[row] == LOST and guess is not None and guess not in taken:
+                new_rows[row] = guess
+                taken.add(guess)
+
+    def _lost(self, new_rows: np.ndarray, lines: Lines | None) -> list[str]:
+        """Name the labelled records that were not found."""
+        rows = lines.rows if lines else list(self.journal.answers)
+        ids = lines.ids if lines and lines.ids else [""] * len(rows)
+        return [
+            f"{name} (was row {row})" if name else f"row {row}"
+            for row, name in zip(rows, ids, strict=True)
+            if new_rows[row] == LOST
+        ]
+
+    def _refusal(self, change: PoolChange, lines: Lines | None) -> InputError:
+        lost = self._lost(change.new_rows, lines) if (change.new_rows != LOST).any() else []
+        reasons = "; ".join(change.problems + [f"labelled among them: {listed(lost)}"] * bool(lost))
+        return InputError(
+            f"{self._pool.source} is not the pool that {self.path} was made for: {reasons}. No "
+            "label was changed. Restore the pool, or give `accept_changes`: labels then "
+            f"follow their {self.journal.settings.id or 'row number'}."
+        )
+
+    def _announce_rewriting(self) -> None:
+        if self.found:
+            text = self.render().decode()
+            self.journal.amend(rewriting={"from": _digest(self.found), "to": text})
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _describe_edits(before: Answers, after: Answers, path: Path) -> list[str]:
+    changes = {
+        "changed": [
+            f"row {row} from '{before[row] or ''}' to '{label or ''}'"
+            for row, label in after.items()
+            if before.get(row, label) != label
+        ],
+        "added": [f"row {row}" for row in after if row not in before],
+        "deleted": [f"row {row} ('{before[row] or ''}')" for row in before if row not in after],
+    }
+    return [
+        f"{path} was edited, and {counted(len(rows), 'line')} {how}: {listed(rows)}."
+        for how, rows in changes.items()
+        if rows
+    ]
