@@ -15,6 +15,7 @@ from alcs_cdtm.features.date_parts import DATE_PARTS
 # Categories get more than the least number of columns only within these bounds.
 _FEWEST_LEVELS = FIRST_RELEASE.most_levels
 _MOST_LEVEL_COLUMNS, _MOST_LEVEL_VALUES = 2000, 40_000_000
+_BLOCK_VALUES, _FEWEST_BLOCK_ROWS = 200_000, 4000
 _NO_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
 
 
@@ -36,6 +37,14 @@ class Encoded(NamedTuple):
     source: int
     levels: list[int]
     has_others: bool
+
+
+class State(NamedTuple):
+    """All that a preparation has learned, as plain data for a model file."""
+
+    scaled: list[Scaled]
+    encoded: list[Encoded]
+    marked: list[int]
 
 
 class Preparation(TransformerMixin, BaseEstimator):
@@ -88,6 +97,12 @@ class Preparation(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         values = validate_data(self, X, reset=False, dtype=float, ensure_all_finite="allow-nan")
         matrix = np.zeros((len(values), len(self.sources())))
+        step = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // max(matrix.shape[1], 1))
+        for start in range(0, len(values), step):  # so that the rows stay in the cache
+            self._write(values[start : start + step], matrix[start : start + step])
+        return matrix
+
+    def _write(self, values: np.ndarray, matrix: np.ndarray) -> None:
         for place, step in enumerate(self.scaled_):
             matrix[:, place] = _scaled(values[:, step.source], step)
         place = len(self.scaled_)
@@ -98,12 +113,23 @@ class Preparation(TransformerMixin, BaseEstimator):
             matrix[rows, place + np.where(is_kept, positions, len(levels))[rows]] = 1
             place += len(levels) + has_others
         matrix[:, place:] = np.isnan(values[:, self.marked_])
-        return matrix
 
     def sources(self) -> list[int]:
         """Return the input column that each output column comes from."""
         encoded = (e.source for e in self.encoded_ for _ in range(len(e.levels) + e.has_others))
         return [*(step.source for step in self.scaled_), *encoded, *self.marked_]
+
+    def state(self) -> State:
+        return State(self.scaled_, self.encoded_, self.marked_)
+
+    @classmethod
+    def restored(cls, schema: Schema, state: State) -> Self:
+        preparation = cls(schema)
+        preparation.scaled_, preparation.encoded_, preparation.marked_ = state
+        preparation.n_features_in_ = len(schema.features)
+        # A state that does not fit the schema fails here, and not on the user's rows.
+        preparation.transform(np.zeros((1, len(schema.features))))
+        return preparation
 
     def _scaling(self, source: int, part: str | None, column: np.ndarray) -> Scaled:
         known = column[~np.isnan(column)]

@@ -1,1 +1,5 @@
-"""Training on a user's labels, and classifying a table."""
+"""Training on a table of mixed columns, keeping the model, and classifying other tables."""
+
+from alcs_cdtm.prediction.model import Model
+
+__all__ = ["Model"]

@@ -1,116 +1,122 @@
-"""The labelled rows that `predict` learns from."""
+"""The rows that a model learns from, and the checks that they make sense."""
 
-from collections import Counter
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from alcs_cdtm.data.kinds import find_id, is_id
-from alcs_cdtm.data.labels import read_labels, sort_labels
-from alcs_cdtm.data.schema import FIRST_RELEASE, PLAIN, Schema
-from alcs_cdtm.data.spelling import twin_warnings
+from alcs_cdtm.data.labels import sort_labels
+from alcs_cdtm.data.numerals import parse
+from alcs_cdtm.data.schema import Schema
+from alcs_cdtm.data.spelling import matcher, twin_warnings
 from alcs_cdtm.data.table import Table
-from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.preparation import Preparation
-from alcs_cdtm.features.summary import later_table_notes, summary, table_notes
-from alcs_cdtm.labeling.journal import Settings
-from alcs_cdtm.labeling.label_file import LabelFile
-from alcs_cdtm.labeling.session import labels_in, merge_settings
-from alcs_cdtm.wording import counted, listed
+from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.wording import listed
 
 # Below this many labels, one row moves a class's recall by more than 0.2.
 _ENOUGH_LABELS = 5
+_MOST_CLASSES = 1000
+_LEAK_ROWS = 20_000
 
 
+@dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """A table's features and its labels, from a column, a label file, or both.
+    """The `values` of a whole table, and the class `y` of each of its labelled `rows`.
 
-    `check_size` is given the numbers of labels and of columns, first before any slow work.
+    `is_chosen` says that those rows may be no fair sample of the table.
     """
 
-    def __init__(
-        self,
-        table: Table,
-        label_path: Path | None,
-        options: dict[str, Any],
-        check_size: Callable[[int, int], None],
-    ) -> None:
-        file = LabelFile(label_path) if label_path else None
-        settings = merge_settings(table, file.journal.settings if file else Settings(), options)
-        if file is None:
-            settings.label = settings.label or table.label
-            if settings.label is None:
-                raise InputError(
-                    f"Say where the labels are: --label with a column of {table.source} "
-                    f"({listed(table)}), or --labels with the file that 'label' wrote."
-                )
-        was_oracle = settings.label in settings.hidden
-        answers = labels_in(table, settings.label) if settings.label and not was_oracle else {}
-        check_size(len(answers), len(set(table) - settings.no_features()))
-        self.schema = Schema.learn(
-            table,
-            ignore=settings.no_features(),
-            declared=settings.declared_kinds(),
-            options=FIRST_RELEASE if file else PLAIN,
-        )
-        self.values = self.schema.read(table)
-        self._whole = Preparation(self.schema).fit(self.values)
-        settings.id = settings.id or find_id(table, self.schema.ids)
-        self._id_column = settings.id
-        self.notes = table_notes(table, self.schema, summary(self.schema, self._whole, self.values))
-        self.notes += read_labels(table, settings.label).notes if settings.label else []
-        if was_oracle:
-            self.notes.append(f"'{settings.label}' was the oracle, so only {label_path} is used.")
-        if file:
-            file.read(table, settings)
-            answers |= file.answers
-            self.notes += file.notes
-        self.labels = {row: label for row, label in sorted(answers.items()) if label is not None}
-        check_size(len(self.labels), len(self._whole.sources()))
-        self.counts = Counter(self.labels.values())
-        self.classes = sort_labels(self.counts)
-        self._check_labels(str(label_path or f"{table.source}, column '{settings.label}'"))
-        if file is None and (blank := len(table) - len(self.labels)):
-            self.notes.append(f"Training leaves out {counted(blank, 'row')} with no label.")
-        codes = {label: code for code, label in enumerate(self.classes)}
-        self.X = self.values[list(self.labels)]
-        self.y = np.array([codes[label] for label in self.labels.values()])
+    table: Table
+    schema: Schema
+    values: np.ndarray
+    rows: np.ndarray
+    y: np.ndarray
+    classes: tuple[Any, ...]
+    is_chosen: bool
 
-    def _check_labels(self, source: str) -> None:
-        if len(self.classes) < 2:
-            held = f"only the class '{self.classes[0]}'" if self.classes else "no labels"
-            needed = "1 row of another class" if self.classes else "1 row of each"
-            raise InputError(
-                f"{source} holds {held}. Predicting takes two classes: label at least {needed}."
-            )
-        if len(self.classes) > max(50, len(self.labels) / 2):
-            raise InputError(
-                f"{source} has {len(self.classes):,} different values in {len(self.labels):,} "
-                "rows, so it holds ids or measurements, not classes. Name another with --label."
-            )
-        self.notes += twin_warnings(self.classes, f"correct them in {source}")
+    @classmethod
+    def of(
+        cls, table: Table, schema: Schema, labels: Mapping[int, Any], source: str, *, chosen: bool
+    ) -> Self:
+        """`source` says where the labels are. Fewer than half of the rows count as chosen."""
+        by_text = {str(label): label for label in set(labels.values())}
+        if len(by_text) < len(set(labels.values())):
+            raise InputError(f"{source} mixes labels such as 1 and '1'. Give them one type.")
+        classes = tuple(by_text[text] for text in sort_labels(by_text))
+        _check_classes(list(by_text), len(labels), len(table), source)
+        codes = {label: code for code, label in enumerate(classes)}
+        rows = np.sort(np.fromiter(labels, dtype=int))
+        y = np.array([codes[labels[row]] for row in rows.tolist()])
+        is_chosen = len(rows) < len(table) * (1 if chosen else 0.5)
+        return cls(table, schema, schema.read(table), rows, y, classes, is_chosen)
 
-    def shortfall(self) -> str | None:
-        """Say how many more labels each class needs for its recall to mean much."""
-        missing = [
-            f"{_ENOUGH_LABELS - self.counts[label]} more of '{label}'"
-            for label in self.classes
-            if self.counts[label] < _ENOUGH_LABELS
-        ]
-        if not missing:
+    @property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.y)
+
+    def labelled(self, matrix: np.ndarray) -> np.ndarray:
+        """Return the labelled rows of a matrix, with no copy if those are all."""
+        return matrix if len(self.rows) == len(matrix) else matrix[self.rows]
+
+    def position(self, positive: Any) -> int | None:
+        if positive is None:
             return None
-        return f"For {_ENOUGH_LABELS} labels per class, label {listed(missing, most=20)}."
+        names = [str(label) for label in self.classes]
+        if (place := matcher(names)(str(positive))) is None:
+            raise InputError(f"No label is '{positive}'. {suggestion(str(positive), names)}")
+        return place
 
-    def match(self, table: Table) -> tuple[np.ndarray, list[str]]:
-        """Read the features of the rows to predict, with notes on what is unusual in them."""
-        values = self.schema.read(table)
-        return values, later_table_notes(table, self.schema, self._whole, values)
+    def warnings(self) -> list[str]:
+        notes = twin_warnings(map(str, self.classes), "give them one spelling")
+        if leaks := self._leaking_columns():
+            notes.append(
+                f"Each of these columns alone gives every label away: {listed(leaks)}. If it is a "
+                "copy of the label, or is not known for new rows, leave it out with `ignore`."
+            )
+        missing = [
+            f"{_ENOUGH_LABELS - count} more of '{label}'"
+            for label, count in zip(self.classes, self.counts, strict=True)
+            if count < _ENOUGH_LABELS
+        ]
+        if missing:
+            needed = f"For {_ENOUGH_LABELS} labels per class, label {listed(missing, most=20)}."
+            notes.append(f"With so few labels the figures are rough. {needed}")
+        return notes
 
-    def id_in(self, table: Table) -> str | None:
-        """Return the id of the rows to predict: the training table's, or else one of their own."""
-        if self._id_column and (column := table.find(self._id_column)):
-            return column
-        used = {table.find(column) for column in self.schema.names}
-        return find_id(table, (c for c in table if c not in used and is_id(table, c)))
+    def _leaking_columns(self) -> list[str]:
+        """Name the columns in which each value, or each stretch of values, has one class."""
+        if len(self.y) - self.counts.max() < 2 * _ENOUGH_LABELS:
+            return []
+        sample = np.random.default_rng(0).permutation(len(self.y))[:_LEAK_ROWS]
+        y, leaks = self.y[sample], []
+        n_classes = len(np.unique(y))
+        for feature, column in zip(self.schema.features, self.values.T, strict=True):
+            levels, places = np.unique(column[self.rows[sample]], return_inverse=True)
+            pairs = np.unique(places * len(self.classes) + y)
+            if len(pairs) > len(levels) or n_classes < 2:
+                continue
+            n_stretches = 1 + np.count_nonzero(np.diff(pairs % len(self.classes)))
+            if n_stretches == n_classes or len(levels) * 2 * _ENOUGH_LABELS <= len(y):
+                leaks.append(feature.name)
+        return leaks
+
+
+def _check_classes(classes: list[str], n_labels: int, n_rows: int, source: str) -> None:
+    if len(classes) < 2:
+        held = f"only the class '{classes[0]}'" if classes else "no labels"
+        needed = "1 row of another class" if classes else "1 row of each"
+        raise InputError(
+            f"{source} holds {held}. Predicting takes two classes: label at least {needed}."
+        )
+    numbers = np.array([parse(label.replace(",", "."), ".") for label in classes[:_MOST_CLASSES]])
+    are_numbers = not np.isnan(numbers).any()
+    # A cold start holds about as many classes as labels, but not a table that is labelled whole.
+    most = max(20 if are_numbers and n_labels == n_rows else 50, n_labels / 2)
+    if are_numbers and (numbers != np.round(numbers)).any():
+        most = min(50, max(8, n_labels / 3))
+    if len(classes) > min(most, _MOST_CLASSES):
+        raise InputError(
+            f"{source} has {len(classes):,} different values in {n_labels:,} rows, so it holds "
+            "ids or measurements, not classes. Name another column with `label`."
+        )

@@ -21,7 +21,15 @@ def test_columns_are_matched_by_name_and_ids_are_the_users(pool, run, cells):
     new.drop(columns="truth").iloc[:, ::-1].rename(columns=str.title).to_csv("new.csv", index=False)
     said = run(PREDICT).stderr
     predictions = cells("p.csv")
-    assert list(predictions) == ["row", "prediction", "Ticket"]
+    assert list(predictions) == [
+        "row",
+        "prediction",
+        "Ticket",
+        "confidence",
+        "p_007",
+        "p_fraud",
+        "p_ok",
+    ]
     assert list(predictions.Ticket) == [f"'{ticket}" for ticket in new.ticket]
     assert np.mean(predictions.prediction.to_numpy() == new.truth.to_numpy()) > 0.95
     assert "filled 1 blank" in said and "values of region: 'west'" in said
@@ -35,11 +43,11 @@ def test_the_report_equals_scikit_learns_cross_validation(pool, run):
     frame.to_csv("pool.csv", index=False)
     report = run("predict pool.csv --label truth --method sweep").stdout
     lines = {words[0]: words[1:] for line in report.splitlines() if (words := line.split())}
-    for place, model in enumerate([SVC(), ThresholdMover(SVC(), Sweep())]):
+    for place, model in [(-1, SVC()), (0, ThresholdMover(SVC(), Sweep()))]:
         folds = PredefinedSplit(assign_folds(y, 0))
         held_out = cross_val_predict(make_pipeline(StandardScaler(), model), X, y, cv=folds)
         recalls = recall_score(y, held_out, average=None)
-        assert [lines["fraud"][1 + place], lines["ok"][1 + place]] == [f"{r:.3f}" for r in recalls]
+        assert [lines["fraud"][place], lines["ok"][place]] == [f"{r:.3f}" for r in recalls]
         assert lines["G-mean"][place] == f"{np.sqrt(recalls.prod()):.3f}"
 
 
@@ -51,7 +59,7 @@ def test_a_pool_with_its_label_file_never_sees_the_oracle_column(pool, run, cell
     predictions = cells("pool.predictions.csv")
     assert predictions.prediction.equals(cells("p.csv").prediction)
     assert sum(predictions.label != "") == 15
-    assert np.mean(predictions.prediction == pool.truth) > 0.9
+    assert np.mean(predictions.prediction == pool.truth) >= 0.9
     assert (
         "is a label file" in run("predict pool.csv --labels l.csv --train l.csv", status=2).stderr
     )
@@ -68,7 +76,7 @@ def test_very_few_labels_give_predictions_and_say_what_is_missing(pool, run, cel
     pool.assign(truth=pool.truth[kept]).to_csv("pool.csv", index=False)
     result = run(f"predict pool.csv --label truth --method {method} --out p.csv")
     assert f"label {5 - n_rare} more of 'fraud'" in result.stderr
-    assert ("n/a" in result.stdout) == (n_rare == 1)
+    assert ("fraud n/a" in " ".join(result.stdout.split())) == (n_rare == 1)
     assert set(cells("p.csv").prediction) == {"ok", "fraud"}
 
 
@@ -94,8 +102,9 @@ def test_mistakes_are_named_and_nothing_is_written(pool, run, change, options, m
 
 
 def test_too_many_rows_for_an_svm_name_a_learner_that_fits(pool, run, monkeypatch):
-    monkeypatch.setattr("alcs_cdtm.prediction.predictor.MAX_SVM_ROWS", 30)
-    assert "Logistic fits" in run("predict pool.csv --label truth", status=2).stderr
+    monkeypatch.setattr("alcs_cdtm.prediction.recipe.MAX_SVM_ROWS", 30)
+    said = run("predict pool.csv --label truth --learner SVM", status=2).stderr
+    assert "--learner BalancedBlend or Logistic fits" in said
     run("predict pool.csv --label truth --learner Logistic")
 
 

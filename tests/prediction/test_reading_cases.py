@@ -5,8 +5,7 @@ import pytest
 
 
 def g_mean(report):
-    [line] = [line for line in report.stdout.splitlines() if line.startswith("G-mean")]
-    return max(float(word) for word in line.split()[1:3] if word[0].isdigit())
+    return float(report.stdout.split("G-mean")[1].split()[0])
 
 
 def test_a_second_file_is_read_as_the_first_taught(cases, run, cells):

@@ -15,6 +15,7 @@ ARGUMENTS = {
         "MAED": "n_neighbors width alpha beta",
         "BalancedCover": "",
         "BatchSelector": "",
+        "DoubtCover": "",
         "FistaLOCP": "converged random_state",
         "Labeling": "selector X n_classes known budget",
         "RandomOrder": "random_state",
@@ -25,35 +26,45 @@ ARGUMENTS = {
         "CDTM": "eps min_samples classifier_per_cluster",
         "LocalThreshold": "random_state",
         "NeighborScore": "",
+        "ObjectiveCut": "objective positive random_state",
         "ODOC": "random_state",
         "OTHR": "",
         "Rule": "",
         "Sweep": "",
         "THR": "",
+        "Training": "",
         "ThresholdMover": "estimator rule",
     },
     "alcs_cdtm.workflows": {
         "PoolLabeling": "pool n_classes method known budget",
         "label_pool": "pool n_classes oracle budget method known",
     },
-    "alcs_cdtm.learners": {"ELMClassifier": "n_hidden random_state", "OneVsRestLogistic": "C"},
+    "alcs_cdtm.learners": {
+        "BalancedBlend": "objective positive random_state",
+        "ELMClassifier": "n_hidden random_state",
+        "OneVsRestLogistic": "C",
+    },
     "alcs_cdtm.data": {
         "Dataset": "name X y classes feature_names",
         "DatasetUnavailable": "",
         "load_dataset": "name",
-        "read_dataset": "path name label ignore header encoding sheet",
+        "read_dataset": "path name label ignore header encoding sheet prepare",
     },
+    "alcs_cdtm.prediction": {"Model": ""},
     "alcs_cdtm": {"InputError": ""},
 }
 FILE_FLAGS = "--out --id --ignore --categorical --numeric --seed --header --encoding --sheet"
+FILE_FLAGS += " --accept-changes --positive"
 FLAGS = {
     "run": "--out --jobs -j --datasets --methods --force --scheduler",
     "check": "--strict --configs --datasets",
     "compare": "--control --lower-is-better --wilcoxon --out --encoding --sheet",
     "datasets": "--out",
     "methods": "",
-    "label": f"--classes --budget --method --label --oracle --batch --batch-size {FILE_FLAGS}",
-    "predict": f"--train --label --labels --method --learner {FILE_FLAGS}",
+    "label": f"--classes --budget --method --label --oracle --batch --batch-size {FILE_FLAGS}"
+    " --audit --show --labeller --correct --rename",
+    "predict": f"--train --label --labels --method --learner {FILE_FLAGS}"
+    " --objective --save --model --report --metrics",
 }
 
 

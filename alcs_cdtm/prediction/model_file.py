@@ -1,0 +1,125 @@
+"""The model file: a zip archive of model.json and plain arrays. docs/files.md describes it.
+
+Nothing in it is code or a library's own state, so it is safe to open and outlives an upgrade.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel, NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
+
+from alcs_cdtm import __version__
+from alcs_cdtm.data.formats.file import check_bytes, read_bytes
+from alcs_cdtm.data.schema import Schema
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.preparation import Preparation, State
+from alcs_cdtm.files import check_output, write_atomically
+from alcs_cdtm.learners import BalancedBlend
+from alcs_cdtm.prediction.recipe import Recipe
+from alcs_cdtm.prediction.trained import Trained
+
+VERSION = 1
+_FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
+_DAMAGE = (
+    *(ValueError, KeyError, TypeError, IndexError, EOFError, MemoryError, RuntimeError, OSError),
+    *(zipfile.BadZipFile, zlib.error),
+)
+
+
+class _Description(BaseModel):
+    format: str = _FORMAT
+    version: int = VERSION
+    written_by: str = __version__
+    columns: Schema
+    preparation: State
+    recipe: Recipe
+    classes: tuple[StrictStr | StrictBool | StrictInt | StrictFloat, ...]
+    positive: NonNegativeInt
+    label: str | None
+    id: str | None
+
+
+def save_model(model: Trained, path: Path) -> None:
+    check_output(path)
+    classes = tuple(c.item() if isinstance(c, np.generic) else c for c in model.classes)
+    if odd := [label for label in classes if not isinstance(label, str | int | float)]:
+        raise InputError(f"Only text and numbers can be saved as labels, not {odd[0]!r}.")
+    description = _Description(
+        columns=model.schema,
+        preparation=model.preparation.state(),
+        recipe=model.recipe,
+        classes=classes,
+        positive=model.positive,
+        label=model.label,
+        id=model.id,
+    )
+    # Other libraries' classifiers have no lasting form, so they are fitted again when loaded.
+    learned = dict(zip("Xy", model.examples, strict=True)) if model.examples else None
+    arrays = {"marks": model.marks, **(learned or model.classifier.to_arrays())}
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        with archive.open(_DESCRIPTION, "w") as member:
+            member.write(description.model_dump_json(indent=1).encode())
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
+        check_bytes(path, sum(entry.file_size for entry in archive.infolist()))
+    write_atomically(path, content.getvalue())
+
+
+def load_model(path: Path) -> Trained:
+    content = read_bytes(path)
+    try:
+        return _restored(*_unpacked(content, path))
+    except _NewerFormat:
+        raise
+    except _DAMAGE as error:
+        reason = str(error).partition("\n")[0][:120] or type(error).__name__
+        raise InputError(
+            f"{path} is damaged, or is not a model file of alcs-cdtm ({reason}). Train it again "
+            "with `save`."
+        ) from None
+
+
+class _NewerFormat(InputError):
+    """Told apart from the errors of a damaged file, which are ValueErrors too."""
+
+
+def _unpacked(content: bytes, path: Path) -> tuple[_Description, dict[str, np.ndarray]]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_bytes("it", sum(entry.file_size for entry in archive.infolist()))
+        found = json.loads(archive.read(_DESCRIPTION))
+        if found["format"] != _FORMAT:
+            raise ValueError("another format")
+        if found["version"] > VERSION:
+            raise _NewerFormat(
+                f"{path} has format version {found['version']}, and this alcs-cdtm reads up to "
+                f"{VERSION}. Upgrade alcs-cdtm."
+            )
+        arrays = {
+            name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in archive.namelist()
+            if name != _DESCRIPTION
+        }
+    return _Description.model_validate(found), arrays
+
+
+def _restored(found: _Description, arrays: dict[str, np.ndarray]) -> Trained:
+    preparation = Preparation.restored(found.columns, found.preparation)
+    examples = None
+    if found.recipe.is_blend:
+        classifier = BalancedBlend.from_arrays(arrays)
+    else:
+        examples = arrays["X"], arrays["y"]
+        found.recipe.check_size(*arrays["X"].shape)
+        classifier = found.recipe.classifier(found.positive).fit(*examples)
+    codes = list(range(len(found.classes)))
+    is_whole = classifier.classes_.tolist() == codes and found.positive in codes
+    if not is_whole or classifier.n_features_in_ != len(preparation.sources()):
+        raise ValueError("its parts do not fit together")
+    fitted = (found.columns, preparation, found.recipe, classifier, found.classes, found.positive)
+    return Trained(*fitted, found.label, found.id, arrays["marks"].astype(float), examples)

@@ -1,0 +1,30 @@
+"""What `predict` found, for the files and the reports to show."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from alcs_cdtm.data.table import Table
+from alcs_cdtm.prediction.evaluation import Evaluation
+from alcs_cdtm.prediction.labelled_file import LabelledFile
+from alcs_cdtm.prediction.trained import Trained
+from alcs_cdtm.prediction.verdicts import Verdicts
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The `verdicts` on the rows of `table`. The most trustworthy evaluation comes first."""
+
+    model: Trained
+    table: Table
+    values: np.ndarray
+    verdicts: Verdicts
+    id_column: str | None
+    file: LabelledFile | None  # None if the model was loaded
+    is_training_table: bool
+    evaluations: list[Evaluation] = field(default_factory=list)
+
+    @property
+    def predicted_counts(self) -> dict[str, int]:
+        counts = np.bincount(self.verdicts.codes, minlength=len(self.model.classes))
+        return dict(zip(map(str, self.model.classes), counts.tolist(), strict=True))

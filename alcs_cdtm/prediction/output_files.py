@@ -1,0 +1,84 @@
+"""The files that `predict` writes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from alcs_cdtm.data.writing import check_format, write_table
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.files import beside, check_folder, check_output, write_atomically
+from alcs_cdtm.labeling.batches import is_sheet
+from alcs_cdtm.labeling.label_csv import output_name
+from alcs_cdtm.prediction.model_file import save_model
+from alcs_cdtm.prediction.outcome import Outcome
+from alcs_cdtm.prediction.page import is_our_page, render_page
+
+_DECIMALS = 6
+_METRICS_HEADER = ["source", "class", "metric", "value", "low", "high"]
+
+
+@dataclass
+class OutputFiles:
+    """With no name of its own, the `report` goes beside the predictions."""
+
+    predictions: Path
+    report: Path | None = None
+    metrics: Path | None = None
+    model: Path | None = None
+
+    def check(self, inputs: list[Path | None]) -> None:
+        """Refuse, before any work, what could not be written or would replace a file in use."""
+        paths = list(filter(None, (self.predictions, self.report, self.metrics, self.model)))
+        for place, path in enumerate(paths):
+            check_folder(path)
+            check_output(path, [*inputs, *paths[:place]])
+            if path.suffix.lower() == ".xlsx" and is_sheet(path):
+                raise InputError(
+                    f"{path} is a batch, so it is not overwritten. Choose another name."
+                )
+        for path in filter(None, (self.predictions, self.metrics)):
+            check_format(path)
+
+    def write(self, outcome: Outcome) -> list[str]:
+        """Return a note if the page was not written."""
+        write_table(self.predictions, _prediction_rows(outcome))
+        if self.model:
+            save_model(outcome.model, self.model)
+        if self.metrics:
+            write_table(self.metrics, [_METRICS_HEADER, *_metric_rows(outcome)])
+        page = self.report or beside(self.predictions, "html")
+        if self.report is None and not self.predictions.is_file():
+            return []
+        if self.report is None and page.exists() and not is_our_page(page):
+            return [f"{page} is a file of yours, so no page was written. Name one with `report`."]
+        write_atomically(page, render_page(outcome))
+        self.report = page
+        return []
+
+
+def _prediction_rows(outcome: Outcome) -> Iterator[Sequence[object]]:
+    model, table, id_column = outcome.model, outcome.table, outcome.id_column
+    figures = model.figures(outcome.verdicts)
+    rows = range(len(table))
+    names = [str(label) for label in model.classes]
+    predictions = map(names.__getitem__, outcome.verdicts.codes)
+    columns: dict[str, Iterable[object]] = {"row": rows, "prediction": predictions}
+    if id_column:
+        name = f"pool_{id_column}" if id_column in figures else output_name(id_column)
+        columns[name] = table[id_column].tolist()
+    if outcome.file and outcome.is_training_table:
+        given = outcome.file.labels
+        columns["label"] = (given.get(row, "") for row in rows)
+    columns |= {name: map(float, values.round(_DECIMALS)) for name, values in figures.items()}
+    yield list(columns)
+    yield from zip(*columns.values(), strict=True)
+
+
+def _metric_rows(outcome: Outcome) -> Iterator[Sequence[object]]:
+    for evaluation in outcome.evaluations:
+        metrics = evaluation.estimate.metrics
+        for label, metric, *numbers in metrics[metrics["metric"] != "count"].to_numpy().tolist():
+            shown = (None if pd.isna(number) else round(number, _DECIMALS) for number in numbers)
+            yield [evaluation.source, label, metric, *shown]

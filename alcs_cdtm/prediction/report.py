@@ -1,0 +1,50 @@
+"""The figures of a prediction as text, which the terminal and the page both show."""
+
+from typing import Any
+
+import numpy as np
+
+from alcs_cdtm.prediction.evaluation import Evaluation
+from alcs_cdtm.prediction.outcome import Outcome
+
+
+def headline(outcome: Outcome) -> str:
+    model = outcome.model
+    is_about_one = model.recipe.objective not in ("balanced", "accuracy") and model.cut
+    is_macro = model.recipe.objective == "f1" and len(model.classes) > 2
+    about = f" for '{model.classes[model.positive]}'" if is_about_one and not is_macro else ""
+    counts = ", ".join(f"{name} ({n:,})" for name, n in outcome.predicted_counts.items())
+    return f"{model.recipe}{about} predicts: {counts}."
+
+
+def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
+    """Return a header, and a line for each class and each mean. Brackets hold 95% intervals."""
+    metrics = evaluation.estimate.metrics.set_index(["class", "metric"])
+    classes = evaluation.estimate.confusion.index
+
+    def cell(label: str, metric: str) -> str:
+        return _with_interval(metrics.loc[label, metric], is_count=metric == "count")
+
+    header = ["class", "recall", "precision", "rows"]
+    lines = [[name, *(cell(name, m) for m in ("recall", "precision", "count"))] for name in classes]
+    means = {"G-mean": "g_mean", "Mean": "balanced_accuracy"}
+    is_measured = metrics["value"].xs("recall", level="metric").count() > 1
+    lines += [[name, cell("", m) if is_measured else "n/a", "", ""] for name, m in means.items()]
+    if (unmoved := evaluation.unmoved_recalls) is not None:
+        measured = unmoved[~np.isnan(unmoved)]
+        plain_means = [np.prod(measured ** (1 / len(measured))), measured.mean()]
+        header.append("recall with no move")
+        for line, recall in zip(
+            lines, [*unmoved, *(plain_means if is_measured else [np.nan] * 2)], strict=True
+        ):
+            line.append("n/a" if np.isnan(recall) else f"{recall:.3f}")
+    return header, lines
+
+
+def _with_interval(line: Any, *, is_count: bool) -> str:
+    value, low, high = line[["value", "low", "high"]]
+    if np.isnan(value):
+        return "n/a"
+    if is_count:
+        return f"{value:,.0f}" + (f" ({low:,.0f}-{high:,.0f})" if low < high else "")
+    return f"{value:.3f} ({low:.2f}-{high:.2f})"
