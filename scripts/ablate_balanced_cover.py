@@ -55,7 +55,7 @@ class SingleFarthest(_Cover):
 
 
 class NoMedoid(_Cover):
-    def best_cover(self, rows: np.ndarray) -> int:
+    def best_cover(self, rows: np.ndarray, gaps: np.ndarray) -> int:
         return int(rows[self.shuffled[rows].argmin()])
 
 

@@ -103,9 +103,8 @@ class Preparation(TransformerMixin, BaseEstimator):
         return matrix
 
     def _write(self, values: np.ndarray, matrix: np.ndarray) -> None:
-        for place, step in enumerate(self.scaled_):
-            matrix[:, place] = _scaled(values[:, step.source], step)
-        place = len(self.scaled_)
+        if place := len(self.scaled_):
+            matrix[:, :place] = np.array([_scaled(values[:, s.source], s) for s in self.scaled_]).T
         for source, levels, has_others in self.encoded_:
             positions = np.searchsorted(levels, values[:, source])
             is_kept = np.append(levels, np.nan)[positions] == values[:, source]
@@ -132,13 +131,14 @@ class Preparation(TransformerMixin, BaseEstimator):
         return preparation
 
     def _scaling(self, source: int, part: str | None, column: np.ndarray) -> Scaled:
-        known = column[~np.isnan(column)]
-        fill = float(np.median(known)) if len(known) else 0.0
+        is_blank = np.isnan(column)
+        known = column[~is_blank] if is_blank.any() else column
+        fill = _median(known) if len(known) else 0.0
         if self.scale == "none" or not len(known):
             return Scaled(source, part, fill)
         # Dividing by a power of two is exact, and keeps tiny values' squares from vanishing.
         exponent = int(np.frexp(max(known.max(), -known.min()))[1])
-        filled = np.ldexp(known if len(known) == len(column) else _filled(column, fill), -exponent)
+        filled = _halved(column if known is column else _filled(column, fill), exponent)
         spread = float(filled.std() if self.scale == "standard" else np.ptp(filled))
         if spread <= _NO_SPREAD:
             return Scaled(source, part, fill, centre=fill)
@@ -170,6 +170,18 @@ def _encoding(source: int, counts: np.ndarray, most: int) -> Encoded:
     return Encoded(source, sorted(kept.tolist()), has_others=True)
 
 
+def _median(values: np.ndarray) -> float:
+    """NumPy's partitions at three places, which takes several times as long as at one."""
+    middle = len(values) // 2
+    parted = np.partition(values, middle)
+    lower = parted[middle] if len(values) % 2 else parted[:middle].max()
+    return float((lower + parted[middle]) / 2)
+
+
+def _halved(values: np.ndarray, times: int) -> np.ndarray:
+    return values * 2.0**-times if abs(times) < 1000 else np.ldexp(values, -times)
+
+
 def _filled(column: np.ndarray, fill: float) -> np.ndarray:
     return np.where(np.isnan(column), fill, column)
 
@@ -177,7 +189,7 @@ def _filled(column: np.ndarray, fill: float) -> np.ndarray:
 def _scaled(column: np.ndarray, step: Scaled) -> np.ndarray:
     values = _filled(DATE_PARTS[step.date_part](column) if step.date_part else column, step.fill)
     with np.errstate(over="ignore"):  # a new row may lie ever so far from tiny training values
-        np.ldexp(values, -step.exponent, out=values)
+        values = _halved(values, step.exponent)
         values -= step.centre
         values *= step.factor
     values += step.offset

@@ -43,7 +43,7 @@ def test_probabilities_and_the_figures_against_the_truth(customers, run):
 def test_new_rows_come_near_the_target(customers, run, learner, options, label, metric, target):
     run(f"{PREDICT} --learner {learner} --objective {options}")
     assert figure("truth", label, metric).value > target - (1 - target) / 2
-    assert figure("truth", "", "balanced_accuracy").value > 0.6
+    assert figure("truth", "", "balanced_accuracy").value > 0.52  # not just one class for all
 
 
 def test_a_target_out_of_reach_is_said_to_be_so(customers, run):

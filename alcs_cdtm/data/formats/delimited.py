@@ -5,7 +5,7 @@ cannot take, such as rows of unequal length or aligned columns, goes through the
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -19,13 +19,14 @@ from alcs_cdtm.data.formats.dialect import Dialect, find_dialect
 from alcs_cdtm.data.formats.file import File
 from alcs_cdtm.data.formats.layout import SAMPLE_ROWS, Layout, Row
 from alcs_cdtm.data.formats.text_columns import PADDING, stripped, text_columns
-from alcs_cdtm.data.numerals import NO_VALUE
+from alcs_cdtm.data.numerals import NO_VALUE, is_blank, parse
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
 # In a larger file, columns of decimals are kept as numbers alone, which takes half the memory.
 MOST_BYTES_AS_TEXT = 16_000_000
 _BLOCK_BYTES = 2**22
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?")
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 _FILLED_ROW = re.compile(rb'[^\s,;|](?<!")(?:[^"\r\n]++|"[^"]*+")*+|(?:"[^"]*+"[^"\r\n]*+)++')
 
@@ -77,14 +78,18 @@ def _decimal_columns(file: File, layout: Layout, body: list[Row]) -> set[int]:
     if len(file.utf8) <= MOST_BYTES_AS_TEXT:
         return set()
     named = {name.casefold() for name in set(file.expected) - set(file.may_be_numbers)}
-    columns = text_columns((layout.fitted(*row) for row in body), layout.width)
+    columns = list(zip(*(layout.fitted(*row) for row in body), strict=True))
     return {
         place
-        for place, column in enumerate(map(Column, columns[:-1]))  # the last may be the label
-        if layout.names[place].casefold() not in named
-        and column.plain_numbers() is not None
-        and column.proven_mark == "."
+        for place, cells in enumerate(columns[:-1])  # the last may be the label
+        if layout.names[place].casefold() not in named and _prove_a_point(cells)
     }
+
+
+def _prove_a_point(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if not is_blank(cell)]
+    is_plain = all(map(_PLAIN_NUMBER.fullmatch, filled))
+    return is_plain and any(np.isnan(parse(cell, ",")) for cell in filled)
 
 
 def _read_at_once(
@@ -101,7 +106,7 @@ def _read_at_once(
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.separator,
                 quote_char='"' if dialect.is_quoted else False,
-                newlines_in_values=dialect.is_quoted and b'"' in text,
+                newlines_in_values=dialect.is_quoted and text.find(b'"', start) >= 0,
                 ignore_empty_lines=False,  # they count as lines
             ),
             pyarrow.csv.ConvertOptions(column_types=types, null_values=blanks, check_utf8=False),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ class Layout:
     def width(self) -> int:
         return len(self.first[1])
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """The header's cells; empty texts if there is none."""
         return [" ".join(name.split()) if self.has_header else "" for name in self.first[1]]

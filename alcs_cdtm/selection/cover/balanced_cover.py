@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import islice
 from math import isqrt
 
 import numpy as np
@@ -12,6 +13,8 @@ from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 
 _SAMPLE_ROWS = 1024
+_LARGE_POOL = 30_000
+_HEAD_SHARES = (64, 16, 4)  # each head of a large pool is one part in this many
 _SKIPPED = -1  # the owner of rows nearest to a "cannot tell"
 _ROUNDING_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
 
@@ -37,27 +40,44 @@ class BalancedCover(Selector):
     def queries_after(
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
-        return _Cover(X, n_classes).queries_after(known)
+        cover = _LargeCover if len(X) >= _LARGE_POOL else _Cover
+        return cover(X, n_classes).queries_after(known)
 
 
-class _Cover:
-    """How well the answers so far cover each row of a pool.
+class _Gaps:
+    """How well the answers so far cover the rows `Z`.
 
     A row's *gap* is its least distance to an asked row, each distance divided by the *reach* of
     the asked row. Its *owner* is the answer to that nearest row, the earliest if several tie.
     """
 
+    def __init__(self, Z: np.ndarray) -> None:
+        self.Z = Z
+        self.plain_gaps = np.full(len(Z), np.inf)  # not divided by any reach
+        self.gaps = np.full(len(Z), np.inf)
+        self.owners = np.full(len(Z), _SKIPPED)
+        self.n_answers = 0
+
+    def cover_from(self, point: np.ndarray, reach: float, answer: int | None) -> None:
+        lengths = distances(point[None], self.Z)[0]
+        np.minimum(self.plain_gaps, lengths, out=self.plain_gaps)
+        lengths /= reach
+        self.owners[lengths * (1 + TOLERANCE) < self.gaps] = _SKIPPED if answer is None else answer
+        np.minimum(self.gaps, lengths, out=self.gaps)
+        self.n_answers += 1
+
+
+class _Cover(_Gaps):
+    """The gaps of a whole pool, and the choice of the next row from them."""
+
     def __init__(self, X: np.ndarray, n_classes: int) -> None:
-        self.Z = self.scaled(X)
+        super().__init__(self.scaled(X))
         self.n_classes = n_classes
         self.squared_norms = np.einsum("ij,ij->i", self.Z, self.Z)
         self.reach = self.reaches()
         self.shuffled = np.random.default_rng(0).permutation(len(X))
         self.is_asked = np.zeros(len(X), dtype=bool)
         self.label_counts: Counter[int] = Counter()
-        self.plain_gaps = np.full(len(X), np.inf)  # not divided by any reach
-        self.gaps = np.full(len(X), np.inf)
-        self.owners = np.full(len(X), _SKIPPED)
 
     def queries_after(self, known: Mapping[int, int | None]) -> Queries:
         for row, answer in known.items():
@@ -88,12 +108,11 @@ class _Cover:
         return np.sqrt(self.squared_norms + (self.squared_norms.mean() or 1.0))
 
     def record(self, row: int, answer: int | None) -> None:
+        self.count(row, answer)
+        self.cover_from(self.Z[row], self.reach[row], answer)
+
+    def count(self, row: int, answer: int | None) -> None:
         self.is_asked[row] = True
-        lengths = distances(self.Z[[row]], self.Z)[0]
-        np.minimum(self.plain_gaps, lengths, out=self.plain_gaps)
-        lengths /= self.reach[row]
-        self.owners[lengths * (1 + TOLERANCE) < self.gaps] = _SKIPPED if answer is None else answer
-        np.minimum(self.gaps, lengths, out=self.gaps)
         if answer is not None:
             self.label_counts[answer] += 1
 
@@ -101,10 +120,11 @@ class _Cover:
         if not self.is_asked.any():
             return int(first_smallest(self.reach))
         in_group = self.farthest(is_open) if self.is_searching() else self.poorest(is_open)
-        return self.best_cover(np.sort(self.shuffled[in_group[self.shuffled]][:_SAMPLE_ROWS]))
+        rows = np.sort(self.shuffled[in_group[self.shuffled]][:_SAMPLE_ROWS])
+        return self.best_cover(rows, self.gaps[rows])
 
     def is_searching(self) -> bool:
-        return len(self.label_counts) < self.n_classes and bool(self.is_asked.sum() % 2)
+        return len(self.label_counts) < self.n_classes and np.count_nonzero(self.is_asked) % 2 == 1
 
     def farthest(self, is_open: np.ndarray) -> np.ndarray:
         """Mark the √n of the n open rows that are farthest from the asked rows, and any ties."""
@@ -113,19 +133,23 @@ class _Cover:
 
     def poorest(self, is_open: np.ndarray) -> np.ndarray:
         """Mark the open rows whose owners hold the fewest labels."""
+        counts = self.owners_labels()[self.owners]
+        return is_open & (counts == counts[is_open].min())
+
+    def owners_labels(self) -> np.ndarray:
+        """Return the number of labels of each class, and last what the skips count as."""
         held = np.bincount(np.fromiter(self.label_counts.elements(), dtype=int))
         # Skips count as a class that is never behind: one stray skip starts no run of queries
         # around it, and a region that nobody can label gets no more turns than a class does.
-        skips = self.is_asked.sum() - held.sum()
-        counts = np.append(held, held.max(initial=skips))[self.owners]
-        return is_open & (counts == counts[is_open].min())
+        skips = np.count_nonzero(self.is_asked) - held.sum()
+        return np.append(held, held.max(initial=skips))
 
-    def best_cover(self, rows: np.ndarray) -> int:
+    def best_cover(self, rows: np.ndarray, gaps: np.ndarray) -> int:
         """Return the one of `rows` that would leave their summed gaps smallest; ties to the first.
 
         A matrix product finds the contenders, and subtraction decides between them.
         """
-        Z, gaps, reach = self.Z[rows], self.gaps[rows], self.reach[rows, None]
+        Z, reach = self.Z[rows], self.reach[rows, None]
 
         def gaps_left(lengths: np.ndarray, reach: np.ndarray) -> np.ndarray:
             lengths /= reach
@@ -133,7 +157,8 @@ class _Cover:
 
         centred = Z - Z.mean(axis=0)
         norms = np.einsum("ij,ij->i", centred, centred)
-        squares = centred @ (-2 * centred.T)
+        squares = centred @ centred.T  # as it is symmetric, BLAS computes only half
+        squares *= -2
         squares += norms
         squares += norms[:, None]
         rough = gaps_left(np.sqrt(np.abs(squares, out=squares), out=squares), reach)
@@ -141,3 +166,42 @@ class _Cover:
         error = len(rows) * length_error / reach.min()
         close = rough - error <= (rough.min() + error) * (1 + TOLERANCE)
         return int(rows[close][first_smallest(gaps_left(distances(Z[close], Z), reach[close]))])
+
+
+class _LargeCover(_Cover):
+    """Makes the same choices, but measures only a *head* of the shuffled rows where that will do.
+
+    A group's sample is its first rows in that order. If a head holds them all, the gaps of the
+    other rows can wait.
+    """
+
+    def queries_after(self, known: Mapping[int, int | None]) -> Queries:
+        heads = [_Gaps(self.Z[self.shuffled[: len(self.Z) // part]]) for part in _HEAD_SHARES]
+        answers = dict(known)
+        for asked, answer in answers.items():
+            self.count(asked, answer)
+        while True:
+            if (row := self.from_a_head(heads, answers)) is None:
+                self.bring_up_to_date(self, answers)
+                if not (is_open := self.plain_gaps > 0).any():
+                    break
+                row = self.next_row(is_open)
+            answers[row] = yield row
+            self.count(row, answers[row])
+        yield from super().queries_after({})
+
+    def from_a_head(self, heads: list[_Gaps], answers: Mapping[int, int | None]) -> int | None:
+        if not answers or self.is_searching():
+            return None
+        labels = self.owners_labels()
+        for head in heads:
+            self.bring_up_to_date(head, answers)
+            in_group = (head.plain_gaps > 0) & (labels[head.owners] == labels.min())
+            if len(places := np.flatnonzero(in_group)[:_SAMPLE_ROWS]) == _SAMPLE_ROWS:
+                places = places[np.argsort(self.shuffled[places])]
+                return self.best_cover(self.shuffled[places], head.gaps[places])
+        return None
+
+    def bring_up_to_date(self, gaps: _Gaps, answers: Mapping[int, int | None]) -> None:
+        for row, answer in islice(answers.items(), gaps.n_answers, None):
+            gaps.cover_from(self.Z[row], self.reach[row], answer)

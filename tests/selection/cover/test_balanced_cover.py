@@ -102,3 +102,18 @@ def test_every_class_of_an_embedding_is_found_early():
     X = latent @ rng.normal(size=(32, 512)) + 4 * rng.normal(size=(len(y), 512))
     X /= np.linalg.norm(X, axis=1, keepdims=True)
     assert len(set(y[picks(BalancedCover(), X, 6, y, 18)])) == 6
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 4])
+def test_the_heads_of_a_large_pool_give_the_whole_pools_order(monkeypatch, n_classes):
+    rng = np.random.default_rng(n_classes)
+    y = rng.choice(3, 700, p=[0.7, 0.25, 0.05])
+    X = (rng.normal(size=(700, 2)) + y[:, None]).round(1)
+    answers = [None if row % 9 == 0 else int(label) for row, label in enumerate(y)]
+    monkeypatch.setattr(balanced_cover, "_SAMPLE_ROWS", 5)
+    orders = []
+    for large in (1, 10**9):
+        monkeypatch.setattr(balanced_cover, "_LARGE_POOL", large)
+        loop = Labeling(BalancedCover(), X, n_classes, known={3: answers[3]})
+        orders.append(list(loop.run(answers.__getitem__)))
+    assert orders[0] == orders[1] and len(orders[0]) == 700
