@@ -3,6 +3,7 @@
 Commands import their work inside their bodies, so that ``--help`` loads no numerical library.
 """
 
+import atexit
 import gc
 import sys
 from io import TextIOWrapper
@@ -42,8 +43,9 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="alcs-cdtm")
 def main() -> None:
     """Learn from imbalanced data: choose rows to label, move thresholds, compare methods."""
-    # Importing the numerical libraries makes so many objects that collecting took a fifth of it.
+    # The numerical libraries make so many objects that collecting them slows start and exit.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # A redirected stream may have a narrow encoding, which a label such as "Rückgabe" would break.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -43,6 +43,8 @@ def column_kind(table: Table, name: str) -> str:
         n_values = len(column.spellings.texts)
         is_grouping = 1 < n_values <= min(len(column) / _ROWS_PER_GROUP, _MOST_GROUPS)
         return CATEGORY if is_grouping else ID
+    if not column.is_text and _are_measurements(np.asarray(column.cells[:100], dtype=float)):
+        return NUMBER
     if column.holds_only_numbers and _has_a_number(column):
         return _text_kind(column) if _is_padded_codes(column) else _number_kind(table, name)
     texts, _, counts = column.spellings
@@ -78,6 +80,11 @@ def _is_empty(column: Column) -> bool:
     return (
         column.spellings.texts.to_pylist() == [""] if column.is_text else not _has_a_number(column)
     )
+
+
+def _are_measurements(values: np.ndarray) -> bool:
+    """No further number can make a constant or an id of a column that holds these."""
+    return len(np.unique(values[np.isfinite(values) & (values != np.round(values))])) > 1
 
 
 def _has_a_number(column: Column) -> bool:

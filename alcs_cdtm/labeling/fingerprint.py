@@ -4,6 +4,7 @@ Journals store them, so the arithmetic here is part of their format.
 """
 
 import base64
+import math
 import zlib
 from typing import Self
 
@@ -19,6 +20,7 @@ from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
 _EXACT = 2**53  # a float holds no longer id
+_BLOCK = 2**15
 _MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)  # those of SplitMix64
 
 
@@ -51,7 +53,7 @@ class Fingerprint(BaseModel):
 
     @model_validator(mode="after")
     def _has_every_record(self) -> Self:
-        if self.records is not None and len(self.record_hashes()) != self.rows:
+        if self.records is not None and len(self.records) != 4 * math.ceil(8 * self.rows / 3):
             raise ValueError("the hashes do not match the rows")
         return self
 
@@ -64,7 +66,7 @@ def _cell_keys(pool: Table, name: str) -> np.ndarray:
     except InputError:
         mark = "."
     values = column.plain_numbers() if mark == "." else None
-    if values is not None and not (np.abs(values) >= _EXACT).any():
+    if values is not None and not max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= _EXACT:
         return _bits(values)
     texts, of_rows, _ = column.spellings
     is_number = numerals.are_numbers(texts, mark)
@@ -97,8 +99,11 @@ def _bits(values: np.ndarray) -> np.ndarray:
 
 
 def _mixed(keys: np.ndarray) -> np.ndarray:
-    for mixer in _MIXERS:
-        keys ^= keys >> 31
-        keys *= np.uint64(mixer)
-    keys ^= keys >> 31
+    """Scramble the bits in place, a block at a time so that it stays in the cache."""
+    for start in range(0, len(keys), _BLOCK):
+        block = keys[start : start + _BLOCK]
+        for mixer in _MIXERS:
+            block ^= block >> 31
+            block *= np.uint64(mixer)
+        block ^= block >> 31
     return keys

@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from alcs_cdtm.data import numerals
-from alcs_cdtm.data.formats import delimited
+from alcs_cdtm.data.formats import delimited, layout
 from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.data.writing import write_table
 
@@ -134,7 +134,10 @@ def test_arrow_the_csv_module_and_the_way_of_large_files_agree(saved, name, rows
     path = saved(AS_BYTES[name](rows))
     with patch.object(delimited, "_read_at_once", return_value=None):
         by_rows = read_table(path)
-    with patch.object(delimited, "_read_by_rows", None), patch.object(delimited, "SAMPLE_ROWS", 4):
+    with (
+        patch.object(delimited, "_read_by_rows", None),
+        patch.object(layout, "_MOST_FIRST_ROWS", 4),
+    ):
         at_once = read_table(path)
         with patch.object(delimited, "MOST_BYTES_AS_TEXT", 0):
             large = read_table(path)

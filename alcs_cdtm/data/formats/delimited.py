@@ -17,7 +17,7 @@ import pyarrow.csv
 from alcs_cdtm.data.column import Column
 from alcs_cdtm.data.formats.dialect import Dialect, find_dialect
 from alcs_cdtm.data.formats.file import File
-from alcs_cdtm.data.formats.layout import SAMPLE_ROWS, Layout, Row
+from alcs_cdtm.data.formats.layout import Layout, Row, first_rows
 from alcs_cdtm.data.formats.text_columns import PADDING, stripped, text_columns
 from alcs_cdtm.data.numerals import NO_VALUE, is_blank, parse
 from alcs_cdtm.data.table import Table
@@ -25,7 +25,7 @@ from alcs_cdtm.errors import InputError
 
 # In a larger file, columns of decimals are kept as numbers alone, which takes half the memory.
 MOST_BYTES_AS_TEXT = 16_000_000
-_BLOCK_BYTES = 2**22
+_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN = 2**20, 2**13
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?")
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 _FILLED_ROW = re.compile(rb'[^\s,;|](?<!")(?:[^"\r\n]++|"[^"]*+")*+|(?:"[^"]*+"[^"\r\n]*+)++')
@@ -35,8 +35,10 @@ Body = tuple[list[Column], Any]  # the columns, and the line of each row
 
 def read_delimited(file: File) -> Table:
     dialect = find_dialect(file)
-    first_rows = islice(dialect.rows(file), SAMPLE_ROWS)
-    sample = [(line, [cell.strip(PADDING) for cell in cells]) for line, cells in first_rows]
+    stripped_rows = (
+        (n, [cell.strip(PADDING) for cell in cells]) for n, cells in dialect.rows(file)
+    )
+    sample = first_rows(stripped_rows)
     layout = Layout.of(sample, file)
     body = [row for row in sample if layout.is_body(row[0])]
     if not body:
@@ -101,7 +103,9 @@ def _read_at_once(
         table = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(text)[start:]),
             pyarrow.csv.ReadOptions(
-                column_names=list(types), use_threads=False, block_size=_BLOCK_BYTES
+                column_names=list(types),
+                use_threads=False,
+                block_size=max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width),
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.separator,

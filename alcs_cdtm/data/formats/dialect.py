@@ -16,7 +16,7 @@ from alcs_cdtm.errors import InputError
 
 # On a tie the comma comes last, since it also serves as a decimal mark: 1,5;2,5.
 _SEPARATORS = "\t;|,"
-_SAMPLE_ROWS = 100
+_SAMPLE_ROWS = 60
 _MOST_CELL_CHARACTERS = 10_000_000
 
 

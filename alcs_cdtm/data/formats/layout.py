@@ -1,9 +1,10 @@
 """Finding the table in a grid of cells: titles above it, its header, and margins around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,23 @@ from alcs_cdtm.data.table import NoRows, Table
 from alcs_cdtm.errors import InputError
 
 LABEL_NAMES = ("class", "label", "target")
-SAMPLE_ROWS = 200
+_FEWEST_FIRST_ROWS, _MOST_FIRST_ROWS, _MOST_FIRST_CELLS = 30, 200, 20_000
 # One of these marks a header even if the other names are numbers, as in dataset, 0.1, 0.5.
 _HEADER_WORDS = (*LABEL_NAMES, "id", "name", "dataset", "data set")
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|avg\.?|(mean|average) rank", re.I)
 
 Row = tuple[int, list[str]]  # a line number, and the stripped cells that begin on it
+
+
+def first_rows(rows: Iterable[Row]) -> list[Row]:
+    """Return the rows by which a layout is judged. Wide ones say more, so fewer will do."""
+    sample, n_cells = [], 0
+    for row in islice(rows, _MOST_FIRST_ROWS):
+        sample.append(row)
+        n_cells += len(row[1])
+        if n_cells > _MOST_FIRST_CELLS and len(sample) >= _FEWEST_FIRST_ROWS:
+            break
+    return sample
 
 
 @dataclass(frozen=True)
@@ -35,7 +47,7 @@ class Layout:
 
     @classmethod
     def of(cls, rows: Sequence[Row], file: File) -> "Layout":
-        """Judge the first `SAMPLE_ROWS` rows that are not empty."""
+        """Judge the `first_rows` that are not empty."""
         if not rows:
             raise NoRows(f"{file.source} is empty.")
         header = file.reading.header

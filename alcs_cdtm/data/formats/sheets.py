@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from alcs_cdtm.data.column import Column
 from alcs_cdtm.data.formats.file import File
-from alcs_cdtm.data.formats.layout import SAMPLE_ROWS, Layout
+from alcs_cdtm.data.formats.layout import Layout, first_rows
 from alcs_cdtm.data.formats.text_columns import text_columns
 from alcs_cdtm.data.numerals import is_number
 from alcs_cdtm.data.table import Table
@@ -100,7 +100,7 @@ def _has_numbers(sheet: Sheet) -> bool:
 def sheet_table(sheet: Sheet, merged: Iterable[Area], file: File, notes: tuple[str, ...]) -> Table:
     for cells in sheet.rows.values():
         cells += [""] * (sheet.width - len(cells))
-    layout = Layout.of(list(sheet.rows.items())[:SAMPLE_ROWS], file)
+    layout = Layout.of(first_rows(sheet.rows.items()), file)
     body = {line: cells for line, cells in sheet.rows.items() if layout.is_body(line)}
     filled_in = _fill_in(body, merged, sheet.width)
     columns = []

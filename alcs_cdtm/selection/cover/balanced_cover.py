@@ -1,7 +1,7 @@
 """BalancedCover: greedy medoids, with the classes taking turns and a search for missing ones."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from math import isqrt
 
@@ -13,6 +13,7 @@ from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 
 _SAMPLE_ROWS = 1024
+_BLOCK_ROWS = 64
 _LARGE_POOL = 30_000
 _HEAD_SHARES = (64, 16, 4)  # each head of a large pool is one part in this many
 _SKIPPED = -1  # the owner of rows nearest to a "cannot tell"
@@ -157,15 +158,25 @@ class _Cover(_Gaps):
 
         centred = Z - Z.mean(axis=0)
         norms = np.einsum("ij,ij->i", centred, centred)
-        squares = centred @ centred.T  # as it is symmetric, BLAS computes only half
-        squares *= -2
-        squares += norms
-        squares += norms[:, None]
-        rough = gaps_left(np.sqrt(np.abs(squares, out=squares), out=squares), reach)
+        rough = np.concatenate(
+            [gaps_left(lengths, reach[block]) for block, lengths in _rough_lengths(centred, norms)]
+        )
         length_error = np.sqrt(8 * (Z.shape[1] + 4) * np.finfo(float).eps * norms.max())
         error = len(rows) * length_error / reach.min()
         close = rough - error <= (rough.min() + error) * (1 + TOLERANCE)
         return int(rows[close][first_smallest(gaps_left(distances(Z[close], Z), reach[close]))])
+
+
+def _rough_lengths(Z: np.ndarray, norms: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """Yield all distances from matrix products, in blocks of rows that stay in the cache."""
+    # BLAS computes only half of a symmetric product, which pays when the rows are long.
+    whole = Z @ Z.T if Z.shape[1] > _BLOCK_ROWS else None
+    for start in range(0, len(Z), _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        squares = -2 * Z[block] @ Z.T if whole is None else -2 * whole[block]
+        squares += norms
+        squares += norms[block, None]
+        yield block, np.sqrt(np.abs(squares, out=squares), out=squares)
 
 
 class _LargeCover(_Cover):
