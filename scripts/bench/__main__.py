@@ -8,7 +8,7 @@ from joblib import cpu_count
 from tabulate import tabulate
 from tqdm import tqdm
 
-from scripts.bench import jobs
+from scripts.bench import commands, jobs
 from scripts.bench.measure import Job, measure
 
 # The name of our job and of the peer's, then the two jobs.
@@ -51,6 +51,14 @@ GROWTH = [
     ("Sweep", jobs.fit_rule, 100_000),
 ]
 THREADED = [("ALCS", 30_000), ("ALEC", 30_000), ("BalancedCover", 300_000)]
+LABELLED = [
+    ("label, 100,000 × 20", 100_000, 20),
+    ("label, 1,000,000 × 20", 1_000_000, 20),
+    ("label, 20,000 × 768", 20_000, 768),
+]
+PREDICTED = [("predict, 17,000 × 20", 17_000, 20), ("predict, 1,000,000 × 20", 1_000_000, 20)]
+ASKED = [("DoubtCover, 100,000 × 20", 100_000, 20)]
+COMMAND_HEADER = ["Command", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB", "Ratio"]
 
 
 def race(name: str, peer_name: str, our_job: Job, peer_job: Job) -> list[str]:
@@ -74,6 +82,9 @@ def threaded(method: str, n_rows: int) -> list[str]:
 @click.argument("words", nargs=-1)
 def main(words: tuple[str, ...]) -> None:
     tables = [
+        (commands.label, LABELLED, COMMAND_HEADER),
+        (commands.predict, PREDICTED, COMMAND_HEADER),
+        (commands.waiting, ASKED, ["Next question", "Median s", "95th percentile", "Longest"]),
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
         (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),
         (threaded, THREADED, ["Method", "Rows", "1 thread, s", f"{cpu_count()} threads", "Ratio"]),

@@ -34,5 +34,8 @@ def _measure_here(job: Job, threads: int) -> Cost:
             start = time.perf_counter()
             call()
             times.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Cost(min(times), peak / (2**20 if sys.platform == "darwin" else 2**10))
+    return Cost(min(times), mebibytes(resource.getrusage(resource.RUSAGE_SELF)))
+
+
+def mebibytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
