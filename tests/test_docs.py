@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.experiments.commands import read, spawn
+from tests.experiments.commands import invoke, read, spawn
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,6 +23,7 @@ def test_the_guide_to_testing_your_own_method_runs(tmp_path):
     for command in commands.splitlines():
         result = spawn(*command.split()[1:], cwd=tmp_path)
         assert result.returncode == 0, result.stderr
+    assert invoke("run", tmp_path / "classifiers.yaml", "--out", tmp_path / "out").exit_code == 0
     for name, metric, chance in (("selectors", "accuracy", 50), ("rules", "g_mean", 0.5)):
         mine = read(tmp_path / "results" / name).query(f"method == 'Mine' and metric == '{metric}'")
         assert mine["value"].mean() > chance
