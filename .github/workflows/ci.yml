@@ -20,3 +20,24 @@ jobs:
       - name: Install LaTeX, so that the tables are compiled too
         run: sudo apt-get update && sudo apt-get install -y --no-install-recommends texlive-latex-recommended
       - run: bash .ci/run
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    env:
+      PYTHONUTF8: "1" # the tests write their own files in the default encoding
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - name: Install OpenMP, which LightGBM needs
+        if: runner.os == 'macOS'
+        run: brew install libomp
+      - run: python -m pip install --editable ".[dev]"
+      - run: python -m pytest -n auto

@@ -67,7 +67,7 @@ def predict(
 def _show(outcome: "Outcome") -> None:
     from tabulate import tabulate
 
-    from alcs_cdtm.prediction.report import headline, metric_table
+    from alcs_cdtm.prediction.report import headline, metric_table, target_note
 
     for evaluation in outcome.evaluations:
         header, lines = metric_table(evaluation)
@@ -77,3 +77,4 @@ def _show(outcome: "Outcome") -> None:
         click.echo(tabulate(lines, header, disable_numparse=True, colalign=align))
         click.echo("\n".join([*filter(None, [evaluation.caveat]), ""]))
     click.echo(printable(headline(outcome)))
+    warn([target_note(outcome)])

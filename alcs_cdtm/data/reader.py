@@ -9,6 +9,7 @@ from alcs_cdtm.data.formats import arff, delimited, json_lines, keel, npy, parqu
 from alcs_cdtm.data.formats.file import File, Reading, SizeCheck, any_size, read_bytes
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.progress import busy
 
 # By name: how to recognise a format, and how to read it. The first that fits is taken.
 FORMATS: dict[str, tuple[Callable[[File], bool], Callable[[File], Table]]] = {
@@ -23,6 +24,7 @@ FORMATS: dict[str, tuple[Callable[[File], bool], Callable[[File], Table]]] = {
 }
 
 
+@busy("Reading")
 def read_table(
     path: str | Path,
     reading: Reading | None = None,

@@ -10,6 +10,7 @@ from alcs_cdtm.data.table import Table
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.summary import summary
 from alcs_cdtm.limits import check_size
+from alcs_cdtm.progress import busy
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Prepared:
     steps: str
 
     @classmethod
+    @busy("Preparing")
     def of(cls, table: Table, schema: Schema, method: object) -> Self:
         """Prepare the table, unless its matrix would be too large for the method."""
         values = schema.read(table)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alcs_cdtm.labeling.ledger import Ledger
-from alcs_cdtm.progress import tracked
+from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection.labeling import Labeling, checked_label
 
 
@@ -77,6 +77,7 @@ class Session:
                 break
         return self._row
 
+    @busy("Choosing a row")
     def peek(self) -> int | None:
         """Like `ask`, but leave the row free."""
         shown, batched = self.ledger.refresh()

@@ -21,6 +21,7 @@ from alcs_cdtm.files import check_output, write_atomically
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.prediction.recipe import Recipe
 from alcs_cdtm.prediction.trained import Trained
+from alcs_cdtm.progress import busy
 
 VERSION = 1
 _FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
@@ -71,6 +72,7 @@ def save_model(model: Trained, path: Path) -> None:
     write_atomically(path, content.getvalue())
 
 
+@busy("Loading the model")
 def load_model(path: Path) -> Trained:
     content = read_bytes(path)
     try:

@@ -14,6 +14,7 @@ from alcs_cdtm.labeling.label_csv import output_name
 from alcs_cdtm.prediction.model_file import save_model
 from alcs_cdtm.prediction.outcome import Outcome
 from alcs_cdtm.prediction.page import is_our_page, render_page
+from alcs_cdtm.progress import busy
 
 _DECIMALS = 6
 _METRICS_HEADER = ["source", "class", "metric", "value", "low", "high"]
@@ -41,6 +42,7 @@ class OutputFiles:
         for path in filter(None, (self.predictions, self.metrics)):
             check_format(path)
 
+    @busy("Writing")
     def write(self, outcome: Outcome) -> list[str]:
         """Return a note if the page was not written."""
         write_table(self.predictions, _prediction_rows(outcome))

@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from alcs_cdtm.prediction import insights
 from alcs_cdtm.prediction.outcome import Outcome
-from alcs_cdtm.prediction.report import headline, metric_table
+from alcs_cdtm.prediction.report import headline, metric_table, target_note
 
 _GENERATOR = b'<meta name="generator" content="alcs-cdtm predict">'
 
@@ -25,7 +25,7 @@ def render_page(outcome: Outcome) -> str:
     return environment.get_template("page.html").render(
         source=Path(outcome.table.source).name,
         headline=headline(outcome),
-        notes=outcome.model.notes(),
+        notes=[*outcome.model.notes(), *filter(None, [target_note(outcome)])],
         tables=[(each, *metric_table(each)) for each in outcome.evaluations],
         best=best,
         curve=best and insights.precision_recall(outcome, best),

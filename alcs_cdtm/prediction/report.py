@@ -6,6 +6,7 @@ import numpy as np
 
 from alcs_cdtm.prediction.evaluation import Evaluation
 from alcs_cdtm.prediction.outcome import Outcome
+from alcs_cdtm.thresholds.objectives import Objective
 
 
 def headline(outcome: Outcome) -> str:
@@ -15,6 +16,23 @@ def headline(outcome: Outcome) -> str:
     about = f" for '{model.classes[model.positive]}'" if is_about_one and not is_macro else ""
     counts = ", ".join(f"{name} ({n:,})" for name, n in outcome.predicted_counts.items())
     return f"{model.recipe}{about} predicts: {counts}."
+
+
+def target_note(outcome: Outcome) -> str | None:
+    """With chosen labels a target is only aimed at, so say what is known of the result."""
+    model, asked = outcome.model, Objective.parse(outcome.model.recipe.objective)
+    if asked.goal not in ("precision", "recall") or not outcome.file:
+        return None
+    if not outcome.file.training.is_chosen:
+        return None
+    said = "With chosen labels the cut rests on the model's own probabilities, which may be off."
+    for evaluation in outcome.evaluations:
+        metrics = evaluation.estimate.metrics.set_index(["class", "metric"])
+        found = metrics.loc[str(model.classes[model.positive]), asked.goal]
+        if evaluation.source == "audit" and not np.isnan(found["value"]):
+            verdict = ", short of the target" * bool(found["high"] < asked.target)
+            return f"{said} The audit finds a {asked.goal} of {_with_interval(found)}{verdict}."
+    return f"{said} An audit would measure its {asked.goal}."
 
 
 def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
@@ -41,7 +59,7 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
     return header, lines
 
 
-def _with_interval(line: Any, *, is_count: bool) -> str:
+def _with_interval(line: Any, *, is_count: bool = False) -> str:
     value, low, high = line[["value", "low", "high"]]
     if np.isnan(value):
         return "n/a"

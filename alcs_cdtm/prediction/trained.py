@@ -10,7 +10,7 @@ from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.prediction.recipe import Recipe
 from alcs_cdtm.prediction.training_set import TrainingSet
 from alcs_cdtm.prediction.verdicts import Verdicts
-from alcs_cdtm.progress import tracked
+from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.thresholds.objectives import Cut
 
 _BLOCK_VALUES = 4_000_000
@@ -40,6 +40,7 @@ class Trained:
     examples: tuple[np.ndarray, np.ndarray] | None
 
     @classmethod
+    @busy("Fitting the model")
     def fit(
         cls,
         training: TrainingSet,

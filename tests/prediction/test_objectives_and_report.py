@@ -71,6 +71,8 @@ def test_an_audit_tests_the_model_and_never_trains_it(customers, run, cells):
     for metric in ("precision", "recall"):
         audit = figure("audit", "yes", metric)
         assert audit.low <= figure("truth", "yes", metric).value <= audit.high < audit.low + 0.4
+    said = run("predict train.csv --labels l.csv --objective recall=0.8 --metrics m.csv").stderr
+    assert f"The audit finds a recall of {figure('audit', 'yes', 'recall').value:.3f}" in said
     run(f"{LABEL} --budget 70")
     assert len(cells("l.csv")) == 270
 
