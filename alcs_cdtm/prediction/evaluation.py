@@ -22,7 +22,7 @@ from alcs_cdtm.wording import counted
 
 _BIASED = (
     "These rows were chosen, not drawn at random, so the figures are biased, often by much. "
-    "For honest ones, label an audit of some 200 rows."
+    "Only an audit gives honest ones."
 )
 
 
