@@ -16,7 +16,7 @@ from alcs_cdtm.data.kinds import (
     is_named_like_an_id,
     not_numbers_advice,
 )
-from alcs_cdtm.data.numerals import Mark
+from alcs_cdtm.data.numerals import Mark, are_blank
 from alcs_cdtm.data.spelling import fold, matcher
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
@@ -86,7 +86,13 @@ class Feature(_Record):
                 f"{table.source}, column '{name}' holds {_UNCLEAR_DATES}. Write them as 2024-01-31."
             )
         day_first = orders.pop() if len(orders) == 1 else bool(self.day_first)
-        return dates.days_since_1970(table[name], day_first)
+        days = dates.days_since_1970(table[name], day_first)
+        texts, of_rows, _ = table[name].spellings
+        is_filled = ~are_blank(texts)[of_rows]
+        if (is_other := is_filled & ~dates.are_dates(texts)[of_rows]).sum() > is_filled.sum() / 2:
+            row = int(is_other.argmax())
+            raise InputError(f"{table.locate(name, row)}: {table[name][row][:60]!r} is not a date.")
+        return days
 
 
 class Schema(_Record):

@@ -67,6 +67,8 @@ def test_dates_in_an_unknown_order_are_never_guessed_at(saved):
     assert "told apart" in Schema.learn(read_table(saved(unclear))).left_out["day"]
     with pytest.raises(InputError, match="told apart"):
         later(saved, "day,x\n2024-01-02,1\n2024-03-04,2\n", unclear)
+    with pytest.raises(InputError, match="line 2, column 'day': '45293' is not a date"):
+        later(saved, "day,x\n2024-01-02,1\n2024-03-04,2\n", "day,x\n45293,1\n")
 
 
 @pytest.mark.parametrize(

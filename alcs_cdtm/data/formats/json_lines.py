@@ -26,7 +26,8 @@ class _Fraction(str):
 
 
 def is_json_lines(file: File) -> bool:
-    return file.is_text and bool(_OBJECT.match(file.utf8))
+    is_named_so = file.source.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+    return file.is_text and (is_named_so or bool(_OBJECT.match(file.utf8)))
 
 
 def read_json_lines(file: File) -> Table:
