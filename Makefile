@@ -14,7 +14,16 @@ CDTM_PAPER := cdtm_table1 cdtm_table2 cdtm_table3 cdtm_table4 cdtm_table5 cdtm_t
 	cdtm_table7 cdtm_svm_scale cdtm_figure4 cdtm_claims
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
-.PHONY: table2 install reproduce beyond real bench test lint expected
+.DEFAULT_GOAL := table2
+.PHONY: demo table2 install reproduce beyond real bench test lint expected
+
+demo: install
+	mkdir -p results/demo
+	rm -f results/demo/telco.*
+	$(BIN)/alcs-cdtm datasets telco --out results/demo/telco.csv
+	$(BIN)/alcs-cdtm label results/demo/telco.csv --classes 2 --oracle Churn --budget 100
+	$(BIN)/alcs-cdtm label results/demo/telco.csv --oracle Churn --audit 200
+	$(BIN)/alcs-cdtm predict results/demo/telco.csv --labels results/demo/telco.labels.csv
 
 table2: install
 	$(RUN) configs/table2.yaml

@@ -1,9 +1,11 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import alcs_cdtm
+from alcs_cdtm.cli import main
 
 PACKAGE = Path(alcs_cdtm.__file__).parent
 # A part may import only from a lower level. Other single modules share what all parts need.
@@ -34,6 +36,14 @@ def test_imports_go_one_way():
                 if target != part and LEVELS.get(target, -1) >= LEVELS.get(part, 2):
                     wrong.append(f"{path.name} imports {node.module}")
     assert wrong == []
+
+
+def test_only_the_command_prints_or_names_a_flag():
+    flags = {flag for command in main.commands.values() for p in command.params for flag in p.opts}
+    for path in set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("cli/*.py")):
+        text = path.read_text(encoding="utf-8")
+        assert not flags & set(re.findall(r"--[a-z-]+", text)), path
+        assert not re.search(r"\bprint\(|import click", text), path
 
 
 def test_help_loads_no_numerical_library():

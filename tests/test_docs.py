@@ -32,7 +32,7 @@ def test_the_guide_to_testing_your_own_method_runs(tmp_path):
 def test_the_python_example_runs():
     names = {}
     exec(blocks("docs/python.md", "python")[0], names)
-    assert len(names["answers"]) == 30
+    assert len(names["answers"]) == 60
     assert set(names["predicted"]) == {0, 1}
 
 

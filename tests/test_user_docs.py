@@ -9,6 +9,7 @@ import pytest
 
 from alcs_cdtm.cli import main
 from alcs_cdtm.data.catalog import catalog
+from tests.data.available import load_or_skip
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -38,27 +39,36 @@ def follow(run, tmp_path, monkeypatch):
     return follow_page
 
 
-def test_the_tutorial_leads_to_good_predictions(follow):
+def test_the_tutorial_leads_to_a_model_that_meets_its_audit(follow):
+    load_or_skip("telco")
     n_commands, variables = follow("tutorial.md")
-    labels, predictions = pd.read_csv("thyroid.labels.csv"), variables["predictions"]
-    assert (n_commands, len(labels), len(predictions)) == (4, 30, 215)
-    assert list(variables["answers"].items()) == list(zip(labels.row, labels.label, strict=True))
-    right = predictions.prediction == variables["truth"]
-    assert right.groupby(variables["truth"]).mean().min() > 0.6
+    labels, predictions = pd.read_csv("telco.labels.csv"), variables["predictions"].prediction
+    assert (n_commands, len(labels)) == (7, 300)
+    assert (
+        list(variables["answers"].items()) == list(zip(labels.row, labels.label, strict=True))[:100]
+    )
+    assert list(predictions) == list(pd.read_csv("telco.predictions.csv").prediction)
+    assert list(predictions[:500]) == list(pd.read_csv("next.predictions.csv").prediction)
+    assert (variables["telco"].Churn[predictions == "Yes"] == "Yes").mean() > 0.55
 
 
-def test_the_examples_on_your_data_run(pool, follow, run):
+def test_the_examples_of_labelling_and_predicting_run(pool, follow, run):
     pool.rename(columns={"truth": "class"}).to_csv("train.csv", index=False)
     pool.drop(columns="truth").to_csv("new.csv", index=False)
     run("label pool.csv --classes 3 --oracle truth")
-    assert follow("your-data.md")[0] == 5
-    assert Path("next.xlsx").exists() and len(pd.read_csv("new.predictions.csv")) == 60
+    assert follow("labelling.md")[0] == 3 and Path("next.xlsx").exists()
+    n_commands, variables = follow("predicting.md")
+    assert n_commands == 4 and len(variables["predictions"]) == len(
+        pd.read_csv("new.predictions.csv")
+    )
 
 
-@pytest.mark.parametrize("command", ["label", "predict"])
-def test_every_option_is_documented(command):
+@pytest.mark.parametrize(
+    ("command", "own"), [("label", "labelling.md"), ("predict", "predicting.md")]
+)
+def test_every_option_is_documented(command, own):
     flags = {flag for option in main.commands[command].params for flag in option.opts}
-    documented = set(re.findall(r"--[a-z-]+", page("your-data.md")))
+    documented = set(re.findall(r"--[a-z-]+", page(own) + page("files.md")))
     assert {flag for flag in flags if flag.startswith("--")} <= documented
 
 
