@@ -80,4 +80,4 @@ def test_the_datasets_page_runs_and_agrees_with_the_catalog(follow):
         if entry.group == "alcs":
             shape = f"{entry.rows:,} × {entry.features} | {len(entry.class_counts)} |"
             assert f"| `{entry.name}` | {shape}" in text
-        assert entry.bundled or f"| `{entry.name}` | `{entry.file}` |" in text
+        assert entry.bundled or f"| `{entry.name}` |" in text

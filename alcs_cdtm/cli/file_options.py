@@ -3,12 +3,22 @@
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
+from alcs_cdtm.file_size import check_file
 from alcs_cdtm.wording import printable
 
-INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+class _InputFile(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        check_file(Path(value))  # now, before the libraries take seconds to load
+        return path
+
+
+INPUT_FILE = _InputFile(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 _OPTIONS = (

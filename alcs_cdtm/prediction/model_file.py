@@ -13,10 +13,11 @@ import numpy as np
 from pydantic import BaseModel, NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from alcs_cdtm import __version__
-from alcs_cdtm.data.formats.file import check_bytes, read_bytes
+from alcs_cdtm.data.formats.file import read_bytes
 from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.preparation import Preparation, State
+from alcs_cdtm.file_size import check_bytes
 from alcs_cdtm.files import check_output, write_atomically
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.prediction.recipe import Recipe

@@ -94,9 +94,22 @@ def test_refusals_name_the_cause(saved, message):
 
 
 def test_a_file_past_the_limit_is_refused_by_its_unpacked_size(saved, monkeypatch):
-    monkeypatch.setattr("alcs_cdtm.data.formats.file.MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr("alcs_cdtm.file_size.MAX_FILE_BYTES", 1000)
     with pytest.raises(InputError, match="holds more than"):
         read_table(saved(gzip.compress(b"1,2\n" * 300)))
+
+
+def test_the_command_refuses_by_size_before_it_reads(saved, run, monkeypatch, tmp_path):
+    write_table(tmp_path / "a.xlsx", [["x"], [1]])
+    paths = [
+        tmp_path / "a.xlsx",
+        saved(b"1,2\n" * 2000),
+        saved(gzip.compress(b"1,2\n" * 2000), "a.gz"),
+    ]
+    monkeypatch.setattr("alcs_cdtm.file_size.MAX_FILE_BYTES", 7000)
+    monkeypatch.setattr("alcs_cdtm.labeling.file_session.FileSession", None)
+    for path in paths:
+        assert "holds more than" in run(f"label '{path}' --classes 2", status=2).stderr
 
 
 def test_experiments_drop_only_what_they_are_told_to(saved):

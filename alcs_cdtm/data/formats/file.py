@@ -13,8 +13,8 @@ from functools import cached_property
 from pathlib import Path
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.file_size import GZIP_START, ZIP_START, blocks_within_limit, check_bytes
 
-MAX_FILE_BYTES = 500_000_000
 SizeCheck = Callable[[int, Sequence[str]], None]
 
 _HEAD_BYTES = 4096
@@ -62,7 +62,7 @@ class File:
     @cached_property
     def members(self) -> list[str]:
         """The names in a zip archive; none for any other file."""
-        if not self.data.startswith(b"PK\x03\x04"):
+        if not self.data.startswith(ZIP_START):
             return []
         try:
             entries = zipfile.ZipFile(io.BytesIO(self.data)).infolist()
@@ -124,7 +124,7 @@ def read_bytes(path: Path) -> bytes:
     try:
         check_bytes(path, path.stat().st_size)
         data = path.read_bytes() if path.is_file() else _up_to_the_limit(path.open("rb"), path)
-        if data.startswith(b"\x1f\x8b"):
+        if data.startswith(GZIP_START):
             data = _up_to_the_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), path)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path} is a damaged gzip file ({error}). Get a whole copy.") from None
@@ -135,16 +135,5 @@ def read_bytes(path: Path) -> bytes:
 
 def _up_to_the_limit(stream: io.BufferedIOBase, path: Path) -> bytes:
     content = io.BytesIO()
-    with stream:
-        while block := stream.read(2**24):
-            check_bytes(path, content.tell() + len(block))
-            content.write(block)
+    content.writelines(blocks_within_limit(stream, path))
     return content.getvalue()
-
-
-def check_bytes(source: object, n_bytes: int) -> None:
-    if n_bytes > MAX_FILE_BYTES:
-        raise InputError(
-            f"{source} holds more than {MAX_FILE_BYTES / 1e6:,.0f} MB once unpacked, the most that "
-            "is read. Use a sample of its rows, or pass an array from Python."
-        )

@@ -5,10 +5,11 @@ from typing import Any
 import pyarrow as pa
 
 from alcs_cdtm.data.column import Column
-from alcs_cdtm.data.formats.file import File, check_bytes
+from alcs_cdtm.data.formats.file import File
 from alcs_cdtm.data.formats.text_columns import stripped
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.file_size import check_bytes
 
 
 def is_parquet(file: File) -> bool:
