@@ -16,9 +16,7 @@ _HEAD_BYTES = 4096
 def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool = False) -> None:
     """Refuse to write over an input, a journal or, unless it is meant to hold `labels`, any."""
     for other in filter(None, inputs):
-        if path.resolve() == other.resolve() or (
-            path.exists() and other.exists() and path.samefile(other)
-        ):
+        if real(path) == real(other) or (path.exists() and other.exists() and path.samefile(other)):
             raise InputError(f"Writing {path} would overwrite a file in use. Choose another name.")
     if not path.is_file():
         return
@@ -26,7 +24,8 @@ def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool
         head = file.read(_HEAD_BYTES)
     if _JOURNAL_START.match(head):
         raise InputError(f"Writing {path} would overwrite a journal. Choose another name.")
-    if not labels and (journal_path(path).exists() or holds_labels(head)):
+    holds_labels = first_names(head) & {b"label", b"prediction"} == {b"label"}
+    if not labels and (journal_path(path).exists() or holds_labels):
         raise InputError(f"{path} is a label file, so it is not overwritten. Choose another name.")
 
 
@@ -59,29 +58,33 @@ def journal_path(labels: Path) -> Path:
     return labels.with_name(f"{labels.name}.journal")
 
 
-def holds_labels(head: bytes) -> bool:
-    """Return whether the text begins with the header of a label file or a batch."""
+def first_names(head: bytes) -> set[bytes]:
+    """Return the column names on the first line of a text, in lower case."""
     first_line = re.split(rb"[\r\n]", head.lower())[0]
-    names = [name.strip(b'\xef\xbb\xbf" ') for name in re.split(rb"[,;\t]", first_line)]
-    return b"row" in names and b"label" in names and b"prediction" not in names
+    return {name.strip(b'\xef\xbb\xbf" ') for name in re.split(rb"[,;\t]", first_line)}
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def real(path: Path) -> Path:
+    """Follow links. Unlike `Path.resolve`, leave a loop for the system to report."""
+    return Path(os.path.realpath(path))
+
+
+def write_atomically(path: Path, content: str | bytes, *, like: Path | None = None) -> None:
     """Write beside `path`, flush to the disk, then rename over it. Text is UTF-8.
 
-    The file keeps its permissions, and a link keeps leading to it.
+    The file keeps its permissions, or gets those of `like`. A link keeps leading to it.
     """
     data = content.encode() if isinstance(content, str) else content
     with writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
             path.write_bytes(data)
             return
-        target = path.resolve()
+        target = real(path)
         aside = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
         try:
             with aside.open("wb") as file:
-                if target.exists():
-                    shutil.copymode(target, aside)
+                if like or target.exists():
+                    shutil.copymode(like or target, aside)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

@@ -49,6 +49,8 @@ class Column:
         """Take a pandas Series of any dtype."""
         types = pd.api.types
         is_category = isinstance(values.dtype, pd.CategoricalDtype) or types.is_bool_dtype(values)
+        if isinstance(values.dtype, np.dtype) and not values.dtype.isnative:
+            values = values.astype(values.dtype.newbyteorder("="))
         if types.is_timedelta64_dtype(values):
             values = values.dt.total_seconds()
         if types.is_integer_dtype(values) and not isinstance(values.dtype, pd.SparseDtype):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from alcs_cdtm.data.column import Column
@@ -47,6 +48,15 @@ def days_since_1970(column: Column, day_first: bool) -> np.ndarray:
     values = np.full(len(texts), np.nan)
     values[is_date] = midnights[codes] + (hour + minute / 60 + second / 3600) / 24
     return values[of_rows]
+
+
+def day_keys(dates: Texts) -> np.ndarray:
+    """Return a number for each date that survives a spreadsheet, which may swap day and month."""
+    days = np.floor(days_since_1970(Column(pa.chunked_array([dates])), day_first=True))
+    day = np.nan_to_num(days).astype("M8[D]")
+    month, year = day.astype("M8[M]"), day.astype("M8[Y]")
+    low, high = np.sort([(day - month).astype(int), (month - year).astype(int)], axis=0)
+    return 10_000 * year.astype(int) + 100 * low + high
 
 
 def _parts(dates: Texts) -> pd.DataFrame:

@@ -24,7 +24,9 @@ _SERIAL_NAME = re.compile(r"(.*[\W_])?(no|nr|number|key|code|ref|serial)\.?|.*#"
 _WITH_UNIT = r"[-+]?(?P<currency>[$€£¥] ?)?[-+]?\d[\d.,]*(?P<unit> ?[^\d\s]{1,8})?"
 _IN_BRACKETS = r"^([$€£¥]?) ?\((.+)\)$"  # how accounts write negative amounts
 _CODE = r"[\pL\d][\pL\d ./_#-]*"
-_FEWEST_CODES = 3  # fewer among numbers may be slips of the finger
+# A capital, or letters before the digits; but not 1O5, l05, 1-5 or "about 12", which are slips.
+_LETTERED = r".*[^\P{Lu}OI].*|[^\P{Ll}ol]+[-_]?\d+"
+_FEWEST_CODES = 3
 # A column named like an id is a category if it has few values, each on this many rows.
 _ROWS_PER_GROUP, _MOST_GROUPS = 4, 1000
 _FEWEST_ROWS_OF_IDS = 5
@@ -156,7 +158,7 @@ def _are_mixed_codes(texts: Texts) -> bool:
     others = texts.filter(~is_digits)
     if not is_digits.any() or _are_bare_numbers(others).any():
         return False
-    is_code = matches(others, _CODE) & matches(others, r".*\d.*")
+    is_code = matches(others, _CODE) & matches(others, r".*\d.*") & matches(others, _LETTERED)
     # 12 kg is a measurement, but 12A, 7B and 40F are seats.
     is_code &= ~matches(others, _WITH_UNIT) | (2 * _commonest_unit(others) <= len(others))
     return is_code.sum() >= _FEWEST_CODES

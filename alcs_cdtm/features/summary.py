@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from alcs_cdtm.data.dates import day_orders
 from alcs_cdtm.data.formats.layout import LABEL_NAMES
 from alcs_cdtm.data.kinds import CATEGORY, DATE, NUMBER
 from alcs_cdtm.data.schema import Schema
@@ -46,6 +47,14 @@ def later_table_notes(
 ) -> list[str]:
     """Return a line on what is unusual in a table that is read with an earlier schema."""
     steps = [*table.notes, _blanks(schema, values)]
+    for feature in schema.features:
+        if feature.day_first is not None:
+            orders = day_orders(table[table.column(feature.name)])
+            if orders == {not feature.day_first}:
+                first = "month" if feature.day_first else "day"
+                steps.append(
+                    f"the dates in {feature.name} put the {first} first, unlike in training"
+                )
     for source, levels, has_others in preparation.encoded_:
         column = table[table.column(schema.names[source])]
         is_new = values[:, source] < 0 if has_others else ~np.isin(values[:, source], levels)

@@ -1,8 +1,12 @@
 """Labelling a pool that is a file, with every answer saved before the next question."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from alcs_cdtm.data.formats.file import Reading
 from alcs_cdtm.data.kinds import find_id
@@ -13,9 +17,11 @@ from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
-from alcs_cdtm.files import beside, check_folder, check_output, journal_path
-from alcs_cdtm.labeling.label_file import LabelFile
+from alcs_cdtm.files import beside, check_folder, check_output, journal_path, real
+from alcs_cdtm.labeling.first_journal import old_spellings
+from alcs_cdtm.labeling.label_file import LabelFile, PoolMoved
 from alcs_cdtm.labeling.methods import DEFAULT_METHOD, build_selector, preparation_for
+from alcs_cdtm.labeling.pool_change import LOST, compare
 from alcs_cdtm.labeling.saved_labels import load_journal
 from alcs_cdtm.labeling.session import Session
 from alcs_cdtm.labeling.settings import Settings, named_in
@@ -48,7 +54,15 @@ class FileSession(Session):
         accept_changes: bool = False,
     ) -> None:
         self.pool_path, out, options = path, label_path(path, out), dict(options or {})
-        remembered = load_journal(out).settings
+        labeller = checked_text(labeller, "name") if labeller else None
+        self._again: dict[str, Any] = {
+            "reading": reading,
+            "budget": budget,
+            "oracle": oracle,
+            "labeller": labeller,
+        }
+        journal = load_journal(out)
+        remembered = journal.settings
         options["hidden"] = [*remembered.hidden, *filter(None, [oracle])]
         options["method"] = canonical_name(
             options.get("method") or remembered.method or DEFAULT_METHOD, SELECTORS
@@ -61,6 +75,7 @@ class FileSession(Session):
             raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
         if settings.classes is None:
             raise InputError("Give `classes`, the number of classes you expect. A guess will do.")
+        settings.renamed |= old_spellings(pool, settings, journal)
         selector = build_selector(options["method"], settings.seed)
         if settings.method != remembered.method:
             settings.preparation = preparation_for(selector)
@@ -92,6 +107,32 @@ class FileSession(Session):
         if self._state and before == self.file.answers:  # saved settings need no new loop
             self._state = self._state._replace(revision=self.file.revision)
 
+    def ask(self) -> int | None:
+        while True:
+            try:
+                return super().ask()
+            except PoolMoved:
+                self._reopen()
+
+    def tell(self, row: int, label: Hashable) -> None:
+        while row != LOST:
+            try:
+                return super().tell(row, label)
+            except PoolMoved:
+                row = int(self._reopen()[row])
+        self.file.note(f"That record has changed in the pool, so '{label}' was not saved for it.")
+
+    def close(self) -> None:
+        with suppress(PoolMoved):
+            super().close()
+
+    def _reopen(self) -> np.ndarray:
+        """Read the pool again, as another process has, and return each old row's new number."""
+        then, settings, audit_size = self.file.fingerprint, self.settings, self.audit_size
+        FileSession.__init__(self, self.pool_path, self.file.path, **self._again)
+        self.audit_size = audit_size
+        return compare(then, self.file.fingerprint, self.pool, settings).new_rows
+
     def shown(self, row: int) -> dict[str, str]:
         """Return a row's original cells, without the columns that hold answers."""
         secret = (self.settings.label, *self.settings.hidden)
@@ -99,7 +140,11 @@ class FileSession(Session):
         return {name: self.pool[name][row] for name in names if name not in secret}
 
     def answer_from_oracle(self) -> None:
-        self.answer_all(self._labels_in(str(self._oracle)).at)
+        @cache
+        def labels(_pool: Table) -> Labels:  # a pool that is read again may have other rows
+            return self._labels_in(str(self._oracle))
+
+        self.answer_all(lambda row: labels(self.pool).at(row))
 
     def correct(self, row: int, label: str) -> None:
         label = checked_text(label)
@@ -157,7 +202,7 @@ def label_path(pool: Path, out: Path | None) -> Path:
     check_output(out, [pool], labels=True)
     if out.suffix.lower() in (".xlsx", ".tsv", ".gz", ".parquet", ".jsonl"):
         raise InputError("The label file is CSV, so name it *.csv. For a workbook, use `batch`.")
-    if journal_path(out).resolve() == pool.resolve():
+    if real(journal_path(out)) == real(pool):
         raise InputError(f"The journal of {out} would overwrite the pool. Choose another name.")
     return out
 

@@ -1,7 +1,9 @@
-"""How a journal of version 1 knows its pool: by a hash of each column."""
+"""What it takes to read a journal of version 1, which knows its pool by a hash of each column."""
 
 import hashlib
 import json
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -10,19 +12,50 @@ from alcs_cdtm.data.dates import are_dates
 from alcs_cdtm.data.spelling import fold
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.labeling.journal import Journal
+from alcs_cdtm.labeling.settings import Settings
 
 
-def first_digest(pool: Table, name: str, n_rows: int, known: set[str]) -> str:
-    """Return the hash of a column's first rows: as numbers if that is `known`, or else as text."""
+def first_digests(pool: Table, rows: np.ndarray, known: dict[str, str]) -> dict[str, str]:
+    """Return the hash of each column's `rows`, to be compared with the `known` ones."""
+    digests = {name: _first_digest(pool, name, rows, set(known.values())) for name in pool}
+    # That release read merged cells as blanks, so such a column cannot be compared.
+    return digests | {name: known[name] for name in pool if pool[name].is_mended and name in known}
+
+
+def likely_orders(pool: Table, id_name: str | None, n_rows: int) -> Iterator[np.ndarray]:
+    """Yield where the old rows may be: in place, reversed, or in the order of their ids."""
+    if len(pool) >= n_rows:
+        yield np.arange(n_rows)
+        yield np.arange(len(pool))[::-1][:n_rows]
+    if len(pool) >= n_rows and id_name:
+        padded = [
+            re.sub(r"\d+", lambda digits: digits[0].zfill(20), i) for i in pool[id_name].tolist()
+        ]
+        yield np.array(sorted(range(len(pool)), key=padded.__getitem__)[:n_rows])
+
+
+def old_spellings(pool: Table, settings: Settings, journal: Journal) -> dict[str, str]:
+    """That release gave the class 1 of an ARFF file's numeric column as 1.0."""
+    columns = [
+        pool[name] for name in (settings.label, *settings.hidden) if name and journal.version == 1
+    ]
+    cells = {text for c in columns if c.stores_numbers for text in c.spellings.texts.to_pylist()}
+    given = set(journal.answers.values())
+    return {cell: f"{cell}.0" for cell in cells if f"{cell}.0" in given and cell not in given}
+
+
+def _first_digest(pool: Table, name: str, rows: np.ndarray, known: set[str]) -> str:
+    """Hash a column as numbers if that gives a `known` hash, or else as text."""
     with suppress(InputError):
-        values = pool.numbers(name, allow_infinite=True)[:n_rows] + 0.0  # -0.0 becomes 0.0
+        values = pool.numbers(name, allow_infinite=True)[rows] + 0.0  # -0.0 becomes 0.0
         digest = _digest(np.where(np.isnan(values), np.nan, values).astype("<f8").tobytes())
         if digest in known:
             return digest
     texts, of_rows, _ = pool[name].spellings
     spelt = zip(texts.to_pylist(), are_dates(texts), strict=True)
     forms = ["date" if is_date else fold(text) for text, is_date in spelt]
-    return _digest(json.dumps([forms[place] for place in of_rows[:n_rows].tolist()]).encode())
+    return _digest(json.dumps([forms[place] for place in of_rows[rows].tolist()]).encode())
 
 
 def _digest(data: bytes) -> str:

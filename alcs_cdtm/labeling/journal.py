@@ -30,7 +30,7 @@ class Batch:
     """A sheet's rows: the number that each has in the pool now, by its number in the sheet."""
 
     rows: dict[int, int]
-    file: str | None  # None once it was read back, and in a journal of version 1
+    file: str | None  # None once it was read back; "" if version 1 wrote it, which kept no name
     gone: set[int] = field(default_factory=set)  # sheet numbers of records that left the pool
 
 
@@ -136,9 +136,9 @@ class Journal:
             self.settings = Settings.model_validate(record["settings"])
         elif "batch" in record:
             for batch in self.batches:
-                batch.file = None if batch.file == record.get("file") else batch.file
+                batch.file = None if batch.file == record.get("file", "") else batch.file
             rows = {row: self._row(row) for row in record["batch"]}
-            self.batches.append(Batch(rows, record.get("file")))
+            self.batches.append(Batch(rows, record.get("file", "")))
         elif "closed" in record:
             self.batches[range(len(self.batches)).index(record["closed"])].file = None
         elif "audit" in record:

@@ -4,6 +4,10 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+
+from alcs_cdtm.data.dates import are_dates, day_keys
 from alcs_cdtm.data.formats.delimited import read_delimited
 from alcs_cdtm.data.formats.file import File, Reading
 from alcs_cdtm.data.labels import SPREADSHEET_ERROR, UNLABELLED
@@ -12,7 +16,7 @@ from alcs_cdtm.data.spelling import bare_code, matcher
 from alcs_cdtm.data.table import NoRows, Table
 from alcs_cdtm.data.writing import csv_bytes, unguard
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import holds_labels
+from alcs_cdtm.files import first_names
 from alcs_cdtm.labeling.journal import Answers
 
 _OWN_COLUMNS = ("row", "label", "prediction")
@@ -35,7 +39,7 @@ class Lines:
         try:
             table = read_delimited(File(str(path), content, Reading(header=True)))
         except NoRows:
-            if content.strip(b"\0 \r\n") and not holds_labels(content):
+            if content.strip(b"\0 \r\n") and not {b"row", b"label"} <= first_names(content):
                 raise _no_label_file(path) from None
             return cls()
         if table.find("label") is None:
@@ -118,6 +122,8 @@ def is_same_cell(written: str, original: str) -> bool:
     """Return whether a cell is the pool's, or what a spreadsheet makes of it."""
     if written == original or bare_code(written) == bare_code(original):
         return True
+    if are_dates(pair := pa.array([written, original])).all():
+        return bool(np.ptp(day_keys(pair)) == 0)
     rounded, exact = parse(written.replace(",", "."), "."), parse(original, ".")
     is_rounded = _ROUNDED.fullmatch(written) and abs(rounded - exact) <= 0.01 * exact
     return bool(is_rounded or (written.endswith(".0") and rounded == exact))

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.files import write_atomically
+from alcs_cdtm.files import journal_path, write_atomically
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.journal import Answers, Journal
 from alcs_cdtm.labeling.ledger import Ledger
 from alcs_cdtm.labeling.locks import Locks
 from alcs_cdtm.labeling.saved_labels import SavedLabels, load_journal
 from alcs_cdtm.labeling.settings import Settings
+
+
+class PoolMoved(InputError):
+    """Another process has gone on with a changed pool, so our row numbers are out of date."""
 
 
 class LabelFile(Ledger):
@@ -34,21 +38,23 @@ class LabelFile(Ledger):
     ) -> None:
         self.path, self.pool, self.settings = path, pool, settings
         self._labeller, self._accept_changes = labeller, accept_changes
-        self._fingerprint = Fingerprint.of(pool, settings.label)
+        self.fingerprint = Fingerprint.of(pool, settings.label, settings.id)
         self._locks = Locks(path)
-        self._saved = self._read()
+        self._saved = self._read(load_journal(path))
+        self._refuse_another_kind_of_file()
         self._notes: list[str] = []
         self._own_rows: list[int] = []
         self._is_open = self._is_changing = self._is_stale = False
 
     def open(self) -> None:
         """Create the files, or bring them up to date."""
-        self._is_open = self._is_stale = True
+        self._is_stale = True
         with self.changing() as journal:
             if self.settings != journal.settings:
                 journal.stage(settings=self.settings.model_dump())
             labellers = journal.labellers
             self._own_rows = [row for row in self.answers if labellers[row] == self._labeller]
+        self._is_open = True
 
     @property
     def journal(self) -> Journal:
@@ -150,14 +156,29 @@ class LabelFile(Ledger):
             finally:
                 self._is_changing = False
 
-    def _read(self) -> SavedLabels:
-        known = (self.path, load_journal(self.path), self.pool, self._fingerprint, self.settings)
+    def _read(self, journal: Journal) -> SavedLabels:
+        known = (self.path, journal, self.pool, self.fingerprint, self.settings)
         return SavedLabels(*known, accept_changes=self._accept_changes)
+
+    def _refuse_another_kind_of_file(self) -> None:
+        """With no journal, a batch, a file of predictions or a dataset would pass for labels."""
+        names = {name.casefold() for name in self._saved.remarks}
+        features = {name.casefold() for name in set(self.pool) - self.settings.no_features()}
+        if not journal_path(self.path).exists() and ("prediction" in names or features <= names):
+            raise InputError(
+                f"{self.path} is not a label file: it holds predictions or the pool's columns, "
+                "and would be overwritten. Choose another name."
+            )
 
     def _catch_up(self) -> None:
         journal, pool = self.journal, self.journal.pool
         if self._is_stale or not journal.catch_up() or journal.pool is not pool:
-            self._saved = self._read()
+            journal = load_journal(self.path)
+            if self._is_open and journal.pool not in (None, self.fingerprint):
+                self._is_stale = True
+                self._locks.claim(None)
+                raise PoolMoved(f"{self.pool.source} has changed. Run the command again.")
+            self._saved = self._read(journal)
             self._is_unsaved = True
         else:
             found = self._saved.found
@@ -184,12 +205,12 @@ class LabelFile(Ledger):
     def _stage_answer(self, row: int, label: str | None) -> None:
         signature = self._signature()
         self.journal.stage(row=row, label=label, **signature)
-        remarks = self._saved.remarks
-        if self._labeller or {"labeller", "time"} <= remarks.keys():
-            remarks.setdefault("labeller", {})[row] = self._labeller or ""
-            remarks.setdefault("time", {})[row] = signature["at"]
-        if row in self.audit_rows:
-            remarks.setdefault("audit", {})[row] = "yes"
+        ours = {"audit": "yes"} if row in self.audit_rows else {}
+        if self._labeller or "labeller" in self._saved.remarks:
+            ours = {"labeller": self._labeller or "", "time": signature["at"]} | ours
+        for name, cell in ours.items():
+            is_taken = name == (self.settings.id or "").casefold()
+            self._saved.remarks.setdefault(f"label_{name}" if is_taken else name, {})[row] = cell
 
     def _signature(self) -> dict[str, str]:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import writing
+from alcs_cdtm.files import real, writing
 
 _WAIT_SECONDS = 120
 _SHARED = 0o666  # other people must be able to take a lock that we created
@@ -19,8 +19,8 @@ class Locks:
 
     def __init__(self, labels: Path) -> None:
         self._labels = labels
-        real = labels.resolve()
-        self._folder, self._stem = real.parent, f".{real.name}"
+        target = real(labels)
+        self._folder, self._stem = target.parent, f".{target.name}"
         self._writer = FileLock(self._folder / f"{self._stem}.lock", mode=_SHARED)
         self._claim: tuple[int, BaseFileLock] | None = None
 

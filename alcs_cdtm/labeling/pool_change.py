@@ -1,6 +1,5 @@
 """Where the rows that a journal knows are in the pool as it is now."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from alcs_cdtm.data.spelling import fold
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.labeling.fingerprint import Fingerprint
-from alcs_cdtm.labeling.first_journal import first_digest
+from alcs_cdtm.labeling.first_journal import first_digests, likely_orders
 from alcs_cdtm.labeling.settings import Settings
 from alcs_cdtm.wording import counted, listed
 
@@ -18,75 +17,115 @@ LOST = -1
 
 @dataclass
 class PoolChange:
-    """Each old row's new number, or `LOST`; and the `problems` that need the user's consent."""
+    """Each old row's new number, or `LOST`; and the `problems` that need the user's consent.
+
+    `by_id` is where each old row's id is now, if the journal knows that.
+    """
 
     new_rows: np.ndarray
     problems: list[str] = field(default_factory=list)
-    follows_ids: bool = False  # nothing else is known of the old rows, and their order changed
+    by_id: np.ndarray | None = None
 
 
 def compare(then: Fingerprint, now: Fingerprint, pool: Table, settings: Settings) -> PoolChange:
     """`settings` are those that were saved with the fingerprint `then`."""
     free = {fold(name) for name in (then.free, now.free, settings.label) if name}
-    old = {name: digest for name, digest in then.columns.items() if fold(name) not in free}
-    digests = now.columns if then.records else _as_first_release(then, pool)
-    new = {name: digest for name, digest in digests.items() if fold(name) not in free}
-    # Columns may be moved or renamed, unless an option would lose track of one.
-    is_same = sorted(old.values()) == sorted(new.values()) and len(pool) >= then.rows
-    if is_same and all(map(pool.find, settings.named_columns())):
-        return PoolChange(np.arange(then.rows))
-    unknown = np.full(then.rows, LOST)
+    id_name = settings.id and pool.find(settings.id)
+
+    def compared(digests: dict[str, str]) -> dict[str, str]:
+        return {name: digest for name, digest in digests.items() if fold(name) not in free}
+
+    def is_same(digests: dict[str, str]) -> bool:
+        # Columns may be moved or renamed, unless an option would lose track of one.
+        has_named = all(map(pool.find, settings.named_columns()))
+        return has_named and sorted(compared(digests).values()) == sorted(old.values())
+
+    old, new = compared(then.columns), compared(now.columns)
+    if then.records is None:
+        for rows in likely_orders(pool, id_name, then.rows):
+            if is_same(first_digests(pool, rows, then.columns)):
+                return PoolChange(rows.copy())
+        new = compared(first_digests(pool, np.arange(len(pool)), then.columns))
+    elif is_same(new) and then.rows == now.rows:
+        return PoolChange(_among_twins(then, now))
+    if then.records and (then.free, then.id) != (now.free, now.id):
+        now = Fingerprint.of(pool, *(name and pool.find(name) for name in (then.free, then.id)))
+
+    kept = set(map(pool.find, old))
     changes = {
         "gone": [name for name in old if not pool.find(name)],
-        "new": [name for name in new if name not in set(map(pool.find, old))],
+        "new": [name for name in new if name not in kept],
     }
-    if problems := [
+    change = PoolChange(np.full(then.rows, LOST))
+    change.problems = [
         f"columns are {how}: {listed(names)}" for how, names in changes.items() if names
-    ]:
-        return PoolChange(unknown, problems)
-    differing = [name for name in old if new[pool.column(name)] != old[name]]
-    if then.records:
-        if now.free != then.free:
-            now = Fingerprint.of(pool, then.free and pool.find(then.free))
-        return _follow_records(then, now, _namer(pool, settings), differing)
-    if settings.id in differing and len(pool) >= then.rows:
-        return PoolChange(unknown, follows_ids=True)
-    if len(pool) < then.rows:
-        return PoolChange(unknown, [f"it has {counted(len(pool), 'row')}, and had {then.rows:,}"])
-    return PoolChange(unknown, [f"values or the order of rows differ in: {listed(differing)}"])
+    ]
+    if not change.problems:
+        differing = listed(name for name in old if new[pool.column(name)] != old[name])
+        if then.records:
+            change.new_rows = _by_content(then, now)
+            change.problems = _lost_records(change.new_rows, pool, id_name, differing)
+        else:
+            change.problems = _resized(then.rows, pool) or [
+                f"values or the order of rows differ in: {differing}"
+            ]
+    if change.problems and then.ids and now.ids:
+        change.by_id = _matched({"id": then.hashes("ids")}, {"id": now.hashes("ids")}, unique=True)
+    return change
 
 
-def _as_first_release(then: Fingerprint, pool: Table) -> dict[str, str]:
-    known = set(then.columns.values())
-    digests = {name: first_digest(pool, name, then.rows, known) for name in pool}
-    # That release read merged cells as blanks, so such a column cannot be compared.
-    mended = [name for name in pool if pool[name].is_mended and name in then.columns]
-    return digests | {name: then.columns[name] for name in mended}
+def _among_twins(then: Fingerprint, now: Fingerprint) -> np.ndarray:
+    """Rows that differ only in letter case or the time of day may still have changed places."""
+    in_place = np.arange(then.rows)
+    if then.spellings == now.spellings or then.records != now.records:
+        return in_place
+    return _by_content(then, now)
 
 
-def _follow_records(
-    then: Fingerprint, now: Fingerprint, name_of: Callable[[int], str], differing: list[str]
-) -> PoolChange:
-    """Match rows by their content. Identical ones keep their order."""
-    old, new = (pd.DataFrame({"hash": each.record_hashes()}) for each in (then, now))
-    for frame in (old, new):
-        frame["copy"] = frame.groupby("hash").cumcount()
-    found = old.merge(new.reset_index(), how="left", on=["hash", "copy"])["index"]
-    new_rows = found.fillna(LOST).to_numpy(dtype=int, copy=True)
-    if not (n_lost := int((new_rows == LOST).sum())):
-        return PoolChange(new_rows)
-    lost = listed(np.flatnonzero(new_rows == LOST).tolist())
-    problems = [f"{counted(n_lost, 'record')} changed or went missing (old row {lost})"]
-    if now.rows != then.rows:
-        problems.insert(0, f"it has {counted(now.rows, 'row')}, and had {then.rows:,}")
-    if len(unmatched := np.setdiff1d(np.arange(now.rows), new_rows)):
-        problems.append(f"changed or new: {listed(map(name_of, unmatched.tolist()))}")
-    is_in_place = (new_rows == np.arange(then.rows)) | (new_rows == LOST)
-    if then.rows == now.rows and is_in_place.all():
-        problems.append(f"values differ in: {listed(differing)}")
-    return PoolChange(new_rows, problems)
+def _by_content(then: Fingerprint, now: Fingerprint) -> np.ndarray:
+    """Match the rows that are spelt alike, and then the others. Identical ones keep their order."""
+    old, new = ({kind: f.hashes(kind) for kind in ("records", "spellings")} for f in (then, now))
+    new_rows = _matched(old, new)
+    left = np.flatnonzero(new_rows == LOST)
+    free = np.setdiff1d(np.arange(now.rows), new_rows)
+    places = _matched({"records": old["records"][left]}, {"records": new["records"][free]})
+    new_rows[left] = np.append(free, LOST)[places]
+    return new_rows
 
 
-def _namer(pool: Table, settings: Settings) -> Callable[[int], str]:
-    id_column = settings.id and pool.find(settings.id)
-    return lambda row: f"{pool[id_column][row]} (row {row})" if id_column else f"row {row}"
+def _matched(
+    old: dict[str, np.ndarray], new: dict[str, np.ndarray], *, unique: bool = False
+) -> np.ndarray:
+    frames = [pd.DataFrame(hashes) for hashes in (old, new)]
+    for frame, repeated in zip(frames, (-1, -2), strict=True):
+        frame["copy"] = frame.groupby(list(old)).cumcount()
+        if unique:
+            frame.loc[frame.duplicated(list(old), keep=False), "copy"] = repeated
+    found = frames[0].merge(frames[1].reset_index(), how="left", on=[*old, "copy"])["index"]
+    return found.fillna(LOST).to_numpy(dtype=int, copy=True)
+
+
+def _resized(n_rows: int, pool: Table) -> list[str]:
+    return [f"it has {counted(len(pool), 'row')}, and had {n_rows:,}"] * (len(pool) != n_rows)
+
+
+def _lost_records(
+    new_rows: np.ndarray, pool: Table, id_name: str | None, columns: str
+) -> list[str]:
+    if not (lost := np.flatnonzero(new_rows == LOST).tolist()):
+        return []
+    problems = _resized(len(new_rows), pool)
+    is_in_place = not problems and is_unmoved(new_rows)
+    problems.append(
+        f"{counted(len(lost), 'record')} changed or went missing (old row {listed(lost)})"
+    )
+    if unmatched := np.setdiff1d(np.arange(len(pool)), new_rows).tolist():
+        names = (
+            f"{pool[id_name][row]} (row {row})" if id_name else f"row {row}" for row in unmatched
+        )
+        problems.append(f"changed or new: {listed(names)}")
+    return problems + [f"values differ in: {columns}"] * is_in_place
+
+
+def is_unmoved(new_rows: np.ndarray) -> bool:
+    return bool(((new_rows == np.arange(len(new_rows))) | (new_rows == LOST)).all())

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from alcs_cdtm.data.dates import are_dates
 from alcs_cdtm.data.formats.file import read_bytes
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
@@ -14,7 +13,7 @@ from alcs_cdtm.labeling import label_csv
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.journal import Answers, Journal
 from alcs_cdtm.labeling.label_csv import Lines, Remarks
-from alcs_cdtm.labeling.pool_change import LOST, PoolChange, compare
+from alcs_cdtm.labeling.pool_change import LOST, PoolChange, compare, is_unmoved
 from alcs_cdtm.labeling.settings import Settings
 from alcs_cdtm.wording import counted, listed
 
@@ -123,8 +122,8 @@ class SavedLabels:
 
     def _check_ids(self, lines: Lines, new_rows: np.ndarray) -> None:
         id_name = self.journal.settings.id and self._pool.find(self.journal.settings.id)
-        if not (id_name and lines.ids) or are_dates(self._pool[id_name].spellings.texts[:1]).any():
-            return  # a spreadsheet rewrites dates beyond recognition
+        if not (id_name and lines.ids):
+            return
         for place, (row, cell) in enumerate(zip(lines.rows, lines.ids, strict=True)):
             own = self._pool[id_name][new_rows[row]] if new_rows[row] != LOST else cell
             if cell and not label_csv.is_same_cell(cell, own):
@@ -141,11 +140,8 @@ class SavedLabels:
         lines = self._lines(is_same_pool=is_in_place)
         if change.problems and not accept_changes:
             raise self._refusal(change, lines)
-        if not is_in_place:
-            self._find_lost(new_rows, lines)
-        if change.follows_ids and not accept_changes and self._lost(new_rows, lines):
-            change.problems.append("ids are missing")
-            raise self._refusal(change, lines)
+        if change.problems:
+            self._find_lost(change, lines)
         self._take_in(lines, new_rows)
         if lost := self._lost(new_rows, lines):
             self.notes.append(f"Gone, so only the journal keeps their labels: {listed(lost)}.")
@@ -164,17 +160,19 @@ class SavedLabels:
             said = f"{self._pool.source} has changed: {'; '.join(how)}"
             self.notes.append(f"{said}. The labels follow their records.")
 
-    def _find_lost(self, new_rows: np.ndarray, lines: Lines | None) -> None:
-        """Look for changed records by their ids or, with none, where they were."""
-        id_name = self.journal.settings.id and self._pool.find(self.journal.settings.id)
-        taken = set(new_rows.tolist())
-        if id_name and lines and lines.ids:
-            guesses = dict(zip(lines.rows, lines.rows_by_id(self._pool, id_name), strict=True))
-        else:
-            is_unmoved = ((new_rows == LOST) | (new_rows == np.arange(len(new_rows)))).all()
-            rows = np.flatnonzero(new_rows[: len(self._pool)] == LOST).tolist()
-            guesses = dict(zip(rows, rows, strict=True)) if is_unmoved else {}
-        for row, guess in guesses.items():
+    def _find_lost(self, change: PoolChange, lines: Lines | None) -> None:
+        """Look for changed records by their ids or, if the pool has none, where they were."""
+        new_rows, id_name = change.new_rows, self.journal.settings.id
+        guesses: list[tuple[int, int | None]] = []
+        if id_name and (id_name := self._pool.find(id_name)):
+            if change.by_id is not None:
+                guesses += ((row, int(change.by_id[row])) for row in self.journal.known_rows())
+            if lines and lines.ids:
+                guesses += zip(lines.rows, lines.rows_by_id(self._pool, id_name), strict=True)
+        elif is_unmoved(new_rows):
+            guesses += ((row, row) for row in range(min(len(new_rows), len(self._pool))))
+        taken = {LOST, *new_rows.tolist()}
+        for row, guess in guesses:
             if new_rows[row] == LOST and guess is not None and guess not in taken:
                 new_rows[row] = guess
                 taken.add(guess)

@@ -1,7 +1,7 @@
 """The one labelling session, of which the terminal, the batches and `PoolLabeling` are views."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -114,14 +114,14 @@ class Session:
         for row in tracked(iter(self.ask, None), "Labelling", total and max(total - done, 0)):
             self.tell(row, oracle(row))
 
-    def next_rows(self, size: int) -> list[int]:
+    def next_rows(self, size: int, avoided: Sequence[int] = ()) -> list[int]:
         """Return free rows for a batch: those that would be asked if nobody could tell any."""
         shown, batched = self.ledger.refresh()
         held = [*batched, *shown]
         if self.audit_size is not None:
             return self._open_audit_rows(held)[:size]
         audit = self.ledger.audit_rows
-        loop = self._new_loop(held, n_promised=sum(row not in audit for row in held))
+        loop = self._new_loop([*avoided, *held], n_promised=sum(row not in audit for row in held))
         rows: list[int] = []
         for _ in tracked(range(size), "Choosing"):
             if (row := loop.ask()) is None:

@@ -14,9 +14,9 @@ def tidy(typed: str) -> str:
     return "" if any(unicodedata.category(char) in ("Cc", "Cs") for char in label) else label
 
 
-def checked_text(typed: str) -> str:
+def checked_text(typed: str, kind: str = "label") -> str:
     if not (label := tidy(typed)):
-        raise InputError(f"{typed!r} cannot be a label: it is empty, or holds a control code.")
+        raise InputError(f"{typed!r} cannot be a {kind}: it is empty, or holds a control code.")
     return label
 
 

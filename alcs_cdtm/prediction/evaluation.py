@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from alcs_cdtm.data.labels import NO_LABEL, Labels
+from alcs_cdtm.data.numerals import is_blank
 from alcs_cdtm.data.spelling import matcher
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import FOLDS, assign_folds, splits
@@ -114,12 +115,14 @@ def against_truth(
     model: Trained, verdicts: Verdicts, labels: Labels, where: str, trained_on: np.ndarray
 ) -> Evaluation | None:
     """Score the rows that have a label, but for those that the model was `trained_on`."""
-    rows = np.setdiff1d(np.flatnonzero(labels.codes != NO_LABEL), trained_on)
-    if not len(rows):
-        return None
     names = _names(model)
     find = matcher(list(names))
     spelt = [label if (place := find(label)) is None else names[place] for label in labels.classes]
+    # NA is a class only if it was one in training.
+    blanks = [code for code, label in enumerate(spelt) if is_blank(label) and label not in names]
+    has_label = ~np.isin(labels.codes, [NO_LABEL, *blanks])
+    if not len(rows := np.setdiff1d(np.flatnonzero(has_label), trained_on)):
+        return None
     truth = np.array(spelt, dtype=object)[labels.codes[rows]]
     estimate = estimate_from_sample(truth, names[verdicts.codes[rows]], names)
     title = f"Against {where}, on {counted(len(rows), 'row')}"

@@ -23,7 +23,7 @@ from alcs_cdtm.prediction.model_file import load_model
 from alcs_cdtm.prediction.outcome import Outcome
 from alcs_cdtm.prediction.output_files import OutputFiles
 from alcs_cdtm.prediction.recipe import Recipe
-from alcs_cdtm.prediction.trained import Trained
+from alcs_cdtm.prediction.trained import Roles, Trained
 
 _NO_ROWS = np.arange(0)
 _COLUMN_OPTIONS = ("ignore", "categorical", "numeric")
@@ -64,10 +64,10 @@ class Job:
             raise InputError(f"`{given[0]}` is for training, and the `model` is trained already.")
         model = load_model(path)
         self.notes += model.notes()
-        names = [*model.schema.names, *filter(None, (model.label, model.id))]
+        names = [*model.schema.names, *filter(None, (model.roles.label, model.roles.id))]
         table = self._read_new(names, model.schema.named(NUMBER))
         if label := self.columns.get("label"):
-            model = replace(model, label=table.column(label))
+            model.roles.label = table.column(label)
         return self._classify(model, table, None)
 
     def _train(self) -> Outcome:
@@ -79,8 +79,8 @@ class Job:
         columns = self.columns | {"id": table.find(self.columns.get("id") or "")}
         file = LabelledFile(table, self.labels, columns, recipe, later, self.accept_changes)
         training = file.training
-        roles = {"label": file.truth_column, "id": file.settings.id}
-        model = Trained.fit(training, recipe, self.positive, **roles)
+        roles = Roles(label=file.truth_column, id=file.settings.id, renamed=file.settings.renamed)
+        model = Trained.fit(training, recipe, self.positive, roles)
         steps = summary(model.schema, model.preparation, training.values)
         self.notes += [*table_notes(table, model.schema, steps), *file.notes]
         self.notes += [*training.warnings(), *model.notes()]
@@ -103,8 +103,8 @@ class Job:
             self.notes += later_table_notes(table, model.schema, model.preparation, values)
         verdicts, id_column = model.judge(values), self._id_in(table, model)
         outcome = Outcome(model, table, values, verdicts, id_column, file, own is not None)
-        if column := model.label and table.find(model.label):
-            labels = read_labels(table, column).renamed(file.settings.renamed if file else {})
+        if column := model.roles.label and table.find(model.roles.label):
+            labels = read_labels(table, column).renamed(model.roles.renamed)
             where, trained_on = f"the column '{column}'", own.training.rows if own else _NO_ROWS
             if scored := evaluation.against_truth(model, verdicts, labels, where, trained_on):
                 if not own and model.has_learned(values):
@@ -135,7 +135,7 @@ class Job:
         """Return the id that is named, or the training table's, or else one of the table's own."""
         if named := self.columns.get("id"):
             return table.column(named)
-        if model.id and (column := table.find(model.id)):
+        if model.roles.id and (column := table.find(model.roles.id)):
             return column
         used = set(map(table.find, model.schema.names))
         return find_id(table, (name for name in table if name not in used and is_id(table, name)))

@@ -10,6 +10,7 @@ from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.labeling.fingerprint import Fingerprint
+from alcs_cdtm.labeling.first_journal import old_spellings
 from alcs_cdtm.labeling.saved_labels import SavedLabels, load_journal
 from alcs_cdtm.labeling.settings import Settings
 from alcs_cdtm.prediction.recipe import Recipe
@@ -38,6 +39,7 @@ class LabelledFile:
         journal = load_journal(label_file) if label_file else None
         remembered = journal.settings if journal else Settings()
         self.settings = settings = remembered.merged(table, options)
+        settings.renamed |= old_spellings(table, settings, journal) if journal else {}
         self.notes: list[str] = []
         if label_file is None:
             settings.label = settings.label or table.label or _ask_for_labels(table)
@@ -58,7 +60,7 @@ class LabelledFile:
         settings.id = settings.id or find_id(table, schema.ids)
         self.audits = []
         if label_file and journal:
-            fingerprint = Fingerprint.of(table, settings.label)
+            fingerprint = Fingerprint.of(table, settings.label, settings.id)
             known = (label_file, journal, table, fingerprint, settings)
             self.notes += SavedLabels(*known, accept_changes=accept_changes).notes
             self.labels = {

@@ -14,7 +14,7 @@ from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.prediction.model_file import load_model, save_model
 from alcs_cdtm.prediction.recipe import Recipe
-from alcs_cdtm.prediction.trained import Trained
+from alcs_cdtm.prediction.trained import Roles, Trained
 from alcs_cdtm.prediction.training_set import TrainingSet
 from alcs_cdtm.selection.labeling import checked_label
 
@@ -71,7 +71,7 @@ class Model:
         by_row = _labels_by_row(given, data, labels, column)
         chosen = isinstance(labels, Mapping)
         training = TrainingSet.of(table, schema, by_row, "`labels`", chosen=chosen)
-        model = cls(Trained.fit(training, recipe, positive, label=column))
+        model = cls(Trained.fit(training, recipe, positive, Roles(label=column)))
         model.notes += training.warnings()
         return model
 

@@ -21,7 +21,7 @@ from alcs_cdtm.file_size import check_bytes
 from alcs_cdtm.files import check_output, write_atomically
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.prediction.recipe import Recipe
-from alcs_cdtm.prediction.trained import Trained
+from alcs_cdtm.prediction.trained import Roles, Trained
 from alcs_cdtm.progress import busy
 
 VERSION = 1
@@ -41,8 +41,7 @@ class _Description(BaseModel):
     recipe: Recipe
     classes: tuple[StrictStr | StrictBool | StrictInt | StrictFloat, ...]
     positive: NonNegativeInt
-    label: str | None
-    id: str | None
+    roles: Roles
 
 
 def save_model(model: Trained, path: Path) -> None:
@@ -56,8 +55,7 @@ def save_model(model: Trained, path: Path) -> None:
         recipe=model.recipe,
         classes=classes,
         positive=model.positive,
-        label=model.label,
-        id=model.id,
+        roles=model.roles,
     )
     # Other libraries' classifiers have no lasting form, so they are fitted again when loaded.
     learned = dict(zip("Xy", model.examples, strict=True)) if model.examples else None
@@ -125,4 +123,4 @@ def _restored(found: _Description, arrays: dict[str, np.ndarray]) -> Trained:
     if not is_whole or classifier.n_features_in_ != len(preparation.sources()):
         raise ValueError("its parts do not fit together")
     fitted = (found.columns, preparation, found.recipe, classifier, found.classes, found.positive)
-    return Trained(*fitted, found.label, found.id, arrays["marks"].astype(float), examples)
+    return Trained(*fitted, found.roles, arrays["marks"].astype(float), examples)

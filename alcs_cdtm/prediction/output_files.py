@@ -17,6 +17,7 @@ from alcs_cdtm.prediction.page import is_our_page, render_page
 from alcs_cdtm.progress import busy
 
 _DECIMALS = 6
+_UNLIKE_TEXT = (".xlsx", ".gz", ".parquet", ".jsonl")  # `check_output` cannot see their header
 _METRICS_HEADER = ["source", "class", "metric", "value", "low", "high"]
 
 
@@ -35,7 +36,7 @@ class OutputFiles:
         for place, path in enumerate(paths):
             check_folder(path)
             check_output(path, [*inputs, *paths[:place]])
-            if path.suffix.lower() == ".xlsx" and is_sheet(path):
+            if path.suffix.lower() in _UNLIKE_TEXT and is_sheet(path):
                 raise InputError(
                     f"{path} is a batch, so it is not overwritten. Choose another name."
                 )

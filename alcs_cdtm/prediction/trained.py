@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from pydantic import BaseModel
 
 from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.features.preparation import Preparation
@@ -17,13 +18,20 @@ _BLOCK_VALUES = 4_000_000
 _REMEMBERED_ROWS = 200
 
 
+class Roles(BaseModel):
+    """The training table's label and id columns, which a later table may have too."""
+
+    label: str | None = None
+    id: str | None = None
+    renamed: dict[str, str] = {}  # the classes that the label column calls otherwise
+
+
 @dataclass(frozen=True, eq=False)
 class Trained:
     """`classifier` knows the `classes` by their positions, as `positive` does.
 
     Attributes
     ----------
-    label, id : the training table's columns of that role, which a later table may have too.
     marks : a number for each of some training rows, by which to know them again.
     examples : the matrix and classes that it learned from, if only they can restore it.
     """
@@ -34,8 +42,7 @@ class Trained:
     classifier: Any
     classes: tuple[Any, ...]
     positive: int
-    label: str | None
-    id: str | None
+    roles: Roles
     marks: np.ndarray
     examples: tuple[np.ndarray, np.ndarray] | None
 
@@ -45,10 +52,8 @@ class Trained:
         cls,
         training: TrainingSet,
         recipe: Recipe,
-        positive: Any = None,
-        *,
-        label: str | None = None,
-        id: str | None = None,
+        positive: Any,
+        roles: Roles,
     ) -> Self:
         place = training.position(positive)
         classifier, preparation = recipe.classifier(place), Preparation(training.schema)
@@ -66,7 +71,7 @@ class Trained:
         step = 1 + len(training.rows) // _REMEMBERED_ROWS
         marks = _marks(training.values[training.rows[::step]])
         fitted = (training.schema, preparation, recipe, classifier, training.classes)
-        return cls(*fitted, place, label, id, marks, examples)
+        return cls(*fitted, place, roles, marks, examples)
 
     @property
     def cut(self) -> Cut | None:

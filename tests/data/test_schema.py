@@ -98,6 +98,13 @@ def test_a_kind_comes_from_all_the_cells(cells, kind):
     assert column_kind(Table.from_frame(pd.DataFrame({"x": cells}), "t"), "x") == kind
 
 
+@pytest.mark.parametrize("slips", ["1O5 2O7 l08 I09", "1-5 2-6 3-7 4-8", "3kg 40g 7lb 9oz"])
+def test_slips_among_numbers_are_no_codes(slips):
+    table = Table.from_frame(pd.DataFrame({"x": [*map(str, range(40)), *slips.split()]}), "t")
+    with pytest.raises(InputError, match="row 40, column 'x'"):
+        column_kind(table, "x")
+
+
 COUNTS = np.arange(12) % 4
 
 
@@ -106,7 +113,7 @@ COUNTS = np.arange(12) % 4
     [
         *(
             COUNTS.astype(kind)
-            for kind in ("u1", "u8", "f2", "f4", "g", "c16", "m8[D]", "M8[s]", "S2")
+            for kind in ("u1", "u8", "f2", "f4", "g", "c16", "m8[D]", "M8[s]", "S2", ">i4")
         ),
         *(
             pd.array(COUNTS, kind)

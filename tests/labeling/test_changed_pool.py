@@ -6,6 +6,7 @@ import pytest
 
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.labeling import label_file
+from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 
 LABEL = "label pool.csv --classes 3 --out l.csv"
@@ -71,9 +72,7 @@ def test_a_crash_before_the_new_row_numbers_are_written_moves_no_label(
 
 
 @pytest.mark.parametrize("order", [1, -1], ids=["appended", "sorted too"])
-def test_the_pool_of_a_first_journal_may_change_too(tmp_path, monkeypatch, run, cells, order):
-    shutil.copytree(Path(__file__).parents[1] / "released/stored/labels", tmp_path / "old")
-    monkeypatch.chdir(tmp_path / "old")
+def test_the_pool_of_a_first_journal_may_change_too(first_journal, run, cells, order):
     before, old_journal = cells("csv.labels.csv"), Path("csv.labels.csv.journal").read_text()
     extra = cells("pool.csv")[:5].assign(ticket=list("abcde"))
     new = save(pd.concat([cells("pool.csv"), extra])[::order])
@@ -87,8 +86,72 @@ def test_the_pool_of_a_first_journal_may_change_too(tmp_path, monkeypatch, run, 
 
 def test_dates_tell_records_apart_in_any_style():
     def records(*days):
-        return Fingerprint.of(Table.from_frame(pd.DataFrame({"day": days}), "t"), None).records
+        return Fingerprint.of(
+            Table.from_frame(pd.DataFrame({"day": days}), "t"), None, None
+        ).records
 
     iso = records("2024-01-02", "2024-03-14")
     assert iso == records("1/2/2024", "3/14/2024") == records("02.01.24", "14 Mar 2024")
     assert iso != records("2024-03-14", "2024-01-02")
+
+
+@pytest.fixture
+def first_journal(tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).parents[1] / "released/stored/labels", tmp_path / "old")
+    monkeypatch.chdir(tmp_path / "old")
+    return "label pool.csv --out csv.labels.csv"
+
+
+def test_a_first_journal_cannot_prove_a_shuffle_so_it_asks_and_then_follows_ids(
+    first_journal, run, cells
+):
+    sheet = cells("csv.batch.csv").assign(label=list("abcd"))
+    sheet.to_csv("csv.batch.csv", index=False)
+    new = save(cells("pool.csv").sample(frac=1, random_state=0))
+    assert "--accept-changes" in run(first_journal, status=2).stderr
+    run(f"{first_journal} --accept-changes --batch csv.batch.csv")
+    labels = cells("csv.labels.csv")
+    assert list(new.ticket[labels.row.astype(int)]) == list(labels.ticket)
+    assert list(labels.ticket[10:]) == list(sheet.ticket) and list(labels.label[10:]) == list(
+        "abcd"
+    )
+
+
+def test_the_open_batch_of_a_first_journal_is_not_handed_out_again(first_journal, run, cells):
+    run(f"{first_journal} --batch b.csv")
+    assert not set(cells("b.csv").row) & set(cells("csv.batch.csv").row)
+
+
+def test_an_open_batch_follows_its_ids_and_an_answer_that_is_dropped_is_named(pool, run, cells):
+    run(f"{LABEL} --ignore truth --batch b.csv --batch-size 4")
+    sheet = cells("b.csv").assign(label=list("abcd"))
+    sheet.to_csv("b.csv", index=False)
+    save(pool.drop(int(sheet.row[3])).assign(extra=1)[::-1])
+    said = run(f"{LABEL} --batch b.csv --accept-changes").stderr
+    assert f"not taken: 'd' for row {sheet.row[3]}" in said
+    assert cells("l.csv")[["label", "ticket"]].equals(sheet[["label", "ticket"]][:3])
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [[f"2024-01-02 {hour:02}:10" for hour in range(16)], ["abcd", "Abcd", "aBcd", "abCd"] * 4],
+)
+def test_records_that_differ_only_in_time_or_letter_case_keep_their_labels(pool, run, cells, keys):
+    frame = save(pd.DataFrame({"key": keys, "x": [1, 2] * 8}).drop_duplicates())
+    run(f"{LABEL} --id key", *"abc")
+    before = cells("l.csv")
+    new = save(frame.sort_values(["x", "key"], ascending=False))
+    run(LABEL)
+    assert list(new.key[cells("l.csv").row.astype(int)]) == list(before.key)
+
+
+def test_an_open_terminal_goes_on_when_another_process_brings_a_changed_pool(pool, run, cells):
+    save(pool[:40])
+    session = FileSession(Path("pool.csv"), Path("l.csv"), {"classes": 3, "ignore": ["truth"]})
+    row = session.ask()
+    new = save(pool[::-1])
+    run(f"{LABEL} --batch b.csv")
+    session.tell(row, pool.truth[row])
+    session.tell(row := session.ask(), new.truth[row])
+    assert_labels_are_true(new, cells("l.csv"), 2)
+    assert len(session.pool) == 60 and str(row) not in set(cells("b.csv").row)

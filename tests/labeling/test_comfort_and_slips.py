@@ -22,7 +22,11 @@ def test_a_sheet_sorted_without_its_row_numbers_is_refused(pool, run, cells, dro
     sheet = cells("b.csv").assign(label="ok")
     sheet[::-1].assign(row=list(sheet.row)).to_csv("b.csv", index=False)
     said = run(f"{LABEL} --batch b.csv", status=2).stderr
-    assert f"line 2, column 'row' says {sheet.row[0]}" in said and f"row {sheet.row[9]}" in said
+    assert f"line 2, column 'row' says {sheet.row[0]}" in said
+    assert (f"row {sheet.row[9]}" if dropped else f"the id '{sheet.ticket[9]}'") in said
+    kept = {name: list(sheet[name]) for name in ("row", "ticket") if name in sheet}
+    sheet[::-1].assign(**kept).to_csv("b.csv", index=False)
+    assert f"record of row {sheet.row[9]}" in run(f"{LABEL} --batch b.csv", status=2).stderr
     assert cells("l.csv").empty
     sheet.assign(amount=sheet.amount.astype(float).round())[::-1].to_csv("b.csv", index=False)
     run(f"{LABEL} --batch b.csv")
@@ -61,6 +65,10 @@ def test_shortening_the_last_label_is_an_edit(pool, run, cells, label):
         ("predict pool.csv --label truth --out x.csv", "x.csv", "row,label\n1,ok\n"),
         ("predict pool.csv --label truth --metrics x.csv", "x.csv", '\ufeff"row";"label"\n1;ok\n'),
         ("predict pool.csv --label truth --save x", "x", '{"version": 1, "pool": {}}\n'),
+        ("predict pool.csv --label truth --out x.csv", "x.csv", "ticket,label\n501,ok\n"),
+        ("predict pool.csv --label truth --out x.jsonl", "x.jsonl", '{"row": 1, "label": "ok"}\n'),
+        (f"{LABEL} --out x.csv", "x.csv", "row,prediction,label\n1,ok,\n"),
+        (f"{LABEL} --out x.csv", "x.csv", "row,label,amount,age,region\n1,,2,3,north\n"),
         (f"{LABEL} --out x.csv", "x.csv", "one line of mine about a label\n"),
         (f"{LABEL} --batch x.csv", "x.previous.csv", "a,b\n1,2\n"),
         (
@@ -179,3 +187,27 @@ def test_the_terminal_keeps_its_layout_and_shows_the_named_column_first(pool, ru
     assert {screen.splitlines()[1].split()[0] for screen in screens} == {"region"}
     places = {tuple(line.find(" c19 ") for line in screen.splitlines()[1:9]) for screen in screens}
     assert len(screens) == 4 and len(places) == 1 and max(places.pop()) > 0
+
+
+@posix
+def test_a_batch_keeps_its_mode_and_its_link(pool, run, cells):
+    Path("b.csv").symlink_to("real.csv")
+    run(f"{LABEL} --batch b.csv")
+    cells("b.csv").assign(label="ok").to_csv("b.csv", index=False)
+    Path("real.csv").chmod(0o600)
+    run(f"{LABEL} --batch b.csv")
+    assert Path("b.csv").is_symlink() and set(cells("real.csv").label) == {""}
+    assert {stat.S_IMODE(Path(name).stat().st_mode) for name in ("b.csv", "b.previous.csv")} == {
+        0o600
+    }
+
+
+def test_columns_named_like_ours_do_not_clash(pool, run, cells):
+    renamed = pool.rename(columns={"ticket": "time", "age": "label", "amount": "pool_label"})
+    renamed.to_csv("pool.csv", index=False)
+    run(f"{LABEL} --labeller A", "ok")
+    run(f"{LABEL} --batch b.csv --batch-size 2")
+    cells("b.csv").assign(label="ok").to_csv("b.csv", index=False)
+    run(f"{LABEL} --batch b.csv")
+    assert list(cells("l.csv")) == ["row", "label", "time", "labeller", "label_time"]
+    assert len(cells("l.csv")) == 3

@@ -104,3 +104,12 @@ def test_no_flipped_byte_changes_a_prediction_or_escapes_as_another_error(pool):
         except InputError:
             n_refused += 1
     assert n_refused > 50
+
+
+def test_a_later_label_column_is_read_as_the_training_one_was(pool, run):
+    run("label pool.csv --classes 3 --oracle truth --budget 30")
+    run("label pool.csv --rename ok fine")
+    run("predict pool.csv --labels pool.labels.csv --save m.model")
+    assert "\nok " not in run("predict pool.csv --model m.model").stdout
+    pool.assign(truth="NA").to_csv("new.csv", index=False)
+    assert "Against" not in run("predict new.csv --model m.model").stdout

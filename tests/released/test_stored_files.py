@@ -78,3 +78,11 @@ def test_a_journal_with_a_seed_and_a_formula_for_a_label_resumes(opened, run, ce
     result = run("label pool.csv --out labels.csv", "last")
     assert list(cells("labels.csv").label) == ["ok", "007", "", "'=odd", "last"]
     assert "edited" not in result.stderr and "takes over" not in result.stderr
+
+
+def test_numeric_classes_of_an_arff_pool_keep_the_spelling_of_their_first_labels(
+    opened, run, cells
+):
+    opened("arff_labels")
+    run("label pool.arff --out labels.csv --oracle class --budget 12")
+    assert len(cells("labels.csv")) == 12 and set(cells("labels.csv").label) == {"0.0", "1.0"}
