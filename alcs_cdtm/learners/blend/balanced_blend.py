@@ -188,10 +188,8 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         if pool is not None:
             probabilities = self._probabilities(pool)
             # The trees know their own rows by heart, which would promise too much of new ones.
-            labelled = {X[row].tobytes(): row for row in held[:_TRAINING_ROWS]}
-            for place, values in enumerate(pool):
-                if (row := labelled.get(values.tobytes())) is not None:
-                    probabilities[place] = self.out_of_fold_proba_[row]
+            for place, row in _matches(pool, X, held):
+                probabilities[place] = self.out_of_fold_proba_[row]
             self.priors_ = probabilities.mean(axis=0)
         elif len(np.unique(codes[held])) > 1:
             probabilities, truth = self.out_of_fold_proba_[held], codes[held]
@@ -210,6 +208,14 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
 
     def _blended(self, weights: np.ndarray, scores: np.ndarray) -> np.ndarray:
         return softmax(np.tensordot(weights, scores, 1) + self._offsets, axis=1)
+
+
+def _matches(pool: np.ndarray, X: np.ndarray, rows: np.ndarray) -> list[tuple[int, int]]:
+    """Pair each row of `pool` with an equal one among the `rows` of `X`, if there is any."""
+    keys = [values.tobytes() for values in pool]
+    wanted = set(keys)
+    found = {key: row for row in rows if (key := X[row].tobytes()) in wanted}
+    return [(place, found[key]) for place, key in enumerate(keys) if key in found]
 
 
 def _stored_cut(arrays: Mapping[str, np.ndarray], n_classes: int) -> Cut:

@@ -10,9 +10,9 @@ from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
 from alcs_cdtm.learners.blend.trees import Trees
 
 _SAMPLE = {"ratio": 3, "least": 300, "total": 40_000}
-_ROUNDS = 60
-_MOST_TREES = 600  # a round grows a tree for each class, so many classes get fewer, larger steps
-_TOTAL_STEP = 6.0
+_ROUNDS = (60, 200)  # between these, the root of the rows
+_MOST_TREES = 1000  # a round grows a tree for each class, so many classes get fewer, larger steps
+_STEP = 0.1
 _LARGEST_STEP = 0.3
 _LEAVES = (8, 48)  # between these, a quarter of the root of the rows
 _SETTINGS = {
@@ -60,12 +60,13 @@ def _trained(Z: np.ndarray, codes: np.ndarray, random_splits: bool, seed: int) -
     import lightgbm
 
     counts = np.bincount(codes)
-    rounds = int(np.clip(_MOST_TREES // len(counts), 1, _ROUNDS))
+    wanted = int(np.clip(isqrt(len(Z)), *_ROUNDS))
+    rounds = min(wanted, -(-_MOST_TREES // len(counts)))
     settings = {
         **_SETTINGS,
         "objective": "binary" if len(counts) == 2 else "multiclass",
         "num_class": 1 if len(counts) == 2 else len(counts),
-        "learning_rate": min(_TOTAL_STEP / rounds, _LARGEST_STEP),
+        "learning_rate": min(_STEP * wanted / rounds, _LARGEST_STEP),
         "num_leaves": int(np.clip(isqrt(len(Z)) // 4, *_LEAVES)),
         "extra_trees": random_splits,
         "seed": seed,

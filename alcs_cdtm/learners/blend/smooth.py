@@ -11,7 +11,8 @@ from alcs_cdtm.learners.blend.arrays import require
 from alcs_cdtm.learners.blend.basis import INTERCEPT, Basis, inverse_root
 
 # The variance that lines, bumps, kernels and the intercept are each expected to add to a score.
-_USUAL_VARIANCES = np.array([0.3, 0.25, 1.0, 9.0])
+CURVED = (0.3, 0.25, 1.0, 9.0)
+NEARLY_STRAIGHT = (0.3, 0.08, 0.15, 9.0)
 _KIND_PULL = 1.0  # toward the usual variance, in well-measured coefficients
 _COLUMN_PULL = 1.0  # toward equal relevance, likewise
 _LEAST_VARIANCE = 0.25  # of all columns together, so that near copies are not blown apart
@@ -34,11 +35,16 @@ class Smooth:
 
     @classmethod
     def fit(
-        cls, Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray, rng: np.random.Generator
+        cls,
+        Z: np.ndarray,
+        codes: np.ndarray,
+        is_number: np.ndarray,
+        rng: np.random.Generator,
+        usual_variances: tuple[float, ...] = CURVED,
     ) -> Self:
         """Fit tamed rows, whose `codes` hold every class from 0 up, and two at least."""
         basis = Basis.choose(Z, codes, is_number, rng)
-        prior = _Prior(basis, Z.var(axis=0)[basis.columns])
+        prior = _Prior(basis, Z.var(axis=0)[basis.columns], np.array(usual_variances))
         targets = np.eye(codes.max() + 1)[codes]
         shares = targets.mean(axis=0)
         probabilities = np.tile(shares, (len(Z), 1))
@@ -113,9 +119,9 @@ def _most_probable(
 class _Prior:
     """The variance of each kind of feature, and the relevance of each column."""
 
-    def __init__(self, basis: Basis, spreads: np.ndarray) -> None:
+    def __init__(self, basis: Basis, spreads: np.ndarray, usual: np.ndarray) -> None:
         self.kinds, self.sources, self.spreads = basis.kinds(), basis.sources(), spreads
-        self.variances = _USUAL_VARIANCES
+        self.variances = self.usual = usual
         self.relevances = np.ones(len(spreads))
 
     def column_variances(self) -> np.ndarray:
@@ -131,9 +137,9 @@ class _Prior:
         squares = np.square(coefficients).sum(axis=1)
         fixed = (1 - np.square(root).sum(axis=0)) * (coefficients.shape[1] - 1)
         variances = self.variances * np.bincount(self.kinds, squares, len(self.variances))
-        variances += _KIND_PULL * _USUAL_VARIANCES
+        variances += _KIND_PULL * self.usual
         variances /= np.bincount(self.kinds, fixed, len(self.variances)) + _KIND_PULL
-        variances[INTERCEPT] = _USUAL_VARIANCES[INTERCEPT]
+        variances[INTERCEPT] = self.usual[INTERCEPT]
 
         own = slice(len(self.sources))
         unexplained = (squares * (self.variances / variances)[self.kinds])[own]

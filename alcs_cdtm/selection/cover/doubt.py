@@ -10,8 +10,8 @@ from alcs_cdtm.learners.blend.smooth import Smooth, information, posterior_root
 _SAMPLE_ROWS = 6000
 _CANDIDATES = 800
 _TARGETS = 800
-_BAND = 1.0  # log odds from the balanced cut, within which a row's class is in question
-_LEAN = 0.5
+_BAND = 0.6  # log odds from the balanced cut, within which a row's class is in question
+_LEAN = 0.5  # among three classes or more, doubt of one counts by 1 / its share to this power
 _TINY = 1e-12
 
 

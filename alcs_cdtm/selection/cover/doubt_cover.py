@@ -7,14 +7,14 @@ import numpy as np
 
 from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.learners.blend.sampling import row_sample
-from alcs_cdtm.learners.blend.smooth import Smooth
+from alcs_cdtm.learners.blend.smooth import NEARLY_STRAIGHT, Smooth
 from alcs_cdtm.learners.blend.taming import Taming
 from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.cover.balanced_cover import _Cover
 from alcs_cdtm.selection.cover.doubt import Doubt
 
-_OPENING = 10  # answers that BalancedCover chooses in any case
+_OPENING = 5  # answers for each class found, before the model is trusted
 # While a class is missing: answers since the latest new class, and one search in how many queries.
 _SEARCH_PACES = ((60, 2), (400, 8))
 _REFIT_GROWTH = 8  # the model is refitted when the answers have grown by one part in this many
@@ -130,10 +130,10 @@ class _Inquiry:
             self.plain_cover.update(self.answers)  # now, so that no query has much to catch up on
             if count % pace == 1:
                 return self.plain_cover.choose(self.answers, searches=True)
-        if len(self.classes) > 1 and count >= _OPENING:
+        if len(self.classes) > 1 and count >= _OPENING * len(self.classes):
             return self.doubted_row()
         # Wild values hold the plain search, which then misses the short tail of a skewed column.
-        searches = len(self.classes) == 1 and (count < _OPENING or count % 4 == 2)
+        searches = len(self.classes) == 1 and (count < 2 * _OPENING or count % 4 == 2)
         return self.tamed_cover.choose(self.answers, searches)
 
     def search_pace(self) -> int | None:
@@ -171,4 +171,5 @@ def _labels(answers: Mapping[int, int | None]) -> dict[int, int]:
 
 
 def _fitted(Z: np.ndarray, codes: np.ndarray, taming: Taming) -> Smooth:
-    return Smooth.fit(Z, codes, taming.is_number, np.random.default_rng(0))
+    # On noisy tables, labels that chase curves are mostly wasted.
+    return Smooth.fit(Z, codes, taming.is_number, np.random.default_rng(0), NEARLY_STRAIGHT)
