@@ -52,7 +52,8 @@ def gamma_criteria_figures(_: Results) -> Iterator[Picture]:
     chosen = list(rows[: criteria.n_candidates])
     _scatter(last, X, y, chosen, f"(f) the {len(chosen)} candidates")
     caption = "How ALCS counts a cluster's candidates: the k of largest diversity (dashed)"
-    yield save(figure, "gamma_criteria", caption)
+    source = "Generated data: Gaussian blobs of the paper's sizes, with our centres and spreads."
+    yield save(figure, "gamma_criteria", caption, source)
 
 
 @styled

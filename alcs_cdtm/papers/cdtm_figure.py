@@ -17,14 +17,18 @@ from alcs_cdtm.thresholds.global_rules.baseline import Baseline
 from alcs_cdtm.thresholds.global_rules.odoc import ODOC
 from alcs_cdtm.thresholds.mover import ThresholdMover
 
-# The size, centre and spread of each blob. The last one is the minority.
+# The size, centre and spreads of each blob. The last one is the minority.
 _LAYOUTS = {
-    "Two majority clusters": [(400, (0, 0), 0.45), (200, (-0.5, 5.5), 0.9), (40, (1.7, 3), 1.1)],
+    "Two majority clusters": [
+        (300, (-4, 0), (0.5, 2.5)),
+        (300, (0.5, 0), (0.5, 0.5)),
+        (80, (2, 0), (1.8, 3.5)),
+    ],
     "Three majority clusters": [
-        (300, (0.8, -3), 0.4),
-        (200, (-2.5, 1.5), 0.6),
-        (150, (0.8, 6), 0.6),
-        (40, (2, 1.5), 1.7),
+        (300, (0.8, -3), (0.4, 0.4)),
+        (200, (-2.5, 1.5), (0.6, 0.6)),
+        (150, (0.8, 6), (0.6, 0.6)),
+        (80, (2, 1.5), (1.7, 1.7)),
     ],
 }
 
@@ -44,6 +48,7 @@ def boundaries_figures(_: Results) -> Iterator[Picture]:
             model = ThresholdMover(SVC(kernel="linear"), rule=rule).fit(X, y)
             side = model.predict(grid).reshape(len(ticks), -1)
             ax.contourf(ticks, ticks, side, levels=[0.5, 1.5], colors=[COLOURS[1]], alpha=0.2)
+            ax.contour(ticks, ticks, side, levels=[0.5], colors=[COLOURS[1]], linewidths=1)
             ax.scatter(X[y == 0, 0], X[y == 0, 1], s=6, color=COLOURS[0], linewidths=0)
             ax.scatter(X[y == 1, 0], X[y == 1, 1], s=22, color=COLOURS[5], marker="^", linewidths=0)
             score = g_mean(y, model.predict(X), 2)
