@@ -56,7 +56,8 @@ LABELLED = [
     ("label, 1,000,000 × 20", 1_000_000, 20),
     ("label, 20,000 × 768", 20_000, 768),
 ]
-PREDICTED = [("predict, 17,000 × 20", 17_000, 20), ("predict, 1,000,000 × 20", 1_000_000, 20)]
+PREDICTED = [("predict, 17,000 × 20", 17_000, 20)]
+TRAINED = [("predict, training on 1,000,000 × 20", 1_000_000, 20)]
 ASKED = [("DoubtCover, 100,000 × 20", 100_000, 20)]
 COMMAND_HEADER = ["Command", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB", "Ratio"]
 
@@ -84,6 +85,7 @@ def main(words: tuple[str, ...]) -> None:
     tables = [
         (commands.label, LABELLED, COMMAND_HEADER),
         (commands.predict, PREDICTED, COMMAND_HEADER),
+        (commands.train, TRAINED, COMMAND_HEADER),
         (commands.waiting, ASKED, ["Next question", "Median s", "95th percentile", "Longest"]),
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
         (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),

@@ -40,9 +40,15 @@ def label(name: str, n_rows: int, n_columns: int) -> list[str]:
 
 def predict(name: str, n_rows: int, n_columns: int) -> list[str]:
     path = _table(n_rows, n_columns)
-    runs = 1 if n_rows > 100_000 else _RUNS
-    ours = _cost("-m", "alcs_cdtm", "predict", path, "--label", "y", runs=runs)
-    return _line(name, "BalancedRandomForest", ours, _cost("-c", _FOREST, path, runs=runs))
+    ours = _cost("-m", "alcs_cdtm", "predict", path, "--label", "y")
+    return _line(name, "BalancedRandomForest", ours, _cost("-c", _FOREST, path))
+
+
+def train(name: str, n_rows: int, n_columns: int) -> list[str]:
+    """Train on the file, and predict a thousand rows."""
+    path, new = _table(n_rows, n_columns), _table(1000, n_columns)
+    ours = _cost("-m", "alcs_cdtm", "predict", new, "--train", path, "--label", "y", runs=1)
+    return _line(name, "pandas.read_csv", ours, _reading(path))
 
 
 def waiting(name: str, n_rows: int, n_columns: int) -> list[str]:
