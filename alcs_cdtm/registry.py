@@ -58,6 +58,7 @@ SELECTORS = {
     "Margin": _selector("margin:Margin", "smallest margin of a weighted logistic regression"),
     "KMeans": _selector("cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres"),
     "TED": _selector("design.ted:TED", "transductive experimental design"),
+    "RRSS": _selector("design.rrss:RRSS", "robust representation, structured sparsity"),
     "TypiClust": _selector("peers:TypiClust", "typical rows of clusters (extra: peers)"),
     "MaxHerding": _selector("peers:MaxHerding", "kernel coverage (extra: peers)"),
     "CoreSet": _selector("peers:CoreSet", "farthest row first (extra: peers)"),

@@ -18,7 +18,7 @@ protocols:
 datasets: [glass, ecoli, jain, r15, aggregation, wine, robot, electrical, pendigits,
            yeast, page-blocks, newthyroid, dermatology, segment, balance]
 
-methods: [Random, HSAL, ALEC, MAED, FISTA-LOCP, ALCS, KMeans, TED,
+methods: [Random, HSAL, ALEC, MAED, FISTA-LOCP, ALCS, KMeans, TED, RRSS,
           TypiClust, MaxHerding, CoreSet, ProbCover, BalancedCover]
 
 control: BalancedCover
