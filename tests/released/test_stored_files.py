@@ -1,4 +1,8 @@
-"""Everything under stored/ was written by commit d9134e4. Never write it again."""
+"""Files as earlier code wrote them. Never write them again.
+
+stored/second/ has the first journal of version 2 and model files of version 1. Commit d9134e4 wrote
+all the others.
+"""
 
 import json
 import shutil
@@ -6,7 +10,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 STORED = Path(__file__).with_name("stored")
@@ -86,3 +92,24 @@ def test_numeric_classes_of_an_arff_pool_keep_the_spelling_of_their_first_labels
     opened("arff_labels")
     run("label pool.arff --out labels.csv --oracle class --budget 12")
     assert len(cells("labels.csv")) == 12 and set(cells("labels.csv").label) == {"0.0", "1.0"}
+
+
+@pytest.mark.parametrize("name", ["blend", "named"])
+def test_a_model_file_predicts_as_it_did(opened, run, name):
+    opened("second")
+    run(f"predict '{STORED}/labels/pool.csv' --model {name}.model --out p.csv")
+    then, now = pd.read_csv(f"{name}.csv", dtype=str), pd.read_csv("p.csv", dtype=str)
+    assert now.prediction.equals(then.prediction)
+    np.testing.assert_allclose(*(f.iloc[:, -1].astype(float) for f in (now, then)), atol=1e-5)
+
+
+def test_a_second_journal_knows_its_records_its_audit_and_its_batch(opened, run, cells):
+    opened("second")
+    before = cells("labels.csv")
+    cells(STORED / "labels/pool.csv")[::-1].to_csv("pool.csv", index=False)
+    cells("batch.csv").assign(label="fine").to_csv("batch.csv", index=False)
+    run("label pool.csv --out labels.csv --batch batch.csv")
+    after = cells("labels.csv")
+    assert after[:40].equals(before.assign(row=(89 - before.row.astype(int)).astype(str)))
+    assert len(after) == 43
+    assert "audit of 10 rows" in run("predict pool.csv --labels labels.csv").stdout
