@@ -15,7 +15,7 @@ from alcs_cdtm.features.date_parts import DATE_PARTS
 # Categories get more than the least number of columns only within these bounds.
 _FEWEST_LEVELS = FIRST_RELEASE.most_levels
 _MOST_LEVEL_COLUMNS, _MOST_LEVEL_VALUES = 2000, 40_000_000
-_BLOCK_VALUES, _FEWEST_BLOCK_ROWS = 200_000, 4000
+_BLOCK_VALUES, _FEWEST_BLOCK_ROWS = 100_000, 500
 _NO_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
 
 
@@ -104,7 +104,7 @@ class Preparation(TransformerMixin, BaseEstimator):
 
     def _write(self, values: np.ndarray, matrix: np.ndarray) -> None:
         if place := len(self.scaled_):
-            matrix[:, :place] = np.array([_scaled(values[:, s.source], s) for s in self.scaled_]).T
+            matrix[:, :place] = _scaled(values, self.scaled_)
         for source, levels, has_others in self.encoded_:
             positions = np.searchsorted(levels, values[:, source])
             is_kept = np.append(levels, np.nan)[positions] == values[:, source]
@@ -138,7 +138,9 @@ class Preparation(TransformerMixin, BaseEstimator):
             return Scaled(source, part, fill)
         # Dividing by a power of two is exact, and keeps tiny values' squares from vanishing.
         exponent = int(np.frexp(max(known.max(), -known.min()))[1])
-        filled = _halved(column if known is column else _filled(column, fill), exponent)
+        filled = np.ldexp(
+            column if known is column else np.where(is_blank, fill, column), -exponent
+        )
         spread = float(filled.std() if self.scale == "standard" else np.ptp(filled))
         if spread <= _NO_SPREAD:
             return Scaled(source, part, fill, centre=fill)
@@ -178,19 +180,17 @@ def _median(values: np.ndarray) -> float:
     return float((lower + parted[middle]) / 2)
 
 
-def _halved(values: np.ndarray, times: int) -> np.ndarray:
-    return values * 2.0**-times if abs(times) < 1000 else np.ldexp(values, -times)
-
-
-def _filled(column: np.ndarray, fill: float) -> np.ndarray:
-    return np.where(np.isnan(column), fill, column)
-
-
-def _scaled(column: np.ndarray, step: Scaled) -> np.ndarray:
-    values = _filled(DATE_PARTS[step.date_part](column) if step.date_part else column, step.fill)
+def _scaled(values: np.ndarray, steps: list[Scaled]) -> np.ndarray:
+    sources, date_parts, *numbers = zip(*steps, strict=True)
+    fills, exponents, centres, factors, offsets = (np.array(each)[:, None] for each in numbers)
+    columns = values.T[list(sources)]
+    for column, part in zip(columns, date_parts, strict=True):
+        if part:
+            column[:] = DATE_PARTS[part](column)
+    np.copyto(columns, fills, where=np.isnan(columns))
     with np.errstate(over="ignore"):  # a new row may lie ever so far from tiny training values
-        values = _halved(values, step.exponent)
-        values -= step.centre
-        values *= step.factor
-    values += step.offset
-    return np.clip(values, -LARGEST, LARGEST, out=values)
+        np.ldexp(columns, -exponents.astype(np.int32), out=columns)
+        columns -= centres
+        columns *= factors
+    columns += offsets
+    return np.clip(columns, -LARGEST, LARGEST, out=columns).T

@@ -17,8 +17,9 @@ from alcs_cdtm.thresholds.global_rules.baseline import Baseline
 from alcs_cdtm.thresholds.global_rules.odoc import ODOC
 from alcs_cdtm.thresholds.mover import ThresholdMover
 
+_Pair = tuple[float, float]
 # The size, centre and spreads of each blob. The last one is the minority.
-_LAYOUTS = {
+_LAYOUTS: dict[str, list[tuple[int, _Pair, _Pair]]] = {
     "Two majority clusters": [
         (300, (-4, 0), (0.5, 2.5)),
         (300, (0.5, 0), (0.5, 0.5)),

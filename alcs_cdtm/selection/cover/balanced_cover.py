@@ -93,7 +93,7 @@ class _Cover(_Gaps):
     def scaled(self, X: np.ndarray) -> np.ndarray:
         """Return the columns with mean 0 and variance 1, and constant ones as zeros."""
         # Dividing by a power of two is exact, and keeps squares from overflowing or vanishing.
-        Z = np.ldexp(X, -np.frexp(np.maximum(X.max(axis=0), -X.min(axis=0)))[1])
+        Z = np.ldexp(X, -np.frexp(_largest_sizes(X))[1])
         Z -= Z[0].copy()  # so that the mean of a column far from zero keeps its digits
         Z -= Z.mean(axis=0)
         spreads = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
@@ -167,6 +167,14 @@ class _Cover(_Gaps):
         return int(rows[close][first_smallest(gaps_left(distances(Z[close], Z), reach[close]))])
 
 
+def _largest_sizes(X: np.ndarray) -> np.ndarray:
+    """Return each column's largest absolute value. NumPy reduces long rows several times faster."""
+    n_folded = len(X) - len(X) % _BLOCK_ROWS
+    long_rows = X[:n_folded].reshape(-1, _BLOCK_ROWS * X.shape[1])
+    extremes = np.array([long_rows.max(axis=0, initial=0), long_rows.min(axis=0, initial=0)])
+    return np.abs(np.vstack([extremes.reshape(-1, X.shape[1]), X[n_folded:]])).max(axis=0)
+
+
 def _rough_lengths(Z: np.ndarray, norms: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
     """Yield all distances from matrix products, in blocks of rows that stay in the cache."""
     # BLAS computes only half of a symmetric product, which pays when the rows are long.
@@ -187,7 +195,8 @@ class _LargeCover(_Cover):
     """
 
     def queries_after(self, known: Mapping[int, int | None]) -> Queries:
-        heads = [_Gaps(self.Z[self.shuffled[: len(self.Z) // part]]) for part in _HEAD_SHARES]
+        first_rows = self.Z.take(self.shuffled[: len(self.Z) // min(_HEAD_SHARES)], axis=0)
+        heads = [_Gaps(first_rows[: len(self.Z) // part]) for part in _HEAD_SHARES]
         answers = dict(known)
         for asked, answer in answers.items():
             self.count(asked, answer)
