@@ -59,16 +59,22 @@ def limits_of(method: type) -> Limits | None:
 
 
 def check_size(method: object, n_rows: int, n_columns: int) -> None:
-    """Refuse an input past the method's limits, and name a method that would take it."""
-    limits = limits_of(type(method))
+    is_selector = hasattr(method, "queries") or hasattr(method, "select")
+    kind = type(method)
+    check_limits(kind.__name__, limits_of(kind), n_rows, n_columns, is_selector=is_selector)
+
+
+def check_limits(
+    name: str, limits: Limits | None, n_rows: int, n_columns: int, *, is_selector: bool
+) -> None:
+    """Refuse an input past a method's limits, and name a method that would take it."""
     if limits is None or limits.admit(n_rows, n_columns):
         return
-    is_selector = hasattr(method, "queries") or hasattr(method, "select")
     roomier = {"BalancedCover": LINEAR, "Random": CHEAP} if is_selector else {"ODOC": CHEAP}
-    fitting = [name for name, room in roomier.items() if room.admit(n_rows, n_columns)]
+    fitting = [other for other, room in roomier.items() if room.admit(n_rows, n_columns)]
     advice = f"{fitting[0]} fits this size." if fitting else "Use fewer rows or columns."
     raise InputError(
-        f"{type(method).__name__} takes at most {limits} and {MAX_VALUES:,} values. These "
+        f"{name} takes at most {limits} and {MAX_VALUES:,} values. These "
         f"{n_rows:,} rows by {n_columns:,} columns would need "
         f"{limits.estimate(n_rows, n_columns)}. {advice}"
     )

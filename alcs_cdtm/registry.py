@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.limits import Limits, limits_of
+from alcs_cdtm.limits import CHEAP, FACTORISED, LINEAR, MATRIX, PAIRWISE, Limits, limits_of
+
+DEFAULT_SELECTOR = "DoubtCover"
 
 
 @dataclass(frozen=True)
@@ -15,10 +17,11 @@ class Entry:
     path: str
     summary: str
     params: dict[str, Any] = field(default_factory=dict)
+    known_limits: Limits | None = None  # a selector's, for a refusal before its class is loaded
 
     @property
     def limits(self) -> Limits | None:
-        return limits_of(pkgutil.resolve_name(self.path))
+        return self.known_limits or limits_of(pkgutil.resolve_name(self.path))
 
     def build(self, **params: Any) -> Any:
         return pkgutil.resolve_name(self.path)(**{**self.params, **params})
@@ -31,8 +34,8 @@ class Entry:
         )
 
 
-def _selector(path: str, summary: str) -> Entry:
-    return Entry(f"alcs_cdtm.selection.{path}", summary)
+def _selector(path: str, summary: str, limits: Limits) -> Entry:
+    return Entry(f"alcs_cdtm.selection.{path}", summary, known_limits=limits)
 
 
 def _rule(path: str, summary: str) -> Entry:
@@ -40,29 +43,36 @@ def _rule(path: str, summary: str) -> Entry:
 
 
 SELECTORS = {
-    "Random": _selector("random_order:RandomOrder", "rows in random order"),
-    "HSAL": _selector("density.hsal:HSAL", "hierarchical sampling on a Ward tree"),
-    "ALEC": _selector("density.alec:ALEC", "density peaks, a fixed quota per block"),
-    "MAED": _selector("design.maed:MAED", "manifold-adaptive experimental design"),
+    "Random": _selector("random_order:RandomOrder", "rows in random order", CHEAP),
+    "HSAL": _selector("density.hsal:HSAL", "hierarchical sampling on a Ward tree", PAIRWISE),
+    "ALEC": _selector("density.alec:ALEC", "density peaks, a fixed quota per block", PAIRWISE),
+    "MAED": _selector("design.maed:MAED", "manifold-adaptive experimental design", FACTORISED),
     "FISTA-LOCP": _selector(
-        "design.fista_locp:FistaLOCP", "exclusive sparsity; close to random as published"
+        "design.fista_locp:FistaLOCP", "exclusive sparsity; close to random as published", MATRIX
     ),
-    "ALCS": _selector("density.alcs:ALCS", "cycles through merged density clusters"),
+    "ALCS": _selector("density.alcs:ALCS", "cycles through merged density clusters", PAIRWISE),
     "BalancedCover": _selector(
         "cover.balanced_cover:BalancedCover",
         "class-balanced greedy medoids; nothing to tune",
+        LINEAR,
     ),
     "DoubtCover": _selector(
-        "cover.doubt_cover:DoubtCover", "finds the classes, then asks what a model most needs"
+        "cover.doubt_cover:DoubtCover",
+        "finds the classes, then asks what a model most needs",
+        LINEAR,
     ),
-    "Margin": _selector("margin:Margin", "smallest margin of a weighted logistic regression"),
-    "KMeans": _selector("cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres"),
-    "TED": _selector("design.ted:TED", "transductive experimental design"),
-    "RRSS": _selector("design.rrss:RRSS", "robust representation, structured sparsity"),
-    "TypiClust": _selector("peers:TypiClust", "typical rows of clusters (extra: peers)"),
-    "MaxHerding": _selector("peers:MaxHerding", "kernel coverage (extra: peers)"),
-    "CoreSet": _selector("peers:CoreSet", "farthest row first (extra: peers)"),
-    "ProbCover": _selector("peers:ProbCover", "ball coverage (extra: peers)"),
+    "Margin": _selector(
+        "margin:Margin", "smallest margin of a weighted logistic regression", LINEAR
+    ),
+    "KMeans": _selector(
+        "cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres", LINEAR
+    ),
+    "TED": _selector("design.ted:TED", "transductive experimental design", MATRIX),
+    "RRSS": _selector("design.rrss:RRSS", "robust representation, structured sparsity", PAIRWISE),
+    "TypiClust": _selector("peers:TypiClust", "typical rows of clusters (extra: peers)", MATRIX),
+    "MaxHerding": _selector("peers:MaxHerding", "kernel coverage (extra: peers)", MATRIX),
+    "CoreSet": _selector("peers:CoreSet", "farthest row first (extra: peers)", LINEAR),
+    "ProbCover": _selector("peers:ProbCover", "ball coverage (extra: peers)", MATRIX),
 }
 
 RULES = {

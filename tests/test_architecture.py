@@ -6,6 +6,7 @@ from pathlib import Path
 
 import alcs_cdtm
 from alcs_cdtm.cli import main
+from alcs_cdtm.registry import SELECTORS
 
 PACKAGE = Path(alcs_cdtm.__file__).parent
 # A part may import only from a lower level. Other single modules share what all parts need.
@@ -56,3 +57,13 @@ print(sorted({"sklearn", "scipy", "pandas", "numpy"} & set(sys.modules)))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == "[]", done.stderr
+
+
+def test_a_pool_is_refused_by_its_selectors_own_limits_before_scikit_learn_loads(tmp_path):
+    assert all(entry.limits is entry.build().limits for entry in SELECTORS.values())
+    (tmp_path / "pool.csv").write_text("x,y\n" + "1,2\n" * 20_000)
+    command = "-X importtime -m alcs_cdtm label pool.csv --classes 2 --method TED"
+    done = subprocess.run(
+        [sys.executable, *command.split()], capture_output=True, text=True, cwd=tmp_path
+    )
+    assert "TED takes at most 15,000 rows" in done.stderr and "sklearn" not in done.stderr

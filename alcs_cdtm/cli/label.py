@@ -67,27 +67,23 @@ def label(
 
     Each answer is saved before the next question. Run the command again to resume.
     """
-    from alcs_cdtm.cli import terminal
     from alcs_cdtm.data.formats.file import Reading
-    from alcs_cdtm.labeling.auditing import start_audit
-    from alcs_cdtm.labeling.batches import check_batch_path, exchange_batch
-    from alcs_cdtm.labeling.file_session import FileSession, label_path
+    from alcs_cdtm.labeling.pool_file import PoolFile
 
     if batch and oracle:
         raise click.UsageError("--batch and --oracle are two ways to answer. Choose one.")
-    if batch:
-        check_batch_path(batch, pool, label_path(pool, out))
     reading = Reading(header, encoding, sheet)
-    session = FileSession(
-        pool,
-        out,
-        options,
-        reading=reading,
-        budget=budget,
-        oracle=oracle,
-        labeller=labeller,
-        accept_changes=accept_changes,
-    )
+    source = PoolFile(pool, out, options, reading=reading, oracle=oracle)
+
+    # These load scikit-learn, which a pool that is refused need not wait for.
+    from alcs_cdtm.cli import terminal
+    from alcs_cdtm.labeling.auditing import start_audit
+    from alcs_cdtm.labeling.batches import check_batch_path, exchange_batch
+    from alcs_cdtm.labeling.file_session import FileSession
+
+    if batch:
+        check_batch_path(batch, pool, source.out)
+    session = FileSession(source, budget=budget, labeller=labeller, accept_changes=accept_changes)
     for row, new_label in correct:
         session.correct(row, new_label)
     for old, new in rename:
@@ -125,7 +121,7 @@ def label(
 def _next_step(session: "FileSession", reading: "Reading") -> str:
     if len(session.counts()) < 2:
         return "Predicting takes two classes. Label more rows to find another."
-    command = ["alcs-cdtm", "predict", str(session.pool_path), "--labels", str(session.file.path)]
+    command = ["alcs-cdtm", "predict", str(session.source.path), "--labels", str(session.file.path)]
     command += ["--encoding", reading.encoding] * (reading.encoding != "utf-8")
     command += ["--sheet", reading.sheet] if reading.sheet else []
     command += [] if reading.header is None else ["--header" if reading.header else "--no-header"]

@@ -1,34 +1,25 @@
 """Labelling a pool that is a file, with every answer saved before the next question."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.formats.file import Reading
 from alcs_cdtm.data.kinds import find_id
 from alcs_cdtm.data.labels import Labels, read_labels
-from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
-from alcs_cdtm.files import beside, check_folder, check_output, journal_path, real
-from alcs_cdtm.labeling.first_journal import old_spellings
 from alcs_cdtm.labeling.label_file import LabelFile, PoolMoved
-from alcs_cdtm.labeling.methods import DEFAULT_METHOD, build_selector, preparation_for
+from alcs_cdtm.labeling.methods import build_selector, preparation_for
 from alcs_cdtm.labeling.pool_change import LOST, compare
-from alcs_cdtm.labeling.saved_labels import load_journal
+from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.session import Session
-from alcs_cdtm.labeling.settings import Settings, named_in
 from alcs_cdtm.labeling.stability import stability_note
 from alcs_cdtm.labeling.typed_labels import checked_text
-from alcs_cdtm.limits import check_size
-from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.wording import counted, listed
 
 _QUERIES_PER_CLASS = 5
@@ -37,46 +28,22 @@ _QUERIES_PER_CLASS = 5
 class FileSession(Session):
     """A session on a pool and its label file. Opening it again resumes it.
 
-    `options` are the `Settings` given now; the others are remembered. `budget` counts the queries
-    of all runs together. Nothing is written until everything has been checked.
+    `budget` counts the queries of all runs together. Nothing is written until everything has been
+    checked.
     """
 
     def __init__(
         self,
-        path: Path,
-        out: Path | None = None,
-        options: Mapping[str, Any] | None = None,
+        source: PoolFile,
         *,
-        reading: Reading | None = None,
         budget: int | None = None,
-        oracle: str | None = None,
         labeller: str | None = None,
         accept_changes: bool = False,
     ) -> None:
-        self.pool_path, out, options = path, label_path(path, out), dict(options or {})
-        labeller = checked_text(labeller, "name") if labeller else None
-        self._again: dict[str, Any] = {
-            "reading": reading,
-            "budget": budget,
-            "oracle": oracle,
-            "labeller": labeller,
-        }
-        journal = load_journal(out)
-        remembered = journal.settings
-        options["hidden"] = [*remembered.hidden, *filter(None, [oracle])]
-        options["method"] = canonical_name(
-            options.get("method") or remembered.method or DEFAULT_METHOD, SELECTORS
-        )
-        self.pool = pool = _read_pool(path, reading, remembered, options)
-        self._oracle = oracle and pool.column(oracle)
-        options["hidden"] = list(filter(pool.find, options["hidden"]))
-        self.settings = settings = remembered.merged(pool, options)
-        if settings.label and settings.label == self._oracle:
-            raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
-        if settings.classes is None:
-            raise InputError("Give `classes`, the number of classes you expect. A guess will do.")
-        settings.renamed |= old_spellings(pool, settings, journal)
-        selector = build_selector(options["method"], settings.seed)
+        self.source, self.pool, self.settings = source, source.table, source.settings
+        pool, settings, remembered, out = self.pool, self.settings, source.remembered, source.out
+        self._labeller = labeller = checked_text(labeller, "name") if labeller else None
+        selector = build_selector(source.method, settings.seed)
         if settings.method != remembered.method:
             settings.preparation = preparation_for(selector)
         schema = settings.schema_of(pool, settings.preparation)
@@ -86,11 +53,11 @@ class FileSession(Session):
         for note in table_notes(pool, schema, prepared.steps):
             self.file.note(note)
 
-        if budget is None and (oracle or not hasattr(selector, "queries")):
-            budget = _QUERIES_PER_CLASS * settings.classes
+        if budget is None and (source.oracle or not hasattr(selector, "queries")):
+            budget = _QUERIES_PER_CLASS * source.n_classes
         seeds = self._labels_in(settings.label).by_row() if settings.label else {}
         super().__init__(
-            prepared.X, selector, settings.classes, self.file, seeds=seeds, budget=budget
+            prepared.X, selector, source.n_classes, self.file, seeds=seeds, budget=budget
         )
         self._open()
         if seeds:
@@ -129,7 +96,8 @@ class FileSession(Session):
     def _reopen(self) -> np.ndarray:
         """Read the pool again, as another process has, and return each old row's new number."""
         then, settings, audit_size = self.file.fingerprint, self.settings, self.audit_size
-        FileSession.__init__(self, self.pool_path, self.file.path, **self._again)
+        source = self.source.read_again()
+        FileSession.__init__(self, source, budget=self.budget, labeller=self._labeller)
         self.audit_size = audit_size
         return compare(then, self.file.fingerprint, self.pool, settings).new_rows
 
@@ -142,7 +110,7 @@ class FileSession(Session):
     def answer_from_oracle(self) -> None:
         @cache
         def labels(_pool: Table) -> Labels:  # a pool that is read again may have other rows
-            return self._labels_in(str(self._oracle))
+            return self._labels_in(str(self.source.oracle))
 
         self.answer_all(lambda row: labels(self.pool).at(row))
 
@@ -169,7 +137,7 @@ class FileSession(Session):
             notes.append("The budget is spent; raise `budget` to go on.")
         elif len(self.known) == len(self.pool):
             notes.append("No row is left to ask.")
-        if self._oracle is None or hasattr(self.selector, "provisional_predictions"):
+        if self.source.oracle is None or hasattr(self.selector, "provisional_predictions"):
             notes += filter(None, [stability_note(self)])
         waiting = [batch.file for batch in self.file.journal.batches if batch.file]
         if self.is_spent and waiting:
@@ -194,26 +162,3 @@ class FileSession(Session):
         for note in labels.notes:
             self.file.note(note)
         return labels
-
-
-def label_path(pool: Path, out: Path | None) -> Path:
-    out = out or beside(pool, "labels.csv")
-    check_folder(out)
-    check_output(out, [pool], labels=True)
-    if out.suffix.lower() in (".xlsx", ".tsv", ".gz", ".parquet", ".jsonl"):
-        raise InputError("The label file is CSV, so name it *.csv. For a workbook, use `batch`.")
-    if real(journal_path(out)) == real(pool):
-        raise InputError(f"The journal of {out} would overwrite the pool. Choose another name.")
-    return out
-
-
-def _read_pool(
-    path: Path, reading: Reading | None, remembered: Settings, options: dict[str, Any]
-) -> Table:
-    selector = build_selector(options["method"], seed=0)
-    named = [*named_in(options), *remembered.named_columns()]
-
-    def refuse_too_large(n_rows: int, names: Sequence[str]) -> None:
-        check_size(selector, n_rows, max(len(names) - len(set(named)), 1))
-
-    return read_table(path, reading, expected=named, check_size=refuse_too_large)

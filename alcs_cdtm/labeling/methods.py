@@ -7,8 +7,6 @@ from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection import DoubtCover
 from alcs_cdtm.selection.margin import Margin
 
-DEFAULT_METHOD = "DoubtCover"
-
 
 def build_selector(name: str, seed: int) -> Any:
     return SELECTORS[canonical_name(name, SELECTORS)].seeded(seed)

@@ -8,8 +8,9 @@ from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.labeling.ledger import Ledger
-from alcs_cdtm.labeling.methods import DEFAULT_METHOD, build_selector, preparation_for
+from alcs_cdtm.labeling.methods import build_selector, preparation_for
 from alcs_cdtm.labeling.session import Session
+from alcs_cdtm.registry import DEFAULT_SELECTOR
 from alcs_cdtm.selection.labeling import checked_label
 
 
@@ -43,7 +44,7 @@ class PoolLabeling:
         pool: Any,
         n_classes: int,
         *,
-        method: Any = DEFAULT_METHOD,
+        method: Any = DEFAULT_SELECTOR,
         known: Mapping[Any, Hashable] | None = None,
         budget: int | None = None,
     ) -> None:
@@ -89,7 +90,7 @@ def label_pool(
     oracle: Callable[[Any], Hashable],
     *,
     budget: int,
-    method: Any = DEFAULT_METHOD,
+    method: Any = DEFAULT_SELECTOR,
     known: Mapping[Any, Hashable] | None = None,
 ) -> dict[Any, Hashable]:
     """Run a `PoolLabeling`, answering each query with ``oracle(row)``, and return its answers."""

@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.pool_file import PoolFile
 from scripts.bench.measure import Cost, mebibytes
 
 _RUNS = 3
@@ -56,7 +57,9 @@ def waiting(name: str, n_rows: int, n_columns: int) -> list[str]:
     path = Path(_table(n_rows, n_columns))
     _forget_labels()
     truth = pd.read_csv(path, usecols=["y"], dtype=str).y
-    session = FileSession(path, options={"classes": 3, "ignore": ["y"]}, budget=_QUESTIONS + 1)
+    session = FileSession(
+        PoolFile(path, options={"classes": 3, "ignore": ["y"]}), budget=_QUESTIONS + 1
+    )
     waits, row = [], session.ask()
     for _ in range(_QUESTIONS):
         start = time.perf_counter()

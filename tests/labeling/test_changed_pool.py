@@ -8,6 +8,7 @@ from alcs_cdtm.data.table import Table
 from alcs_cdtm.labeling import label_file
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.fingerprint import Fingerprint
+from alcs_cdtm.labeling.pool_file import PoolFile
 
 LABEL = "label pool.csv --classes 3 --out l.csv"
 ORACLE = f"{LABEL} --oracle truth --budget"
@@ -147,7 +148,9 @@ def test_records_that_differ_only_in_time_or_letter_case_keep_their_labels(pool,
 
 def test_an_open_terminal_goes_on_when_another_process_brings_a_changed_pool(pool, run, cells):
     save(pool[:40])
-    session = FileSession(Path("pool.csv"), Path("l.csv"), {"classes": 3, "ignore": ["truth"]})
+    session = FileSession(
+        PoolFile(Path("pool.csv"), Path("l.csv"), {"classes": 3, "ignore": ["truth"]})
+    )
     row = session.ask()
     new = save(pool[::-1])
     run(f"{LABEL} --batch b.csv")

@@ -10,6 +10,7 @@ import pytest
 
 from alcs_cdtm.labeling.batches import exchange_batch
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.pool_file import PoolFile
 
 LABEL = "label pool.csv --classes 3 --ignore truth --out l.csv"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")
@@ -153,7 +154,7 @@ def test_a_near_duplicate_in_a_batch_is_queried(pool, run, cells):
     run(f"{LABEL} --batch b.csv --batch-size 3")
     cells("b.csv").assign(label=["Refund", "refnud", "Refund"]).to_csv("b.csv", index=False)
     asked = []
-    session = FileSession(Path("pool.csv"), Path("l.csv"))
+    session = FileSession(PoolFile(Path("pool.csv"), Path("l.csv")))
     exchange_batch(session, Path("b.csv"), 1, lambda *pair: asked.append(pair) or len(asked) == 1)
     assert asked == [("Refund", "refund"), ("refnud", "refund")]
     assert list(cells("l.csv").label) == ["refund", "refund", "refnud", "refund"]

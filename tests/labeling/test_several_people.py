@@ -15,13 +15,14 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from alcs_cdtm.labeling.batches import exchange_batch
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.pool_file import PoolFile
 
 LABEL = "label pool.csv --classes 3 --ignore truth --out l.csv"
 OPTIONS = {"classes": 3, "method": "Random", "ignore": ["truth"]}
 
 
 def session(**options):
-    return FileSession(Path("pool.csv"), Path("l.csv"), OPTIONS, **options)
+    return FileSession(PoolFile(Path("pool.csv"), Path("l.csv"), OPTIONS), **options)
 
 
 def test_terminals_and_batches_never_hold_the_same_row(pool, run, cells):
@@ -68,9 +69,11 @@ WRITER = """
 import os, sys, time
 from pathlib import Path
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.pool_file import PoolFile
 
 def label(name):
-    session = FileSession(Path("pool.csv"), Path("l.csv"), {"classes": 2, "method": "Random"})
+    source = PoolFile(Path("pool.csv"), Path("l.csv"), {"classes": 2, "method": "Random"})
+    session = FileSession(source)
     while (row := session.ask()) is not None:
         session.tell(row, name)
         os.write(1, f"{row} {name}\\n".encode())
@@ -120,7 +123,9 @@ class AgainstADictionary(RuleBasedStateMachine):
         keys = [f"T{row}" for row in range(200)]
         pd.DataFrame({"id": keys, "x": np.sqrt(np.arange(200))}).to_csv(self.path, index=False)
         self.expected, self.undoable, self.batched = {}, [], []
-        self.session = FileSession(self.path, None, {"classes": 3, "method": "BalancedCover"})
+        self.session = FileSession(
+            PoolFile(self.path, None, {"classes": 3, "method": "BalancedCover"})
+        )
 
     def teardown(self):
         self.session.close()
@@ -163,7 +168,7 @@ class AgainstADictionary(RuleBasedStateMachine):
     @rule()
     def restart(self):
         self.session.close()
-        self.session = FileSession(self.path)
+        self.session = FileSession(PoolFile(self.path))
         self.undoable = list(self.expected)
 
     @invariant()
