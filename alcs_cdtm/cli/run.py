@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from alcs_cdtm import progress
 from alcs_cdtm.cli.names import names_option
 from alcs_cdtm.wording import printable
 
@@ -53,10 +52,9 @@ def run(
         notify=_remark,
     )
     any_failed = False
-    with progress.shown():
-        for report in reports:
-            _show(report)
-            any_failed |= bool(report.failures)
+    for report in reports:
+        _show(report)
+        any_failed |= bool(report.failures)
     if any_failed:
         raise SystemExit(1)
 

@@ -10,7 +10,7 @@ from alcs_cdtm.data.schema import FIRST_RELEASE, Options, Schema
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
-_TREATMENTS = ("ignore", "categorical", "numeric")
+TREATMENTS = ("ignore", "categorical", "numeric")
 
 
 class Settings(BaseModel):
@@ -51,7 +51,7 @@ class Settings(BaseModel):
             found = map(table.column if key in given else table.find, merged[key])
             merged[key] = list(dict.fromkeys(filter(None, found)))
         treatments = self._treatments(table, given)
-        for key in _TREATMENTS:
+        for key in TREATMENTS:
             merged[key] = [column for column in treatments if treatments[column] == key]
         return Settings(**merged)
 
@@ -59,12 +59,12 @@ class Settings(BaseModel):
         """A column has one treatment. Those given now add to the others, and overrule them."""
         remembered = {
             column: key
-            for key in _TREATMENTS
+            for key in TREATMENTS
             for name in getattr(self, key)
             if (column := table.find(name))
         }
         given_now: dict[str, str] = {}
-        for key in _TREATMENTS:
+        for key in TREATMENTS:
             for column in map(table.column, given.get(key, ())):
                 if given_now.setdefault(column, key) != key:
                     raise InputError(f"`{given_now[column]}` and `{key}` both name '{column}'.")
@@ -74,4 +74,4 @@ class Settings(BaseModel):
 def named_in(options: Mapping[str, Any]) -> list[str]:
     """Return the columns that options name, before the table is there to spell them."""
     singles = [options[key] for key in ("id", "label") if options.get(key)]
-    return singles + [name for key in (*_TREATMENTS, "hidden") for name in options.get(key, ())]
+    return singles + [name for key in (*TREATMENTS, "hidden") for name in options.get(key, ())]

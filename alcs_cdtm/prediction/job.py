@@ -16,7 +16,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.summary import later_table_notes, summary, table_notes
 from alcs_cdtm.files import journal_path
 from alcs_cdtm.labeling.saved_labels import load_journal
-from alcs_cdtm.labeling.settings import named_in
+from alcs_cdtm.labeling.settings import TREATMENTS, named_in
 from alcs_cdtm.prediction import evaluation
 from alcs_cdtm.prediction.labelled_file import LabelledFile
 from alcs_cdtm.prediction.model_file import load_model
@@ -26,7 +26,6 @@ from alcs_cdtm.prediction.recipe import Recipe
 from alcs_cdtm.prediction.trained import Roles, Trained
 
 _NO_ROWS = np.arange(0)
-_COLUMN_OPTIONS = ("ignore", "categorical", "numeric")
 
 
 @dataclass
@@ -60,7 +59,7 @@ class Job:
     def _apply(self, path: Path) -> Outcome:
         training = ("train", "labels", "learner", "method", "objective", "positive", "seed")
         given = [name for name in training if getattr(self, name) is not None]
-        if given := given + [name for name in _COLUMN_OPTIONS if self.columns.get(name)]:
+        if given := given + [name for name in TREATMENTS if self.columns.get(name)]:
             raise InputError(f"`{given[0]}` is for training, and the `model` is trained already.")
         model = load_model(path)
         self.notes += model.notes()

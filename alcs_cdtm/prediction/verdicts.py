@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.thresholds import ObjectiveCut
+from alcs_cdtm.thresholds.local.smoothing import as_columns
 
 _LEAST_PROBABILITY = 1e-300
 
@@ -30,11 +31,11 @@ class Verdicts:
         if isinstance(rule := getattr(classifier, "rule_", None), ObjectiveCut):
             return cls.through_cut(rule.probabilities(X), rule.cut_)
         if hasattr(classifier, "decision_function"):
-            scores = _as_columns(classifier.decision_function(X))
+            scores = as_columns(classifier.decision_function(X))
             return cls(scores.argmax(axis=1), scores)
         model = classifier.estimator_  # refitted by a peer, and perhaps with a cut of its own
         scorer = getattr(model, "decision_function", None) or model.predict_proba
-        return cls(classifier.predict(X), _as_columns(scorer(X)))
+        return cls(classifier.predict(X), as_columns(scorer(X)))
 
     @classmethod
     def through_cut(cls, probabilities: np.ndarray, cut: Any) -> Self:
@@ -62,7 +63,3 @@ class Verdicts:
 
     def shares(self) -> np.ndarray:
         return softmax(self.scores, axis=1)
-
-
-def _as_columns(scores: np.ndarray) -> np.ndarray:
-    return np.column_stack([-scores, scores]) / 2 if scores.ndim == 1 else scores
