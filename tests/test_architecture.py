@@ -17,7 +17,7 @@ ORDER = [
     "selection",
     "labeling",
     "prediction workflows",
-    "experiments",
+    "experiments web",
     "reporting",
     "papers",
     "study",

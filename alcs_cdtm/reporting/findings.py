@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from alcs_cdtm.experiments.execution.plan import Plan
-from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
+from alcs_cdtm.experiments.metric_catalog import Metric
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.grid import file_stem
 from alcs_cdtm.reporting.result_frames import Scores
@@ -56,7 +56,7 @@ def find(plan: Plan, scores: Scores, learner: str, metric: str) -> Finding:
         scores.table(learner, metric, column).reindex(index=list(plan.datasets), columns=methods)
         for column in ("mean", "std")
     )
-    about, complete, options = METRICS[metric], means.dropna(), plan.config.statistics
+    about, complete, options = plan.config.metric(metric), means.dropna(), plan.config.statistics
     comparison = None
     if min(complete.shape) >= 2:
         comparison = Comparison(

@@ -3,15 +3,15 @@
 from collections import Counter
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from alcs_cdtm.data.catalog import catalog
 from alcs_cdtm.errors import suggestion
-from alcs_cdtm.experiments.metric_catalog import METRICS
+from alcs_cdtm.experiments.config.presentation import Presentation
+from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
 from alcs_cdtm.experiments.protocols import PROTOCOLS
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec, Name, Section
-from alcs_cdtm.stats import WilcoxonMethod
+from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec, Name
 
 
 def _protocol(content: Any) -> Protocol:
@@ -27,12 +27,7 @@ def _protocol(content: Any) -> Protocol:
 _AnyProtocol = Annotated[Protocol, BeforeValidator(_protocol)]
 
 
-class Statistics(Section):
-    wilcoxon: WilcoxonMethod = "auto"
-    decimals: NonNegativeInt | None = None
-
-
-class Config(Section):
+class Config(Presentation):
     """What to run and what to show. `docs/experiments.md` describes each key."""
 
     extends: str | None = None
@@ -43,7 +38,6 @@ class Config(Section):
     datasets: list[DatasetSpec] = Field(default_factory=list)
     methods: list[MethodSpec] = Field(default_factory=list)
     control: str | None = None
-    statistics: Statistics = Statistics()
     metrics: list[str] | None = None
     tables: list[Name] = Field(default=["scores"])
     figures: list[Name] = Field(default=["curves", "critical_difference"])
@@ -85,6 +79,9 @@ class Config(Section):
             if name not in known:
                 raise ValueError(f"No dataset is called '{name}'. {suggestion(name, known)}")
         return self
+
+    def metric(self, name: str) -> Metric:
+        return METRICS[name]
 
     def shows(self, metric: str) -> bool:
         return metric in self.metrics if self.metrics else not METRICS[metric].is_time
