@@ -44,6 +44,14 @@ _COUNT = click.IntRange(min=1)
 @click.option(
     "--rename", nargs=2, multiple=True, metavar="OLD NEW", help="Rename or merge a class."
 )
+@click.option("--web", is_flag=True, help="Label on a page in the browser.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The page's port; 0 takes a free one.",
+)
+@click.option("--no-browser", is_flag=True, help="Print the page's address, and open nothing.")
 @file_options
 def label(
     pool: Path,
@@ -57,6 +65,9 @@ def label(
     labeller: str | None,
     correct: tuple[tuple[int, str], ...],
     rename: tuple[tuple[str, str], ...],
+    web: bool,
+    port: int | None,
+    no_browser: bool,
     accept_changes: bool,
     header: bool | None,
     encoding: str,
@@ -70,8 +81,11 @@ def label(
     from alcs_cdtm.data.formats.file import Reading
     from alcs_cdtm.labeling.pool_file import PoolFile
 
-    if batch and oracle:
-        raise click.UsageError("--batch and --oracle are two ways to answer. Choose one.")
+    ways = {"--batch": batch, "--oracle": oracle, "--web": web}
+    if len(given := [flag for flag, value in ways.items() if value]) > 1:
+        raise click.UsageError(f"{given[0]} and {given[1]} are two ways to answer. Choose one.")
+    if not web and (port is not None or no_browser):
+        raise click.UsageError("--port and --no-browser go with --web.")
     reading = Reading(header, encoding, sheet)
     source = PoolFile(pool, out, options, reading=reading, oracle=oracle)
 
@@ -101,6 +115,10 @@ def label(
         # A script has nobody to ask, so there a doubtful label is taken as typed, with a note.
         ask = terminal.was_meant if sys.stdin.isatty() else None
         waiting = exchange_batch(session, batch, batch_size, ask)
+    elif web:
+        from alcs_cdtm.cli.web import serve_page
+
+        serve_page(session, port, opens_browser=not no_browser)
     elif not only_amends:
         with suppress(click.Abort):  # Ctrl-C or the end of input
             terminal.converse(session)
