@@ -113,3 +113,80 @@ def test_full_agreement_is_never_impossible(n_datasets, n_methods):
     assert stats.exact_friedman_p(table) == pytest.approx(chance, rel=1e-9, abs=0)
     assert stats.iman_davenport(table).p_value == pytest.approx(chance, rel=1e-9, abs=0)
     assert stats.friedman(table).p_value > 0
+
+
+def paired_scores(seed, n_pairs=None):
+    rng = np.random.default_rng(seed)
+    first = rng.uniform(0.5, 0.9, n_pairs or rng.integers(6, 25))
+    return first, first - rng.normal(0.01, 0.02, len(first))
+
+
+def test_wins_ties_and_losses_ignore_rounding_error():
+    first, second = np.array([0.1 + 0.2, 2, 5, np.inf, 0]), np.array([0.3, 1, 4, np.inf, 1])
+    assert stats.win_tie_loss(first, second) == (2, 2, 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_median_difference_and_its_interval_invert_scipys_exact_test(seed):
+    first, second = paired_scores(seed)
+    gains, alpha = first - second, (0.05, 0.1)[seed % 2]
+    value, low, high = stats.hodges_lehmann(first, second, alpha)
+    means = [(a + b) / 2 for i, a in enumerate(gains) for b in gains[i:]]
+    assert value == pytest.approx(np.median(means))
+    shifts = (low - 1e-9, low + 1e-9, high - 1e-9, high + 1e-9)
+    rejected = [scipy_stats.wilcoxon(gains - s, method="exact").pvalue < alpha for s in shifts]
+    assert rejected == [True, False, False, True]
+
+
+def test_five_datasets_bound_no_interval_and_infinite_scores_give_no_nan():
+    assert stats.hodges_lehmann(*paired_scores(0, 5))[1:] == (-np.inf, np.inf)
+    first = np.array([-np.inf, -np.inf, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9])
+    second = np.array([-np.inf, 0, -np.inf, *[0] * 9])
+    assert stats.hodges_lehmann(first, second).value == 4.5
+    assert stats.bayesian_signed_rank(first, second, 0.1).better > 0.95
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_rank_biserial_correlation_equals_pingouins(seed):
+    import pingouin
+
+    first, second = np.random.default_rng(seed).integers(0, 7, (2, 15)).astype(float)
+    theirs = pingouin.wilcoxon(first, second, method="approx")["RBC"].item()
+    assert stats.rank_biserial(first, second) == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_bayesian_signed_rank_test_equals_baycomps(seed):
+    from baycomp import SignedRankTest
+
+    # Whole numbers put many pairwise means on the edge of the region, where they count half.
+    first, second = (
+        np.round(100 * np.array(paired_scores(seed))) if seed % 2 else paired_scores(seed)
+    )
+    rope = 1 if seed % 2 else 0.01
+    theirs = SignedRankTest.probs(first, second, rope, nsamples=10_000, random_state=0)
+    ours = stats.bayesian_signed_rank(first, second, rope)
+    assert ours == pytest.approx(theirs, abs=0.02)
+    assert ours == stats.bayesian_signed_rank(first[::-1], second[::-1], rope)
+
+
+@pytest.mark.parametrize(("n_folds", "repeats"), [(2, 5), (5, 1), (10, 3)])
+def test_the_corrected_t_test_equals_baycomps(n_folds, repeats):
+    from baycomp import CorrelatedTTest
+
+    first, second = paired_scores(n_folds, n_folds * repeats)
+    ours = stats.CorrectedT(first, second, n_folds)
+    mean, variance, freedom = CorrelatedTTest.compute_statistics(second, first, repeats)
+    assert ours.test().statistic == pytest.approx(mean / math.sqrt(variance))
+    one_sided = CorrelatedTTest.probs(first, second, 0, repeats)
+    assert ours.test().p_value == pytest.approx(2 * min(one_sided))
+    interval = scipy_stats.t.interval(0.9, freedom, mean, math.sqrt(variance))
+    assert ours.estimate(0.1) == pytest.approx((mean, *interval))
+    assert ours.chances(0.01) == pytest.approx(CorrelatedTTest.probs(first, second, 0.01, repeats))
+
+
+def test_folds_that_all_differ_alike_prove_no_more_than_their_signs():
+    scores = np.array([0.7, 0.8, 0.9])
+    assert stats.CorrectedT(scores + 0.1, scores, 3).test().p_value == 0.25
+    same = stats.CorrectedT(scores, scores, 3)
+    assert (same.test().p_value, same.chances(0.01)) == (1, (0, 1, 0))

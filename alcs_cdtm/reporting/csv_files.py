@@ -1,6 +1,6 @@
 """The CSV files that other programs read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,9 +8,15 @@ import pandas as pd
 from alcs_cdtm.data.writing import guard
 from alcs_cdtm.reporting.comparison import TESTS_HEADER
 from alcs_cdtm.reporting.findings import Finding
+from alcs_cdtm.reporting.pairs import Pair, PairedScores
 from alcs_cdtm.reporting.result_frames import CELL, Scores
 
 _TIME_PARTS = ["base_seconds", "total_seconds"]
+_PAIRS_HEADER = [
+    *["learner", "metric", "dataset", "method", "other", "test", "n", "wins", "ties", "losses"],
+    *["difference", "low", "high", "rank_biserial", "statistic", "p_value", "holm_p"],
+]
+_EFFECTS_HEADER = [*_PAIRS_HEADER, "rope", "p_better", "p_equivalent", "p_worse"]
 
 
 def csv_files(scores: Scores, findings: list[Finding]) -> dict[str, bytes]:
@@ -20,25 +26,55 @@ def csv_files(scores: Scores, findings: list[Finding]) -> dict[str, bytes]:
         "summary.csv": summary[~summary["metric"].isin(_TIME_PARTS)],
     }
     if len(scores.curves):
-        frames["curves.csv"] = scores.curves
+        frames["curves.csv"] = scores.curves[[*CELL, "labels", "value"]]
+        frames["curve_spreads.csv"] = scores.curves[[*CELL, "labels", "std", "n"]]
     if (values["metric"] == "base_seconds").any():
         times = values[values["metric"].isin(["seconds", "base_seconds"])]
         wide = times.pivot(index=[*CELL[:3], "repeat", "fold"], columns="metric", values="value")
         frames["timings.csv"] = wide.reset_index()
-    tests = [
-        row for f in findings if f.comparison for row in f.comparison.csv_rows(f.learner, f.metric)
-    ]
-    return {name: _csv(frame) for name, frame in frames.items()} | {"tests.csv": tests_csv(tests)}
+    return {name: _csv(frame) for name, frame in frames.items()} | statistics_files(findings)
 
 
-def tests_csv(rows: Iterable[tuple[Any, ...]]) -> bytes:
-    return _csv(pd.DataFrame(rows, columns=TESTS_HEADER))
+def statistics_files(findings: list[Finding]) -> dict[str, bytes]:
+    tests: list[tuple[Any, ...]] = []
+    effects: list[tuple[Any, ...]] = []
+    pairs = []
+    for finding in findings:
+        names = (finding.learner, finding.metric)
+        if finding.comparison:
+            effects += _effect_rows((*names, ""), finding.comparison)
+        for dataset, folds in finding.by_dataset.items():
+            effects += _effect_rows((*names, dataset), folds)
+        if paired := finding.paired:
+            dataset = "" if finding.comparison else finding.means.index[0]
+            tests += paired.csv_rows(*names)
+            pairs += [(*names, dataset, *_pair_row(pair, paired)) for pair in paired.all_pairs]
+    return {
+        "tests.csv": _csv(pd.DataFrame(tests, columns=TESTS_HEADER)),
+        "pairs.csv": _csv(pd.DataFrame(pairs, columns=_PAIRS_HEADER)),
+        "effects.csv": _csv(pd.DataFrame(effects, columns=_EFFECTS_HEADER)),
+    }
+
+
+def _effect_rows(names: tuple[str, str, str], paired: PairedScores) -> Iterator[tuple[Any, ...]]:
+    for other, pair in paired.against_control.items():
+        chances = paired.chances[other] or [None] * 3
+        yield *names, *_pair_row(pair, paired), paired.rope, *chances
+
+
+def _pair_row(pair: Pair, paired: PairedScores) -> tuple[Any, ...]:
+    outcome, test = pair.outcome, pair.outcome.test
+    return (
+        *(pair.method, pair.other, paired.test_name, sum(pair.counts), *pair.counts),
+        *(outcome.difference or [None] * 3),
+        *(outcome.rank_biserial, test.statistic, test.p_value, pair.holm_p),
+    )
 
 
 def _csv(frame: pd.DataFrame) -> bytes:
     """Return CSV in which a spreadsheet will run no name as a formula."""
     guarded = {
         column: frame[column].map({name: guard(name) for name in frame[column].unique()})
-        for column in frame.columns.intersection(CELL)
+        for column in frame.columns.intersection([*CELL, "other"])
     }
     return frame.assign(**guarded).to_csv(index=False, lineterminator="\n").encode()

@@ -1,9 +1,8 @@
-"""A table of text, and its form for the terminal, Markdown and LaTeX. Users' text stays text."""
+"""A table of text, and its form for the terminal and Markdown. Users' text stays text."""
 
 import re
 import textwrap
-import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tabulate import SEPARATING_LINE, tabulate
 
@@ -11,7 +10,7 @@ from alcs_cdtm.wording import printable
 
 
 class Best(str):
-    """A cell to be marked as the best of its row."""
+    """A cell to be marked as the best of its row or column."""
 
 
 @dataclass
@@ -23,10 +22,18 @@ class Grid:
     footer: list[list[str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     text_columns: int = 1  # how many columns, from the left, hold words and not numbers
+    caption: str = ""  # for a paper, if the title says too little
+    best_in: str = "row"
 
     @property
     def alignments(self) -> list[str]:
         return ["left" if i < self.text_columns else "right" for i in range(len(self.header))]
+
+    def transposed(self, corner: str) -> "Grid":
+        """Swap rows and columns. The footer becomes the last columns."""
+        (_, *header), *rows = map(list, zip(self.header, *self.rows, *self.footer, strict=True))
+        best_in = "column" if self.best_in == "row" else "row"
+        return replace(self, header=[corner, *header], rows=rows, footer=[], best_in=best_in)
 
 
 def file_stem(*parts: str) -> str:
@@ -40,14 +47,14 @@ def terminal(grid: Grid) -> str:
     footer = [SEPARATING_LINE, *lines[1 + len(rows) :]] if grid.footer else []
     table = tabulate(body + footer, header, colalign=grid.alignments, disable_numparse=True)
     marked = any(isinstance(cell, Best) for row in grid.rows for cell in row)
-    return "\n".join(
-        [printable(grid.title), table, *wrapped(["* best in its row"] * marked + grid.notes)]
-    )
+    legend = [f"* best in its {grid.best_in}"] * marked
+    return "\n".join([printable(grid.title), table, *wrapped(legend + grid.notes)])
 
 
 def wrapped(notes: list[str]) -> list[str]:
+    """Return the notes' lines. An empty note gives an empty line."""
     wrapper = textwrap.TextWrapper(100, break_long_words=False, break_on_hyphens=False)
-    return [line for note in notes for line in wrapper.wrap(printable(note))]
+    return [line for note in notes for line in wrapper.wrap(printable(note)) or [""]]
 
 
 def markdown(grid: Grid, notes: list[str]) -> str:
@@ -61,55 +68,13 @@ def markdown(grid: Grid, notes: list[str]) -> str:
     return "\n\n".join([f"## {_markdown_text(grid.title)}", table, *paragraphs]) + "\n"
 
 
-def markdown_page(title: str, grids: list[Grid], notes: list[str]) -> str:
-    opening = "\n\n".join([f"# {_markdown_text(title)}", *map(_markdown_text, notes)]) + "\n"
-    return "\n".join([opening, *(markdown(grid, []) for grid in grids)])
+def markdown_page(title: str, grids: list[Grid], notes: list[str], closing: list[str]) -> str:
+    parts = [_section(f"# {_markdown_text(title)}", notes), *(markdown(grid, []) for grid in grids)]
+    return "\n".join(parts + [_section("## In words", closing)] * bool(closing))
 
 
-def latex(grid: Grid, notes: list[str]) -> str:
-    """Return a float that needs booktabs. With graphicx loaded, a wide one shrinks to fit."""
-
-    def line(row: list[str]) -> str:
-        cells = (
-            rf"\textbf{{{_latex_text(c)}}}" if isinstance(c, Best) else _latex_text(c) for c in row
-        )
-        return " & ".join(cells) + r" \\"
-
-    lines = [
-        r"\begin{table}[htbp]",
-        r"\providecommand{\resizebox}[3]{#3}",
-        r"\centering\small",
-        rf"\caption{{{_latex_text(grid.title)}}}",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{''.join(side[0] for side in grid.alignments)}}}",
-        r"\toprule",
-        line(grid.header),
-        r"\midrule",
-        *map(line, grid.rows),
-        *([r"\midrule", *map(line, grid.footer)] if grid.footer else []),
-        r"\bottomrule",
-        r"\end{tabular}}",
-        rf"\par\smallskip\raggedright\footnotesize {_latex_text(' '.join([*grid.notes, *notes]))}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-_GREEK = "αβγδεζηθικμνξπρστυφχψω"
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    # After a line break, LaTeX would read a bracket or a star as an option.
-    | {character: f"{{{character}}}" for character in "[]*"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {character: f"${character}$" for character in "<>|"}
-    | {"±": r"$\pm$", "×": r"$\times$", "≥": r"$\geq$", "≤": r"$\leq$", "−": "$-$"}
-    | {letter: rf"$\{unicodedata.name(letter).split()[-1].lower()}$" for letter in _GREEK}
-    | {"λ": r"$\lambda$"}  # Unicode spells it "lamda"
-)
-
-
-def _latex_text(text: str) -> str:
-    return printable(text).translate(_LATEX)
+def _section(heading: str, paragraphs: list[str]) -> str:
+    return "\n\n".join([heading, *map(_markdown_text, paragraphs)]) + "\n"
 
 
 def _markdown_text(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.experiments.config.keys import Config
+from alcs_cdtm.experiments.metric_catalog import METRICS
 from alcs_cdtm.reporting.findings import Results
 
 
@@ -51,13 +52,22 @@ class Kinds:
                     raise InputError(f"{key}: There is no '{name}'. {suggestion(name, known)}")
                 if objection := known[name].objection(config):
                     raise InputError(f"{key}: '{name}' {objection}.")
+        for key, metrics in config.metrics_with_settings.items():
+            for metric in sorted(metrics):
+                try:
+                    config.metric(metric)
+                except (KeyError, ValueError) as error:
+                    hint = suggestion(metric, config.metrics or METRICS)
+                    raise InputError(f"{key}: There is no metric '{metric}'. {hint}") from error
 
 
 GENERAL_KINDS = Kinds(
     tables={
         "scores": Kind("alcs_cdtm.reporting.tables:scores_grids"),
-        "tests": Kind("alcs_cdtm.reporting.tables:tests_grids"),
-        "wilcoxon": Kind("alcs_cdtm.reporting.tables:wilcoxon_grids"),
+        "tests": Kind("alcs_cdtm.reporting.significance_tables:tests_grids"),
+        "effects": Kind("alcs_cdtm.reporting.significance_tables:effects_grids"),
+        "pairs": Kind("alcs_cdtm.reporting.significance_tables:pairs_grids"),
+        "wilcoxon": Kind("alcs_cdtm.reporting.significance_tables:wilcoxon_grids"),
         "datasets": Kind("alcs_cdtm.reporting.tables:datasets_grids"),
         "overview": Kind("alcs_cdtm.reporting.overview:overview_grids"),
     },
@@ -66,6 +76,7 @@ GENERAL_KINDS = Kinds(
         "critical_difference": Kind(
             "alcs_cdtm.reporting.figures.critical_difference:rank_diagrams"
         ),
-        "sweep": Kind("alcs_cdtm.reporting.figures.curves:sweep_figures"),
+        "differences": Kind("alcs_cdtm.reporting.figures.differences:difference_figures"),
+        "sweep": Kind("alcs_cdtm.reporting.figures.sweeps:sweep_figures"),
     },
 )

@@ -1,7 +1,6 @@
 """Everything that a run writes into its output folder."""
 
 import platform
-from base64 import b64encode
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
@@ -9,19 +8,22 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from jinja2 import Environment, PackageLoader
 
+from alcs_cdtm.errors import suggestion
 from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.experiments.execution.runner import Run
+from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import csv_files
 from alcs_cdtm.reporting.documents import documents
 from alcs_cdtm.reporting.findings import Results, find_all
-from alcs_cdtm.reporting.grid import Best, Grid, markdown_page
+from alcs_cdtm.reporting.grid import Grid, markdown_page
+from alcs_cdtm.reporting.html_page import html_page
 from alcs_cdtm.reporting.kinds import Kinds
 from alcs_cdtm.reporting.output_folder import REPORT, OutputFolder
 from alcs_cdtm.reporting.result_frames import collect
-from alcs_cdtm.reporting.tables import tests_grids
+from alcs_cdtm.reporting.run_context import RunContext
 
+_TESTS = ("tests", "effects", "pairs")
 _PACKAGES = (
     "alcs-cdtm",
     "numpy",
@@ -41,7 +43,7 @@ class Report:
     page: Path
     title: str
     grids: list[Grid]
-    notes: list[str]
+    notes: list[str]  # they end with the results in words, each set apart by an empty note
 
     @property
     def failures(self) -> dict[str, list[str]]:
@@ -58,32 +60,47 @@ def write_outputs(run: Run, folder: OutputFolder, kinds: Kinds) -> Report:
     results = Results(plan, scores, find_all(plan, scores))
     main = [grid for name in config.tables for grid in kinds.tables[name].make(results)]
     # The tests are always written, though only shown if they are asked for.
-    tests = list(tests_grids(results)) if config.tables and "tests" not in config.tables else []
+    unasked = [name for name in _TESTS if config.tables and name not in config.tables]
+    tests = [grid for name in unasked for grid in kinds.tables[name].make(results)]
+    words = conclusions(results.findings) if config.tables else []
     beside = kinds.published[config.published].make(results) if config.published else []
     pictures = [each for name in config.figures for each in kinds.figures[name].make(results)]
     title, notes, manifest = config.title or plan.name, _notes(plan), _manifest(plan)
     grids = [*main, *tests, *beside]
-    files = documents(grids, pictures, notes) | csv_files(scores, results.findings)
+    files = documents(grids, pictures, words, notes=notes, study=plan.name, layout=config.layout)
+    files |= csv_files(scores, results.findings)
     if main:
-        files["tables.md"] = markdown_page(title, grids, notes).encode()
-    files[REPORT] = _html_page(
+        files["tables.md"] = markdown_page(title, grids, notes, words).encode()
+    files[REPORT] = html_page(
         title=title,
         notes=notes,
+        conclusions=words,
         failures=[f"{cell} failed." for _, cell in plan.cells if cell.key in run.failures],
         sections={"Results": main, "Tests": tests, "Beside the paper": beside},
         pictures=pictures,
         config=_config_text(plan),
         manifest=manifest,
     )
-    folder.replace_run(files, manifest)
-    return Report(run, folder.path / REPORT, title, main, [grid.title for grid in beside] + notes)
+    folder.replace_run(files, manifest | _context(results, notes).as_manifest())
+    closing = [grid.title for grid in beside] + notes
+    closing += _unused_captions(config.layout.captions, [each.name for each in (*grids, *pictures)])
+    for paragraph in words:
+        closing += ["", paragraph] if closing else [paragraph]
+    return Report(run, folder.path / REPORT, title, main, closing)
 
 
-def _html_page(**content: Any) -> bytes:
-    environment = Environment(loader=PackageLoader("alcs_cdtm.reporting", "."), autoescape=True)
-    environment.tests["best"] = lambda cell: isinstance(cell, Best)
-    environment.filters["base64"] = lambda image: b64encode(image).decode()
-    return environment.get_template("report.html").render(**content).encode()
+def _context(results: Results, notes: list[str]) -> RunContext:
+    config, recorded = results.plan.config, results.scores.summary["metric"].unique()
+    return RunContext(config.control, notes, {name: config.metric(name) for name in recorded})
+
+
+def _unused_captions(captions: dict[str, str], names: list[str]) -> list[str]:
+    """Only now are the names known, and a finished run is not to be refused for a caption."""
+    return [
+        f"layout.captions: No table or figure is called '{name}'. {suggestion(name, names)}"
+        for name in captions
+        if name not in names
+    ]
 
 
 def _notes(plan: Plan) -> list[str]:

@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from alcs_cdtm.experiments.execution.runner import Run
+if TYPE_CHECKING:
+    from alcs_cdtm.experiments.execution.runner import Run
 
 CELL = ["dataset", "learner", "method", "metric"]
 
@@ -14,7 +16,7 @@ CELL = ["dataset", "learner", "method", "metric"]
 class Scores:
     values: pd.DataFrame  # CELL, repeat, fold, value
     summary: pd.DataFrame  # CELL, mean, std, n; a mean that a failure left partial is absent
-    curves: pd.DataFrame  # CELL, labels, value (the mean)
+    curves: pd.DataFrame  # CELL, labels, value (the mean), std, n
     queries: dict[tuple[str, str, str], int]  # how many were made where MNIC was not reached
     failed: set[tuple[str, str, str]]
     notes: dict[str, list[str]]  # by learner
@@ -28,7 +30,7 @@ class Scores:
         )
 
 
-def collect(run: Run) -> Scores:
+def collect(run: "Run") -> Scores:
     values, curves, failed = [], [], set()
     queries: dict[tuple[str, str, str], int] = {}
     notes: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
@@ -50,13 +52,17 @@ def collect(run: Run) -> Scores:
     frame = pd.DataFrame(values, columns=[*CELL, "repeat", "fold", "value"])
     frame = frame.drop_duplicates([*CELL, "repeat", "fold"]).astype({"value": float})
     whole = frame[~pd.MultiIndex.from_frame(frame[CELL[:3]]).isin(failed)] if failed else frame
-    groups = whole.groupby(CELL, sort=False)["value"]
+    points = pd.DataFrame(curves, columns=[*CELL, "labels", "value"]).astype({"value": float})
+    mean_curves = summarise(points, [*CELL, "labels"]).rename(columns={"mean": "value"})
+    return Scores(frame, summarise(whole, CELL), mean_curves, queries, failed, _worded(notes))
+
+
+def summarise(values: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Return the mean, std and n of `value` in each group, in order of first appearance."""
+    groups = values.groupby(keys, sort=False)["value"]
     # pandas' compensated mean turns an infinite MNIC into NaN, and its maximum does not.
     mean = groups.mean().mask(groups.max() == float("inf"), float("inf"))
-    summary = pd.DataFrame({"mean": mean, "std": groups.std(ddof=0), "n": groups.size()})
-    mean_curves = pd.DataFrame(curves, columns=[*CELL, "labels", "value"])
-    mean_curves = mean_curves.groupby([*CELL, "labels"], sort=False, as_index=False).mean()
-    return Scores(frame, summary.reset_index(), mean_curves, queries, failed, _worded(notes))
+    return pd.DataFrame({"mean": mean, "std": groups.std(ddof=0), "n": groups.size()}).reset_index()
 
 
 def _worded(notes: dict[tuple[str, str, str], Counter[str]]) -> dict[str, list[str]]:

@@ -1,61 +1,121 @@
-"""The tables of scores, tests and datasets."""
+"""The tables of scores and of datasets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm import stats
-from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.reporting import phrases
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.findings import Finding, Results
 from alcs_cdtm.reporting.grid import Best, Grid
+from alcs_cdtm.reporting.phrases import p_text as p_text
 from alcs_cdtm.reporting.result_frames import Scores
 
-
-def p_text(p_value: float) -> str:
-    return f"{p_value:.4f}" if p_value >= 0.001 else f"{p_value:.2e}"
+if TYPE_CHECKING:
+    from alcs_cdtm.experiments.execution.plan import Plan
 
 
 def scores_grids(results: Results) -> Iterator[Grid]:
-    return (_scores_grid(finding, results.scores, results.plan) for finding in results.findings)
+    plan, scores = results.plan, results.scores
+    for finding in results.findings:
+        grid = scores_grid(finding, partial(_no_number, finding, scores), plan.absent)
+        if scores.queries and np.isinf(finding.means.to_numpy(float)).any():
+            grid.notes.append(
+                "> n: some run had not found the classes after n labels; it ranks last."
+            )
+        grid.notes += _remarks(finding, plan, scores.table(finding.learner, finding.metric, "n"))
+        grid.notes += scores.notes.get(finding.learner, [])
+        yield grid
 
 
-def _scores_grid(finding: Finding, scores: Scores, plan: Plan) -> Grid:
-    means, comparison, decimals = finding.means, finding.comparison, finding.about.decimals
-    shown, runs = means.round(decimals), scores.table(finding.learner, finding.metric, "n")
-    best = shown.max(axis=1) if finding.about.higher_is_better else shown.min(axis=1)
+def _no_number(finding: Finding, scores: Scores, dataset: str, method: str) -> str | None:
+    names = (dataset, finding.learner, method)
+    if np.isnan(finding.means.at[dataset, method]):
+        return "failed" if names in scores.failed else "not scored"
+    return f"> {scores.queries[names]}" if names in scores.queries else None
 
-    def cell(dataset: str, method: str) -> str:
-        mean, names = means.at[dataset, method], (dataset, finding.learner, method)
-        if np.isnan(mean):
-            return "failed" if names in scores.failed else "not scored"
-        if np.isinf(mean):
-            return f"> {scores.queries[names]}"
-        spread = f"± {finding.stds.at[dataset, method]:.{decimals}f}"
-        text = f"{mean:.{decimals}f} {spread if runs.at[dataset, method] > 1 else '(1 run)'}"
-        return Best(text) if shown.at[dataset, method] == best[dataset] else text
 
-    rows = [[dataset, *(cell(dataset, method) for method in means)] for dataset in means.index]
-    rows += [[dataset, *["absent"] * means.shape[1]] for dataset in plan.absent]
+def scores_grid(
+    finding: Finding,
+    explain: Callable[[str, str], str | None] = lambda dataset, method: None,
+    absent: Iterable[str] = (),
+) -> Grid:
+    """Tabulate the means. `explain` words a dataset's and method's cell that is not finite."""
+    layout, means, comparison = finding.presentation.layout, finding.means, finding.comparison
+    has_spread = layout.spread and bool(finding.stds.notna().any(axis=None))
+    rows = list(_score_rows(finding, explain, has_spread))
+    rows += [[dataset, *["absent"] * means.shape[1]] for dataset in absent]
     grid = Grid(finding.name, finding.title, ["Dataset", *means], rows)
     if comparison:
-        overall = means.dropna().mean()
-        grid.footer = [
-            ["Mean", *(f"{mean:.{decimals}f}" if np.isfinite(mean) else "-" for mean in overall)],
-            ["Mean rank", *(f"{rank:.2f}" for rank in comparison.mean_ranks)],
-        ]
-        grid.notes.append(friedman_text(comparison))
+        grid.footer = _footer(finding, comparison)
+        grid.notes.append(phrases.friedman_text(comparison))
         if left_out := list(means.index.difference(comparison.ranks.index)):
             grid.notes.append(f"Statistics leave out the incomplete rows: {', '.join(left_out)}.")
-    if np.isinf(means.to_numpy(float)).any():
-        grid.notes.append("> n: some run had not found the classes after n labels; it ranks last.")
-    grid.notes += _remarks(finding, plan, runs)
-    grid.notes += scores.notes.get(finding.learner, [])
-    return grid
+        grid.notes.append(f"Wins, ties and losses are those of {comparison.control}.")
+    if layout.marks:
+        grid.notes += _legend(finding)
+    grid.caption = (
+        f"{finding.title}.{' Mean ± standard deviation over the runs.' * has_spread} "
+        "The best on each dataset is in bold."
+    )
+    return grid.transposed("Method") if layout.transpose else grid
 
 
-def _remarks(finding: Finding, plan: Plan, runs: pd.DataFrame) -> list[str]:
+def _score_rows(
+    finding: Finding, explain: Callable[[str, str], str | None], has_spread: bool
+) -> Iterator[list[str]]:
+    decimals, stds = finding.decimals, finding.stds.to_numpy(float)
+    means = finding.means.to_numpy(float)
+    shown = finding.means.round(decimals)
+    best = shown.max(axis=1) if finding.about.higher_is_better else shown.min(axis=1)
+    is_best = shown.eq(best, axis=0).to_numpy()
+    ran_once = np.zeros(means.shape) if finding.runs is None else finding.runs.to_numpy() == 1
+    for row, dataset in enumerate(finding.means.index):
+        folds = finding.by_dataset.get(dataset) if finding.presentation.layout.marks else None
+        cells = [dataset]
+        for column, method in enumerate(finding.means):
+            mean, std = means[row, column], stds[row, column]
+            text = "-" if np.isnan(mean) else phrases.number_text(mean, decimals)
+            if not np.isfinite(mean):
+                cells.append(explain(dataset, method) or text)
+                continue
+            if has_spread and np.isfinite(std):
+                text += " (1 run)" if ran_once[row, column] else f" ± {std:.{decimals}f}"
+            text = phrases.marked(text, folds.against_control.get(method) if folds else None)
+            cells.append(Best(text) if is_best[row, column] else text)
+        yield cells
+
+
+def _footer(finding: Finding, comparison: Comparison) -> list[list[str]]:
+    means = [
+        phrases.number_text(mean, finding.decimals) if np.isfinite(mean) else "-"
+        for mean in finding.means.dropna().mean()
+    ]
+    has_marks = finding.presentation.layout.marks
+    counts = {
+        other: phrases.marked(phrases.counts_text(pair), pair if has_marks else None)
+        for other, pair in comparison.against_control.items()
+    }
+    return [
+        ["Mean", *means],
+        ["Mean rank", *(f"{rank:.2f}" for rank in comparison.mean_ranks)],
+        ["Win/tie/loss", *(counts.get(method, "control") for method in comparison.methods)],
+    ]
+
+
+def _legend(finding: Finding) -> list[str]:
+    """Say what was tested even if nothing is marked, as that is a result too."""
+    folds, overall = next(iter(finding.by_dataset.values()), None), finding.comparison
+    legend = [phrases.marks_text(folds, " on that dataset")] if folds else []
+    if overall and folds:
+        return [*legend, f"Beside the counts, the marks are from {phrases.test_text(overall)}."]
+    return [phrases.marks_text(overall, " over all datasets")] if overall else legend
+
+
+def _remarks(finding: Finding, plan: "Plan", runs: pd.DataFrame) -> list[str]:
     """Return the protocol's remarks on a table, and say why a method was not repeated."""
     own_repeats = {method.name: method.repeats for method in plan.methods}
     ran_once = set(runs.columns[(runs == 1).any()])
@@ -75,69 +135,7 @@ def _remarks(finding: Finding, plan: Plan, runs: pd.DataFrame) -> list[str]:
     return [remark for remark in dict.fromkeys(remarks) if remark]
 
 
-def friedman_text(comparison: Comparison) -> str:
-    plain, adjusted = comparison.friedman, comparison.iman_davenport
-    if comparison.exact_p is None:
-        refined = f"Iman-Davenport p = {p_text(adjusted.p_value)} (F {adjusted.statistic:.2f})"
-    else:
-        refined = f"exact p = {p_text(comparison.exact_p)}"
-    return (
-        f"Friedman p = {p_text(plain.p_value)} (chi-squared {plain.statistic:.2f}), "
-        f"{refined}; n = {comparison.n_datasets} datasets."
-    )
-
-
-def tests_grids(results: Results) -> Iterator[Grid]:
-    return (tests_grid(f.comparison, f.name, f.title) for f in results.findings if f.comparison)
-
-
-def tests_grid(comparison: Comparison, name: str, title: str) -> Grid:
-    wilcoxon_p = np.array([test.p_value for test in comparison.wilcoxon.values()])
-    adjusted = dict(zip(comparison.wilcoxon, stats.holm(wilcoxon_p), strict=True))
-    rows = []
-    for method, rank in comparison.mean_ranks.items():
-        row = [method, f"{rank:.2f}", f"{comparison.best_counts[method]:.1f}"]
-        if method == comparison.control:
-            rows.append([*row, "control", "", "", ""])
-            continue
-        holm, wilcoxon = comparison.holm[method], comparison.wilcoxon[method]
-        row += [f"{holm.statistic:.2f}", p_text(holm.p_value)]
-        row += [f"{p_text(wilcoxon.p_value)} ({wilcoxon.distribution})", p_text(adjusted[method])]
-        rows.append(row)
-    return Grid(
-        f"tests_{name}",
-        f"Tests against {comparison.control}. {title}",
-        ["Method", "Mean rank", "Best on", "z", "Holm p", "Wilcoxon p", "Wilcoxon-Holm p"],
-        rows,
-        notes=[
-            friedman_text(comparison),
-            "Tests are two-sided. z compares mean ranks; above 0, the control is ahead.",
-        ],
-    )
-
-
-def wilcoxon_grids(results: Results) -> Iterator[Grid]:
-    """Put the Wilcoxon p-values of several metrics side by side."""
-    tested = {f: f.comparison for f in results.findings if f.comparison}
-    if not tested:
-        return
-    first = next(iter(tested.values()))
-    learners_differ = len({finding.metric for finding in tested}) < len(tested)
-    used = {test.distribution for each in tested.values() for test in each.wilcoxon.values()}
-    yield Grid(
-        "wilcoxon",
-        f"Wilcoxon signed-rank p-values against {first.control}",
-        ["Method", *(f"{f.metric} {f.learner}" if learners_differ else f.metric for f in tested)],
-        [
-            [method, *(p_text(each.wilcoxon[method].p_value) for each in tested.values())]
-            for method in first.wilcoxon
-        ],
-        footer=[["Datasets", *(str(each.n_datasets) for each in tested.values())]],
-        notes=[f"Two-sided, from the {' or '.join(sorted(used))} distribution; not adjusted."],
-    )
-
-
-def dataset_facts(plan: Plan) -> pd.DataFrame:
+def dataset_facts(plan: "Plan") -> pd.DataFrame:
     facts = {}
     for name, dataset in plan.datasets.items():
         counts = np.bincount(dataset.y)

@@ -1,13 +1,11 @@
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from alcs_cdtm.reporting.figures.critical_difference import cliques
 from tests.experiments.commands import invoke, run
+from tests.reporting.tex import compile_article, faults
 
 AWKWARD = ["a_b&c", "<script>|*x*", "=1+1", r"[$\oops{%#~^γ$"]
 
@@ -61,16 +59,25 @@ def test_markdown_rows_keep_their_columns(out):
     assert r"&lt;script&gt;\|\*x\*" in rows[0]
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-@pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx"])
-def test_latex_compiles(out, tmp_path, packages):
-    body = "".join(path.read_text("utf-8") for path in out.glob("*.tex"))
-    assert r"a\_b\&c" in body
-    preamble = rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}"
-    (tmp_path / "paper.tex").write_text(preamble + body + r"\end{document}", "utf-8")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stdout[-800:]
+def test_a_runs_latex_compiles_from_another_folder(out, tmp_path):
+    files = sorted(out.glob("*.tex"))
+    assert {"mnic", "effects_dcc", "pairs_dcc", "ranks_dcc", "curves_dcc", "conclusions"} <= {
+        path.stem for path in files
+    }
+    assert r"a\_b\&c" in (out / "mnic.tex").read_text("utf-8")
+    assert faults(compile_article(tmp_path, *files)) == []
+    assert "{fig:experiment:curves_dcc}" in (tmp_path / "article.aux").read_text("utf-8")
+
+
+def test_a_table_needs_only_booktabs(out, tmp_path):
+    assert faults(compile_article(tmp_path, out / "mnic.tex", packages="booktabs")) == []
+
+
+def test_a_curves_spread_is_that_of_its_runs(out):
+    curves, spreads = pd.read_csv(out / "curves.csv"), pd.read_csv(out / "curve_spreads.csv")
+    assert ",".join(curves) == "dataset,learner,method,metric,labels,value"
+    assert spreads["labels"].equals(curves["labels"])
+    assert set(spreads["n"]) == {10} and spreads["std"].max() > 0
 
 
 def test_a_rerun_removes_its_own_stale_files_and_no_others(tmp_path):
@@ -79,10 +86,6 @@ def test_a_rerun_removes_its_own_stale_files_and_no_others(tmp_path):
     (tmp_path / "out/mine.md").touch()
     run(tmp_path, text + "metrics: [mnic]")
     assert {path.stem for path in tmp_path.glob("out/*.md")} == {"mnic", "tables", "mine"}
-
-
-def test_bars_join_the_longest_runs_within_the_critical_difference():
-    assert cliques(np.array([1.0, 1.5, 1.9, 2.8, 5.0]), gap=1) == [(0, 2), (2, 3)]
 
 
 def test_listings(tmp_path):

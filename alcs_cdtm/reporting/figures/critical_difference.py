@@ -1,16 +1,25 @@
 """Demšar's diagram: mean ranks on an axis, with bars over methods that do not differ."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
+from alcs_cdtm.reporting import phrases
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.documents import Picture
-from alcs_cdtm.reporting.figures.style import COLOURS, STYLE, save, styled
-from alcs_cdtm.reporting.findings import Results
-from alcs_cdtm.stats import ALPHA, critical_difference
+from alcs_cdtm.reporting.figures import style
+from alcs_cdtm.reporting.figures.lettering import fitted, inches_of
+from alcs_cdtm.reporting.figures.style import SMALL_SIZE, TEXT_SIZE, inches_of_lines, styled
+from alcs_cdtm.reporting.findings import Finding, Results
+from alcs_cdtm.stats import critical_difference
+
+# In inches, which are also the diagram's coordinates, from its top left corner.
+_MARGIN, _BAR_STEP, _TICK, _RANK_ROOM = 0.05, 0.07, 0.04, 0.33
+_MOST_FOR_NAMES = 0.24  # of the width, on each side
 
 
 @styled
@@ -18,49 +27,128 @@ def rank_diagrams(results: Results) -> Iterator[Picture]:
     footnote = " ".join(results.plan.config.notes)
     for finding in results.findings:
         if finding.comparison:
-            yield rank_diagram(finding.comparison, finding.name, finding.title, footnote)
+            yield rank_diagram(finding, finding.comparison, footnote)
 
 
-@rc_context(STYLE)
-def rank_diagram(comparison: Comparison, name: str, title: str, footnote: str) -> Picture:
-    legend = f"Bars join methods that Nemenyi's test does not separate at {ALPHA}."
-    caption = f"Mean ranks, 1 being best. {title}"
-    return save(_diagram(comparison, title), f"ranks_{name}", caption, f"{legend} {footnote}")
+def rank_diagram(finding: Finding, comparison: Comparison, footnote: str) -> Picture:
+    ranks, gap = comparison.best_first, None
+    if finding.presentation.statistics.post_hoc == "wilcoxon" and comparison.all_pairs:
+        bars = pairwise_cliques(comparison)
+        test = f"that are not separated by {phrases.test_text(comparison)}, over all pairs"
+    else:
+        gap = critical_difference(comparison.n_datasets, len(ranks), comparison.alpha)
+        bars = cliques(ranks.to_numpy(), gap)
+        test = (
+            f"that Nemenyi's test does not separate at {comparison.alpha:g}: the critical "
+            f"difference (CD) is {gap:.2f}"
+        )
+    caption = (
+        f"{finding.title}. Mean ranks over {comparison.n_datasets} datasets, 1 being best. Bars "
+        f"join methods {test}."
+    )
+    figure = _diagram(dict(ranks.items()), bars, gap, f"Mean rank. {finding.title}", footnote)
+    return style.as_picture(figure, f"ranks_{finding.name}", caption)
 
 
 def cliques(ranks: np.ndarray, gap: float) -> list[tuple[int, int]]:
     """Return the first and last place of each longest run of sorted ranks within `gap`."""
-    ends = np.searchsorted(ranks, ranks + gap, side="right") - 1
+    return _longest_runs((np.searchsorted(ranks, ranks + gap, side="right") - 1).tolist())
+
+
+def pairwise_cliques(comparison: Comparison) -> list[tuple[int, int]]:
+    """Return the longest runs of methods, in order of rank, of which no two differ."""
+    places = {method: place for place, method in enumerate(comparison.best_first.index)}
+    ends = [len(places) - 1] * len(places)
+    for pair in comparison.all_pairs:
+        if pair.verdict:
+            first, last = sorted((places[pair.method], places[pair.other]))
+            ends[first] = min(ends[first], last - 1)
+    return _longest_runs(list(accumulate(reversed(ends), min))[::-1])
+
+
+def _longest_runs(ends: list[int]) -> list[tuple[int, int]]:
     return [
-        (first, int(last))
+        (first, last)
         for first, last in enumerate(ends)
         if last > first and (first == 0 or last > ends[first - 1])
     ]
 
 
-def _diagram(comparison: Comparison, title: str) -> Figure:
-    ranks = comparison.mean_ranks.sort_values(kind="stable")
-    n_methods, half = len(ranks), (len(ranks) + 1) // 2
-    gap = critical_difference(comparison.n_datasets, n_methods)
-    bars = cliques(ranks.to_numpy(), gap)
-    top = 0.4 * len(bars) + 1
-    figure = Figure(figsize=(8, 1.7 + 0.24 * (top + half)), layout="constrained")
-    ax = figure.add_subplot()
-    for place, (method, rank) in enumerate(ranks.items()):
-        on_left = place < half
-        depth = top + (place if on_left else n_methods - 1 - place)
-        edge = 1 if on_left else n_methods
-        ax.plot([rank, rank, edge], [0, depth, depth], color="#555555", lw=0.8, clip_on=False)
-        text = f" {method} ({rank:.2f}) "
-        ax.text(edge, depth, text, ha="right" if on_left else "left", va="center")
-    for level, (first, last) in enumerate(bars, start=1):
-        ends = ranks.iloc[[first, last]]
-        ax.plot(ends, [0.4 * level] * 2, color=COLOURS[0], lw=3, clip_on=False)
-    ax.set(
-        xlim=(1, n_methods), ylim=(top + half - 0.5, 0), xticks=range(1, n_methods + 1), yticks=[]
+def _diagram(
+    ranks: dict[str, float],
+    bars: list[tuple[int, int]],
+    gap: float | None,
+    title: str,
+    footnote: str,
+) -> Figure:
+    """Place everything by hand, which is several times quicker than axes with a layout engine."""
+    column, text, _ = style.page_inches()
+    longest = max(inches_of(fitted(name, text, TEXT_SIZE), TEXT_SIZE) for name in ranks)
+    width = column if longest <= _MOST_FOR_NAMES * column and len(ranks) <= 10 else text
+    side = min(longest + 0.01, _MOST_FOR_NAMES * width)
+    left, right = side + _MARGIN + _RANK_ROOM, width - side - _MARGIN - _RANK_ROOM
+    scale = (right - left) / (len(ranks) - 1)
+    places = [left + scale * (rank - 1) for rank in ranks.values()]
+    figure = Figure()
+    ax = figure.add_axes((0, 0, 1, 1), frameon=False)
+    ax.set_axis_off()
+
+    title = fitted(title, width - 2 * _MARGIN, TEXT_SIZE)
+    ax.text(width / 2, _MARGIN / 2, title, ha="center", va="top")
+    axis = inches_of_lines(title, TEXT_SIZE) + 0.24
+    thin = []
+    if gap:
+        # With few datasets the gap is longer than the axis, and a cut ruler would mislead.
+        fits, ruler = gap <= len(ranks) - 1, axis - 0.13
+        label = f"CD = {gap:.2f}" + ", more than any two ranks can differ" * (not fits)
+        ax.text(left - 0.05 if fits else width / 2, ruler, label, size=SMALL_SIZE, va="center",
+                ha="right" if fits else "center")  # fmt: skip
+        if fits:
+            ends = (left, left + scale * gap)
+            thin += [[(x, ruler - _TICK / 2), (x, ruler + _TICK / 2)] for x in ends]
+            thin.append([(x, ruler) for x in ends])
+        axis += 0.14
+    thin.append([(left, axis), (right, axis)])
+    locator = MaxNLocator(max(1, int((right - left) / 0.16)), steps=[1, 2, 5, 10], integer=True)
+    for tick in {1, *map(int, locator.tick_values(1, len(ranks)))} & set(range(1, len(ranks) + 1)):
+        x = left + scale * (tick - 1)
+        thin.append([(x, axis), (x, axis - _TICK)])
+        ax.text(x, axis - _TICK - 0.01, str(tick), size=SMALL_SIZE, ha="center", va="bottom")
+
+    entries, half = list(zip(ranks.items(), places, strict=True)), (len(ranks) + 1) // 2
+    bottom = top = axis + _BAR_STEP * (len(bars) + 1)
+    for group, edge, outwards in ((entries[:half], left, -1), (entries[half:][::-1], right, 1)):
+        depth, end = top, edge + outwards * (_RANK_ROOM - 0.03)
+        towards_axis, away = ("left", "right") if outwards < 0 else ("right", "left")
+        for (method, rank), x in group:
+            name = fitted(method, side, TEXT_SIZE)
+            height = inches_of_lines(name, TEXT_SIZE) + 0.04
+            y, depth = depth + height / 2, depth + height
+            thin.append([(x, axis), (x, y), (end, y)])
+            ax.text(end, y, f"{rank:.2f}", size=SMALL_SIZE, ha=towards_axis, va="bottom")
+            ax.text(end + outwards * 0.03, y, name, ha=away, va="center")
+        bottom = max(bottom, depth)
+    thick = [
+        [
+            (places[first] - 0.02, axis + _BAR_STEP * level),
+            (places[last] + 0.02, axis + _BAR_STEP * level),
+        ]
+        for level, (first, last) in enumerate(bars, start=1)
+    ]
+    ax.add_collection(LineCollection(thin, colors="black", linewidths=0.6))
+    ax.add_collection(LineCollection(thick, colors="black", linewidths=2.5))
+
+    footnote = style.fitted_footnote(footnote, width)
+    ax.text(
+        width / 2,
+        bottom + _MARGIN,
+        footnote,
+        size=SMALL_SIZE,
+        color="#444444",
+        ha="center",
+        va="top",
     )
-    ax.xaxis.tick_top()
-    ax.spines[["left", "bottom"]].set_visible(False)
-    ax.spines["top"].set_visible(True)
-    ax.set_title(f"{title}\n{comparison.n_datasets} datasets, critical difference {gap:.2f}")
+    height = bottom + _MARGIN + inches_of_lines(footnote, SMALL_SIZE)
+    ax.set(xlim=(0, width), ylim=(height, 0))
+    figure.set_size_inches(width, height)
     return figure

@@ -1,10 +1,10 @@
-"""The figures' common look, and their form as files."""
+"""The figures' common look, and their form as files. They are drawn at their size in print."""
 
 import io
 import math
-import textwrap
-import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any
 
@@ -12,7 +12,9 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from alcs_cdtm.reporting.documents import Picture
+from alcs_cdtm.experiments.config.presentation import POINTS_PER_INCH, Layout
+from alcs_cdtm.reporting.documents import PIXELS_PER_INCH, Picture
+from alcs_cdtm.reporting.figures.lettering import fitted
 from alcs_cdtm.reporting.findings import Results
 
 Drawing = Callable[[Results], Iterator[Picture]]
@@ -20,15 +22,49 @@ Drawing = Callable[[Results], Iterator[Picture]]
 # Okabe and Ito's palette, which stays distinct under every common colour blindness.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
 MARKERS = "os^vDP"
+TEXT_SIZE, SMALL_SIZE = 7.5, 6.5
+LINE_SPACING = 1.25
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
-    "font.size": 9,
-    "axes.titlesize": 10,
+    "text.hinting": "none",  # so that text is as wide in the layout as in the PDF
+    "font.size": TEXT_SIZE,
+    "axes.titlesize": TEXT_SIZE,
+    "axes.titlepad": 3,
+    "axes.labelpad": 2,
+    "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "figure.labelsize": TEXT_SIZE,
     "legend.frameon": False,
     "pdf.fonttype": 42,
+} | {
+    f"{axis}tick.{key}": value
+    for axis in "xy"
+    for key, value in {
+        "labelsize": SMALL_SIZE,
+        "major.size": 2.5,
+        "major.width": 0.6,
+        "major.pad": 2,
+    }.items()
 }
+_DPI = 250
+# In inches. A panel grows no higher beyond the second, and `panels` takes its height at the third.
+_NARROWEST_PANEL, _WIDEST_PANEL, _NOMINAL_PANEL = 1.4, 2.5, 3.2
+_AROUND_PANELS = 0.35
+_SHARE_OF_PAGE = 0.86  # the caption needs the rest
+
+_layout: ContextVar[Layout] = ContextVar("layout")
+
+
+@contextmanager
+def drawing_for(layout: Layout) -> Iterator[None]:
+    """Give the common look, and this page's sizes, to the figures that are drawn meanwhile."""
+    token = _layout.set(layout)
+    try:
+        with rc_context(STYLE):
+            yield
+    finally:
+        _layout.reset(token)
 
 
 def styled(draw: Drawing) -> Callable[[Results], list[Picture]]:
@@ -36,29 +72,69 @@ def styled(draw: Drawing) -> Callable[[Results], list[Picture]]:
 
     @wraps(draw)
     def draw_in_style(results: Results) -> list[Picture]:
-        with rc_context(STYLE):
+        with drawing_for(results.plan.config.layout):
             return list(draw(results))
 
     return draw_in_style
 
 
+def page_inches() -> tuple[float, float, float]:
+    """Return the width of a column and of the text, and the most that a figure may be high."""
+    layout = _layout.get(Layout())
+    column, text, height = layout.column_points, layout.text_points, layout.height_points
+    return (
+        column / POINTS_PER_INCH,
+        text / POINTS_PER_INCH,
+        _SHARE_OF_PAGE * height / POINTS_PER_INCH,
+    )
+
+
+def panel_grid(count: int, columns: int = 3, height: float = 2.5) -> tuple[float, int, float]:
+    """Return the figure's width, the panels in a row, and the height of a row."""
+    column, text, _ = page_inches()
+    columns = max(1, min(count, columns, int(text / _NARROWEST_PANEL)))
+    width = column if columns == 1 else text
+    return width, columns, min(width / columns, _WIDEST_PANEL) * height / _NOMINAL_PANEL
+
+
 def panels(count: int, columns: int = 3, height: float = 2.5) -> tuple[Figure, list[Axes]]:
-    columns = min(count, columns)
+    """Return a figure of the page's width, with at most `columns` panels in a row."""
+    width, columns, row_height = panel_grid(count, columns, height)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(max(3.2 * columns, 5.5), height * rows + 0.8), layout="constrained")
+    figure = Figure(figsize=(width, row_height * rows + _AROUND_PANELS), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
+def inches_of_lines(text: str, size: float) -> float:
+    return (text.count("\n") + 1) * size * LINE_SPACING / POINTS_PER_INCH if text else 0.0
+
+
+def fitted_footnote(footnote: str, width: float) -> str:
+    return fitted(footnote, width - 0.1, SMALL_SIZE)
+
+
 def save(figure: Figure, name: str, caption: str, footnote: str = "") -> Picture:
-    if footnote:
-        wrapped = textwrap.fill(footnote, int(17 * figure.get_figwidth()))
-        figure.supxlabel(wrapped, fontsize=7, color="#555555")
+    """Wrap the titles of a figure from `panels`, add the footnote, and keep it to a page."""
+    width, height = figure.get_size_inches()
+    for ax in figure.axes:
+        place = ax.get_subplotspec()
+        n_columns = place.get_gridspec().ncols if place else 1
+        lines = ax.get_title().split("\n")
+        ax.title.set_text("\n".join(fitted(x, width / n_columns - 0.35, TEXT_SIZE) for x in lines))
+    if footnote := fitted_footnote(footnote, width):
+        figure.supxlabel(footnote, fontsize=SMALL_SIZE, color="#444444")
+    figure.set_figheight(min(height + inches_of_lines(footnote, SMALL_SIZE), page_inches()[2]))
+    return as_picture(figure, name, caption)
+
+
+def as_picture(figure: Figure, name: str, caption: str) -> Picture:
     png, pdf = io.BytesIO(), io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure.savefig(png, format="png", dpi=150)
-        figure.set_layout_engine("none")  # solved once, for the first file
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return Picture(
-        name, caption, round(100 * figure.get_figwidth()), png.getvalue(), pdf.getvalue()
-    )
+    if engine := figure.get_layout_engine():
+        # Solve it once, here: each file would otherwise draw the figure twice.
+        figure.set_dpi(_DPI)
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+    figure.savefig(png, format="png", dpi=_DPI)
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    pixels = round(PIXELS_PER_INCH * figure.get_figwidth())
+    return Picture(name, caption, pixels, png.getvalue(), pdf.getvalue())

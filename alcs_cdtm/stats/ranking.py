@@ -1,37 +1,24 @@
-"""Rank statistics for comparing methods over datasets. Higher scores are better throughout."""
+"""Ranking several methods over datasets, and the tests of their mean ranks."""
 
 import math
-from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
-from typing import Literal
 
 import numpy as np
 from scipy import stats
 
 from alcs_cdtm._numerics.ties import TOLERANCE
+from alcs_cdtm.stats.outcomes import ALPHA, SMALLEST_P, Test, holm
 
-ALPHA = 0.05
 # Friedman's exact distribution is worked out only while no more sums than these lie ahead.
 _EXACT_SUMS = 500_000
-_SMALLEST_P = float(np.finfo(float).tiny)
-
-WilcoxonMethod = Literal["auto", "exact", "normal"]
-
-
-@dataclass(frozen=True)
-class Test:
-    """A test's outcome, and the distribution that its p-value was taken from."""
-
-    statistic: float
-    p_value: float
-    distribution: str
 
 
 def ranks(scores: np.ndarray) -> np.ndarray:
     """Rank each row of a datasets-by-methods array: 1 is best, and ties share their mean rank."""
     if np.isnan(scores).any():
         raise ValueError("Ranks need a score in every cell.")
-    return np.array([_tolerant_ranks(-row, np.abs(row)) for row in scores])
+    return np.array([tolerant_ranks(-row, np.abs(row)) for row in scores])
 
 
 def friedman(table_ranks: np.ndarray) -> Test:
@@ -41,7 +28,7 @@ def friedman(table_ranks: np.ndarray) -> Test:
     spread = (centred**2).sum()
     statistic = (n_methods - 1) * (centred.sum(axis=0) ** 2).sum() / spread if spread else 0.0
     return Test(
-        statistic, max(float(stats.chi2.sf(statistic, n_methods - 1)), _SMALLEST_P), "chi-squared"
+        statistic, max(float(stats.chi2.sf(statistic, n_methods - 1)), SMALLEST_P), "chi-squared"
     )
 
 
@@ -62,7 +49,7 @@ def exact_friedman_p(table_ranks: np.ndarray) -> float | None:
         sums, state = np.unique(reached, axis=0, return_inverse=True)
         chances = np.bincount(state.ravel(), np.repeat(chances, len(orders)) / len(orders))
     as_extreme = (sums**2).sum(axis=1) >= (halves.sum(axis=0) ** 2).sum()
-    return min(1.0, max(float(chances[as_extreme].sum()), _SMALLEST_P))
+    return min(1.0, max(float(chances[as_extreme].sum()), SMALLEST_P))
 
 
 def _all_agree(table_ranks: np.ndarray) -> bool:
@@ -76,7 +63,7 @@ def _chance_of_agreement(table_ranks: np.ndarray) -> float:
         - sum(math.lgamma(tied + 1) for tied in np.unique(row, return_counts=True)[1])
         for row in table_ranks
     ]
-    return max(math.exp(max(log_orders) - sum(log_orders)), _SMALLEST_P)
+    return max(math.exp(max(log_orders) - sum(log_orders)), SMALLEST_P)
 
 
 def iman_davenport(table_ranks: np.ndarray) -> Test:
@@ -91,46 +78,18 @@ def iman_davenport(table_ranks: np.ndarray) -> Test:
     return Test(statistic, p_value, "F")
 
 
-def wilcoxon(first: np.ndarray, second: np.ndarray, method: WilcoxonMethod = "auto") -> Test:
-    """Two-sided signed-rank test. Tied pairs are dropped; there is no continuity correction.
-
-    ``auto`` chooses as SciPy does: exact up to 13 pairs, or up to 50 if nothing is tied.
-    """
-    differs = ~np.isclose(first, second, rtol=TOLERANCE, atol=0)
-    differences = first[differs] - second[differs]
-    sizes = _tolerant_ranks(np.abs(differences), np.maximum(abs(first), abs(second))[differs])
-    statistic = float(min(sizes[differences > 0].sum(), sizes[differences < 0].sum()))
-    if method == "auto":
-        untied = len(np.unique(sizes)) == len(first)
-        method = "exact" if len(first) <= (50 if untied else 13) else "normal"
-    if not differs.any():
-        return Test(0.0, 1.0, method)
-    if method == "exact":
-        lower_tail = _signed_rank_cdf(sizes, statistic)
-    else:
-        lower_tail = stats.norm.cdf((statistic - sizes.sum() / 2) / np.sqrt((sizes**2).sum() / 4))
-    return Test(statistic, min(1.0, max(2 * float(lower_tail), _SMALLEST_P)), method)
-
-
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Adjust p-values by Holm's step-down procedure."""
-    order = np.argsort(p_values, kind="stable")
-    adjusted = np.empty(len(p_values))
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(adjusted, 1)
-
-
 def holm_against_control(table_ranks: np.ndarray, control: int) -> list[Test]:
     """Test each other method's mean rank against the control's; z > 0 means it ranks worse."""
     mean_ranks = table_ranks.mean(axis=0)
     z = (np.delete(mean_ranks, control) - mean_ranks[control]) / _rank_error(*table_ranks.shape)
-    adjusted = holm(np.maximum(2 * stats.norm.sf(np.abs(z)), _SMALLEST_P))
+    adjusted = holm(np.maximum(2 * stats.norm.sf(np.abs(z)), SMALLEST_P))
     return [Test(float(a), float(b), "normal") for a, b in zip(z, adjusted, strict=True)]
 
 
-def critical_difference(n_datasets: int, n_methods: int) -> float:
-    """Return the gap in mean rank that Nemenyi's test calls significant at `ALPHA`."""
-    quantile = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / np.sqrt(2)
+@cache
+def critical_difference(n_datasets: int, n_methods: int, alpha: float = ALPHA) -> float:
+    """Return the gap in mean rank that Nemenyi's test calls significant at `alpha`."""
+    quantile = stats.studentized_range.ppf(1 - alpha, n_methods, np.inf) / np.sqrt(2)
     return float(quantile * _rank_error(n_datasets, n_methods))
 
 
@@ -138,21 +97,10 @@ def _rank_error(n_datasets: int, n_methods: int) -> float:
     return np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets))
 
 
-def _tolerant_ranks(values: np.ndarray, magnitudes: np.ndarray) -> np.ndarray:
+def tolerant_ranks(values: np.ndarray, magnitudes: np.ndarray) -> np.ndarray:
     """Rank upwards, tying neighbours that differ by less than the tolerance of their magnitude."""
     order = np.argsort(values, kind="stable")
     ordered, slack = values[order], TOLERANCE * np.nan_to_num(magnitudes[order], posinf=0)
     levels = np.zeros(len(values))
     levels[order[1:]] = np.cumsum(ordered[1:] > ordered[:-1] + np.maximum(slack[1:], slack[:-1]))
     return stats.rankdata(levels)
-
-
-def _signed_rank_cdf(sizes: np.ndarray, statistic: float) -> float:
-    """Return the chance that ranks with random signs have a positive sum of `statistic` or less."""
-    # Tied ranks end in a half, so count in halves.
-    chances = np.zeros(round(2 * statistic) + 1)
-    chances[0] = 1
-    for step in np.rint(2 * sizes).astype(int):
-        chances[step:] = chances[step:] + chances[:-step]
-        chances /= 2
-    return float(chances.sum())

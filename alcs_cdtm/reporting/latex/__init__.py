@@ -1,0 +1,1 @@
+"""Tables and figures as LaTeX that needs only booktabs and graphicx, in one column or two."""

@@ -1,0 +1,201 @@
+"""Reading anyone's scores: a wide table, a long one, or the scores.csv or summary.csv of a run."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from alcs_cdtm.data.formats.file import Reading
+from alcs_cdtm.data.numerals import is_number
+from alcs_cdtm.data.reader import read_table
+from alcs_cdtm.data.table import Table
+from alcs_cdtm.data.writing import unguard
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.reporting.result_frames import CELL, Scores, summarise
+from alcs_cdtm.wording import listed
+
+UNNAMED_METRIC = "score"
+_RUN = ["repeat", "fold"]
+_OWN_HEADERS = ([*CELL, *_RUN, "value"], [*CELL, "mean", "std", "n"])
+# What other tools call each column, the surest name first. A closing "name" or "id" is ignored.
+_SPELLINGS = {
+    "method": "method algorithm classifier estimator model approach strategy learner",
+    "dataset": "dataset data task problem",
+    "learner": "learner",
+    "metric": "metric measure",
+    "repeat": "repeat repetition run seed resample",
+    "fold": "fold split",
+    "value": "value score mean result",
+    "std": "std sd",
+    "n": "n",
+}
+# Papers often end a table with these, and ranking them as datasets would bias every test.
+_SUMMARY_ROW = re.compile(r"(\W|_|mean|average|avg|total|median|overall|ranks?|ranking)+", re.I)
+
+
+@dataclass
+class ScoreFile:
+    scores: Scores
+    is_ours: bool  # it has the columns of a run's file, so its metrics are on the run's scales
+    remarks: list[str] = field(default_factory=list)  # what was assumed in reading it
+
+
+def read_scores(
+    path: Path, reading: Reading, named: dict[str, str], *, allow_gaps: bool = False
+) -> ScoreFile:
+    """Read a file. `named` gives the columns of a long table's dataset, method or value."""
+    table = read_table(path, reading)
+    roles = _roles(table, named)
+    if named or ("method" in roles and {"dataset", "fold"} & set(roles)):
+        rows, remarks = _long_rows(table, roles)
+    else:
+        rows, remarks = _wide_rows(table, roles)
+    rows = rows.assign(**dict.fromkeys(set(_RUN) - set(rows), ""))
+    _refuse_repeats(table, rows)
+    if not allow_gaps:
+        for gap in rows[rows["value"].isna()].head(1).itertuples():
+            raise InputError(
+                f"{table.locate(gap.column, gap.row)}: '{gap.dataset}' has no score. Paired tests "
+                "need every cell, so fill it in, or give `skip_incomplete` to drop the dataset."
+            )
+    return ScoreFile(_as_scores(rows), list(table) in _OWN_HEADERS, remarks)
+
+
+def _roles(table: Table, named: dict[str, str]) -> dict[str, str]:
+    """Find the column that plays each part."""
+    roles = {role: table.column(name) for role, name in named.items()}
+    if len(set(roles.values())) < len(roles):
+        raise InputError("The dataset, the method and the score each need a column of their own.")
+    plain = {re.sub(r"[\W_]|(name|id)$", "", name.casefold()): name for name in reversed([*table])}
+    for role, spellings in _SPELLINGS.items():
+        for column in (plain[word] for word in spellings.split() if word in plain):
+            # In a wide table, a column called "Model" holds that model's scores.
+            is_scores = role == "method" and table[column].holds_only_numbers
+            if column not in roles.values() and not is_scores:
+                roles.setdefault(role, column)
+    return roles
+
+
+def _long_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
+    if "method" not in roles:
+        raise InputError(
+            f"{table.source}: say which column names the methods, with `method_column`."
+        )
+    keys = {role: _names(table, roles[role], role) for role in (*CELL, *_RUN) if role in roles}
+    keys = {"dataset": Path(table.source).stem, "learner": ""} | keys
+    spare = [name for name in table if name not in roles.values() and not table[name].is_nameless]
+    # Without a column of values, each column of numbers is a metric.
+    columns = [name for name in spare if _is_mostly_numbers(table, name)]
+    columns = [roles["value"]] if "value" in roles else columns
+    if not columns or ("metric" in roles and len(columns) > 1):
+        raise InputError(f"{table.source}: say which column holds the scores, with `score_column`.")
+    spreads = {
+        role: table.numbers(roles[role]) for role in ("std", "n") if {role, "value"} <= set(roles)
+    }
+    frames = []
+    for column in columns:
+        is_unnamed = column.casefold() in _SPELLINGS["value"].split()
+        metric = {"metric": UNNAMED_METRIC if is_unnamed else column}
+        frames.append(_scores_in(table, column, metric | keys | spreads))
+    ignored = [name for name in spare if name not in columns]
+    return pd.concat(frames), [f"Ignored the columns {listed(ignored)}."] * bool(ignored)
+
+
+def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
+    source, columns = table.source, list(table)
+    # A column called "Split" or "Seed" may be a method's scores, so these must be whole numbers.
+    runs = {
+        role: roles[role]
+        for role in _RUN
+        if role in roles and all(map(str.isdigit, table[roles[role]].tolist()))
+    }
+    first, *others = columns
+    if list(runs.values()) == [first]:
+        runs = {}  # the rows can only be taken as datasets
+    keys = {role: _names(table, column, role) for role, column in runs.items()}
+    methods = [name for name in others if name not in runs.values()]
+    if len(methods) < 2 or len(table) < 2:
+        raise InputError(
+            f"{source} needs a header, two or more datasets (one to a row, its name first) and two "
+            "or more methods (one to a column)."
+        )
+    if all(re.fullmatch(r"column\d+", method) for method in methods):
+        raise InputError(
+            f"{source} has no header. Begin it with: dataset, then the methods' names."
+        )
+    names = table[first].tolist()
+    if all(map(is_number, names)) and not all(map(str.isdigit, names)):
+        raise InputError(
+            f"The first column of {source} holds scores. Put the datasets' names first."
+        )
+    if len(set(names)) < len(names) and not any(map(is_number, table[methods[0]].tolist())):
+        raise InputError(
+            f"{source} looks like a long table, with a row for each score. Name its columns with "
+            "`dataset_column` and `method_column`."
+        )
+    datasets = Path(source).stem if first in runs.values() else _names(table, first, "dataset")
+    keys |= {"dataset": datasets, "learner": "", "metric": UNNAMED_METRIC}
+    frames = [_scores_in(table, method, keys | {"method": unguard(method)}) for method in methods]
+    return pd.concat(frames), list(_doubts_about_rows(first, roles, runs))
+
+
+def _doubts_about_rows(first: str, roles: dict[str, str], runs: dict[str, str]) -> Iterator[str]:
+    taken = f"Each row is taken as a dataset, though the first column is called '{first}'."
+    if first == roles.get("method"):
+        yield f"{taken} If the rows are methods, swap the file's rows and columns."
+    elif first == roles.get("fold") and not runs:
+        yield f"{taken} To test them as the folds of one dataset, put a column 'dataset' first."
+
+
+def _is_mostly_numbers(table: Table, column: str) -> bool:
+    """A stray word among scores is to be refused by line, and must not hide their column."""
+    cells = [cell for cell in table[column].tolist() if cell]
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def _scores_in(table: Table, column: str, keys: dict[str, object]) -> pd.DataFrame:
+    values = table.numbers(column, allow_infinite=True)
+    return pd.DataFrame(keys | {"value": values, "column": column, "row": range(len(table))})
+
+
+def _names(table: Table, column: str, role: str) -> object:
+    """Return a column's names. Those that differ only in letter case get their first spelling."""
+    codes, spellings = pd.factorize(np.array(table[column].tolist(), dtype=object))
+    first_spellings: dict[str, str] = {}
+    for code, name in enumerate(spellings):
+        where = table.locate(column, int(np.argmax(codes == code))) if _is_odd(name, role) else ""
+        if where and not name:
+            raise InputError(f"{where}: the {role} has no name.")
+        if where:
+            raise InputError(f"{where}: '{name}' looks like a summary, not a {role}. Remove it.")
+        first_spellings.setdefault(name.casefold(), unguard(name))
+    return np.array([first_spellings[name.casefold()] for name in spellings], dtype=object)[codes]
+
+
+def _is_odd(name: str, role: str) -> bool:
+    if not name:
+        return role != "learner"
+    return role in ("dataset", *_RUN) and bool(_SUMMARY_ROW.fullmatch(name))
+
+
+def _refuse_repeats(table: Table, rows: pd.DataFrame) -> None:
+    for again in rows[rows.duplicated([*CELL, *_RUN])].head(1).itertuples():
+        where = table.locate(again.column, again.row)
+        raise InputError(
+            f"{where}: the dataset '{again.dataset}' is repeated for '{again.method}'. Give it one "
+            "row, or tell its rows apart in a column called repeat, fold, learner or metric."
+        )
+
+
+def _as_scores(rows: pd.DataFrame) -> Scores:
+    """Summarise the rows. A gap leaves its whole mean blank, as a failure does in a run."""
+    summary = summarise(rows, CELL)
+    has_gap = rows["value"].isna().groupby([rows[key] for key in CELL], sort=False).any()
+    summary.loc[has_gap.to_numpy(), ["mean", "std"]] = np.nan
+    if len(summary) == len(rows):
+        for column in ("std", "n"):
+            summary[column] = rows[column].to_numpy() if column in rows else np.nan
+    return Scores(rows[[*CELL, *_RUN, "value"]], summary, pd.DataFrame(), {}, set(), {})
