@@ -17,6 +17,17 @@ from alcs_cdtm._numerics import neighbors, tiles
 from alcs_cdtm.cli import main
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_vector_cache(tmp_path_factory):
+    os.environ["ALCS_CDTM_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def _no_download(monkeypatch):
+    """Text that no test gives an encoder gets TF-IDF, as it does without the extra."""
+    monkeypatch.setattr("alcs_cdtm.data.encoders.choice.has_extra", lambda extra: False)
+
+
 @pytest.fixture
 def pool(tmp_path, monkeypatch):
     """Sixty rows of mixed columns with shuffled ids, saved as pool.csv in the working folder."""

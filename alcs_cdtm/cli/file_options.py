@@ -15,10 +15,12 @@ class _InputFile(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = super().convert(value, param, ctx)
         check_file(Path(value))  # now, before the libraries take seconds to load
-        return path
+        # Outputs are named after a folder, and "." has no name.
+        return Path(value).resolve() if Path(value).name in ("", "..") else path
 
 
 INPUT_FILE = _InputFile(exists=True, dir_okay=False, path_type=Path)
+INPUT_TABLE = _InputFile(exists=True, path_type=Path)  # or a folder of pictures
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 _OPTIONS = (
@@ -28,6 +30,14 @@ _OPTIONS = (
         "--categorical", metavar="COLUMN", multiple=True, help="Read as categories; repeatable."
     ),
     click.option("--numeric", metavar="COLUMN", multiple=True, help="Read as numbers; repeatable."),
+    click.option("--text", metavar="COLUMN", multiple=True, help="Read as free text; repeatable."),
+    click.option("--image", metavar="COLUMN", multiple=True, help="Read as paths of pictures."),
+    click.option(
+        "--encoder",
+        metavar="NAME",
+        help="For text or pictures: a Hugging Face model, its folder, or tfidf (no download).",
+    ),
+    click.option("--embeddings", type=INPUT_FILE, help="Your own vectors, one for each row."),
     click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="Default: 0."),
     click.option("--accept-changes", is_flag=True, help="Go on though the pool's records changed."),
     click.option("--header/--no-header", default=None, help="Default: judged from the cells."),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.file_options import INPUT_FILE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.cli.file_options import INPUT_TABLE, OUTPUT_FILE, file_options, warn
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _COUNT = click.IntRange(min=1)
 
 
 @click.command()
-@click.argument("pool", type=INPUT_FILE)
+@click.argument("pool", type=INPUT_TABLE)
 @click.option("--classes", type=_COUNT, metavar="L", help="How many you expect; more may turn up.")
 @click.option(
     "--budget", type=_COUNT, metavar="Q", help="Stop at Q queries, earlier runs included."
@@ -74,7 +74,7 @@ def label(
     sheet: str | None,
     **options: Any,
 ) -> None:
-    """Label the most telling rows of POOL, one at a time.
+    """Label the most telling rows of POOL, a table or a folder of pictures, one at a time.
 
     Each answer is saved before the next question. Run the command again to resume.
     """

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.file_options import INPUT_FILE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.cli.file_options import INPUT_FILE, INPUT_TABLE, OUTPUT_FILE, file_options, warn
 from alcs_cdtm.files import beside
 from alcs_cdtm.registry import LEARNERS
 from alcs_cdtm.wording import printable
@@ -13,15 +13,16 @@ from alcs_cdtm.wording import printable
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.outcome import Outcome
 
-_COLUMN_OPTIONS = ("id", "label", "ignore", "categorical", "numeric")
+_COLUMN_OPTIONS = ("id", "label", "ignore", "categorical", "numeric", "text", "image")
 _GOALS = "balanced (default), f1, accuracy, precision=0.8, recall=0.9 or cost=20."
 
 
 @click.command()
-@click.argument("new", type=INPUT_FILE)
-@click.option("--train", type=INPUT_FILE, help="The labelled file, or the pool. Default: NEW.")
+@click.argument("new", type=INPUT_TABLE)
+@click.option("--train", type=INPUT_TABLE, help="The labelled file, or the pool. Default: NEW.")
 @click.option("--label", metavar="COLUMN", help="The training file's column of labels.")
 @click.option("--labels", type=INPUT_FILE, help="The label file that 'label' wrote for the pool.")
+@click.option("--train-embeddings", type=INPUT_FILE, help="Your own vectors for the training file.")
 @click.option("--objective", metavar="GOAL", help=_GOALS)
 @click.option("--positive", metavar="CLASS", help="The objective's class. Default: the rarest.")
 @click.option("--save", type=OUTPUT_FILE, help="Keep the model in this file.")
@@ -59,7 +60,8 @@ def predict(
     finally:
         warn(job.notes)
     _show(outcome)
-    click.echo(printable(f"Wrote {len(outcome.table):,} predictions to {files.predictions}."))
+    n_written = outcome.is_classified.sum()
+    click.echo(printable(f"Wrote {n_written:,} predictions to {files.predictions}."))
     others = {"Report": files.report, "Metrics": files.metrics, "Model": files.model}
     warn(f"{what}: {path}" for what, path in others.items() if path)
 

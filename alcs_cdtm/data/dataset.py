@@ -8,8 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from alcs_cdtm.data.encoders.choice import EncoderChoice
 from alcs_cdtm.data.formats.file import Reading
+from alcs_cdtm.data.kinds import declared_kinds
 from alcs_cdtm.data.labels import NO_LABEL, read_labels
+from alcs_cdtm.data.own_vectors import with_vectors
 from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.data.schema import UNSEEN, Feature, Schema
 from alcs_cdtm.data.spelling import twin_warnings
@@ -23,7 +26,8 @@ class Dataset:
     """Features `X` (float64, C order) and labels `y`, which are positions in `classes`.
 
     A prepared dataset has a `schema`. Its `X` then holds NaN for a blank, a category's position
-    among its levels, and a date's days since 1970.
+    among its levels, a date's days since 1970, and for a text, a picture or a vector a key into
+    the schema's contents.
     """
 
     name: str
@@ -52,13 +56,18 @@ def read_dataset(
     encoding: str = "utf-8",
     sheet: str | None = None,
     prepare: bool = False,
+    text: Iterable[str] | str = (),
+    image: Iterable[str] | str = (),
+    encoder: str | None = None,
+    embeddings: str | Path | None = None,
 ) -> Dataset:
     """Read a labelled file without changing, filling in or dropping anything.
 
     Parameters
     ----------
     path : str or Path
-        CSV, TSV, a workbook, Parquet, JSON Lines, npy, KEEL or ARFF, gzipped or not.
+        CSV, TSV, a workbook, Parquet, JSON Lines, npy, KEEL or ARFF, gzipped or not; or a folder
+        of pictures, with a folder for each class.
     name : str
         What tables call the dataset.
     label : str, optional
@@ -73,18 +82,32 @@ def read_dataset(
         The sheet of a workbook that holds several tables.
     prepare : bool
         Judge the columns as the command `predict` does, and leave out the rows with no label.
+        A folder implies it, as does each of the following.
+    text, image : iterable of str
+        Columns to read as free text, and as the paths of pictures.
+    encoder : str, optional
+        `tfidf`, a model on the Hugging Face hub, or a folder that holds one.
+    embeddings : str or Path, optional
+        A file with a vector of your own for each row.
     """
     ignore = list(ignore)
     expected = [*ignore, label] if label else ignore
     table = read_table(path, Reading(header, encoding, sheet), expected=expected)
+    table = with_vectors(table, embeddings)
     label = table.column(label or table.label or list(table)[-1])
     left_out = {label, *map(table.column, ignore)}
-    if not (names := [column for column in table if column not in left_out]):
+    names = [column for column in table if column not in left_out]
+    if not names and embeddings is None:
         raise InputError(f"{table.source} has no feature column beside the label '{label}'.")
     y, classes, notes = read_labels(table, label)
-    schema = Schema.learn(table, ignore=left_out) if prepare else None
-    if schema:
-        X, y, names = schema.read(table)[y != NO_LABEL], y[y != NO_LABEL], schema.names
+    declared, schema = declared_kinds(table, text=text, image=image), None
+    if prepare or declared or encoder or embeddings or table.kinds:
+        choice = EncoderChoice(encoder)
+        schema = Schema.learn(table, ignore=left_out, declared=declared, choice=choice)
+        X = schema.read(table)
+        is_kept = (y != NO_LABEL) & ~schema.unusable(X)
+        X, y, names = X[is_kept], y[is_kept], schema.names
+        notes = [*notes, *schema.faults(table.source)]
     else:
         X = np.column_stack([_values_as_they_are(table, column) for column in names])
         _refuse_blanks(table, label, y == NO_LABEL)

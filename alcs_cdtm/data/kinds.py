@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import Final
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,8 +15,12 @@ from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 
 NUMBER, CATEGORY, DATE = "number", "category", "dates"
+TEXT: Final = "text"
+IMAGE: Final = "image"
+VECTORS: Final = "embeddings"
+EMBEDDED = (TEXT, IMAGE, VECTORS)
 # The other kinds are left out, and read as the reason why.
-ID, TEXT, EMPTY, CONSTANT = "id-like", "free text", "empty", "constant"
+ID, VARIED, EMPTY, CONSTANT = "id-like", "free text", "empty", "constant"
 
 _INDEX_NAME = re.compile(r"row|index|row\.?names|unnamed: 0[.\d]*|__index_level_\d+__", re.I)
 _ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
@@ -57,6 +62,16 @@ def column_kind(table: Table, name: str) -> str:
     if _are_mixed_codes(texts):
         return CATEGORY if _text_kind(column) == CATEGORY else ID
     return _number_kind(table, name) if _meant_as_numbers(texts, counts) else _text_kind(column)
+
+
+def declared_kinds(table: Table, **columns: Iterable[str] | str) -> dict[str, str]:
+    """Return the kind of each column that is named under one: `text=["title", "abstract"]`."""
+    declared: dict[str, str] = {}
+    for kind, names in columns.items():
+        for name in map(table.column, [names] if isinstance(names, str) else names):
+            if declared.setdefault(name, kind) != kind:
+                raise InputError(f"'{name}' is named both as {declared[name]} and as {kind}.")
+    return declared
 
 
 def is_named_like_an_id(name: str) -> bool:
@@ -123,7 +138,7 @@ def _text_kind(column: Column) -> str:
         return ID
     n_filled = column.spellings.counts[~matches(column.spellings.texts, "")].sum()
     if n_distinct > max(20, n_filled / 2):
-        return TEXT
+        return VARIED
     return CATEGORY if n_distinct > 1 else CONSTANT
 
 

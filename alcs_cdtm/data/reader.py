@@ -1,12 +1,14 @@
 """The one reader of users' files. Their content, not their name, tells the format."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 
 from alcs_cdtm.data.formats import arff, delimited, json_lines, keel, npy, parquet, xls_ods, xlsx
 from alcs_cdtm.data.formats.file import File, Reading, SizeCheck, any_size, read_bytes
+from alcs_cdtm.data.formats.picture_folder import read_picture_folder
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.progress import busy
@@ -33,14 +35,19 @@ def read_table(
     check_size: SizeCheck = any_size,
     may_be_numbers: Collection[str] = (),
 ) -> Table:
-    """Read a file in any of the `FORMATS`, gzipped or not. `File` explains the arguments."""
+    """Read a file in any of the `FORMATS`, gzipped or not, or a folder of pictures.
+
+    `File` explains the arguments.
+    """
+    if Path(path).is_dir():
+        return read_picture_folder(Path(path), check_size)
     options = (reading or Reading(), expected, check_size, may_be_numbers)
     file = File(str(path), read_bytes(Path(path)), *options)
     for recognises, read in FORMATS.values():
         if recognises(file):
             table = read(file)
             pa.default_memory_pool().release_unused()
-            return table
+            return replace(table, folder=Path(path).parent)
     raise InputError(
         f"{path} is not a table in a format that is read: {', '.join(reversed(FORMATS))}; "
         "gzipped or not. Export it as one of these."

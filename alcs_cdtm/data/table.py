@@ -1,10 +1,12 @@
 """The typed table that every file and DataFrame becomes."""
 
+import os
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,9 @@ class Table:
 
     `lines` gives each row's line in its file, and `label` the column that a KEEL header declares
     as the output. Iterating gives the names, and `len` the number of rows.
+
+    Paths in cells count from `folder`. `kinds` are those that the format knows for sure, and
+    `vectors` the user's own, one for each row.
     """
 
     source: str
@@ -34,6 +39,9 @@ class Table:
     label: str | None = None
     notes: tuple[str, ...] = ()
     is_in_memory: bool = False
+    folder: Path = Path()
+    kinds: dict[str, str] = field(default_factory=dict)
+    vectors: np.ndarray | None = None
 
     @classmethod
     def of(
@@ -77,6 +85,13 @@ class Table:
         if (column := self.find(name)) is None:
             raise InputError(f"{self.source} has no column '{name}'. {suggestion(name, self)}")
         return column
+
+    def path_of(self, cell: str) -> Path:
+        """Return the file that a cell names: beside the table, or else in the working folder."""
+        # The cell may come from Windows, or name a file of a Mac, which takes accents apart.
+        spellings = (cell, cell.replace("\\", "/"), unicodedata.normalize("NFD", cell))
+        paths = (folder / each for folder in (self.folder, Path()) for each in spellings)
+        return next(filter(os.path.exists, paths), self.folder / cell)
 
     def locate(self, column: str, row: int) -> str:
         place = f"row {row}" if self.lines is None else f"line {self.lines[row]}"

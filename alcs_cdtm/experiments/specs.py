@@ -41,6 +41,10 @@ class DatasetSpec(Section):
     encoding: Name | None = None
     sheet: Name | None = None
     prepare: bool = False
+    text: list[Name] | Name = Field(default_factory=list)
+    image: list[Name] | Name = Field(default_factory=list)
+    encoder: Name | None = None
+    embeddings: Path | None = None
     test: Path | None = None
 
     @property

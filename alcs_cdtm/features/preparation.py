@@ -1,5 +1,6 @@
 """The one preparation: from a table's values to the matrix that every method takes."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -8,14 +9,16 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from alcs_cdtm.data.kinds import CATEGORY, DATE, NUMBER
+from alcs_cdtm.data.kinds import CATEGORY, DATE, EMBEDDED, NUMBER
 from alcs_cdtm.data.schema import FIRST_RELEASE, LARGEST, Schema
 from alcs_cdtm.features.date_parts import DATE_PARTS
+from alcs_cdtm.features.embedding import Embedding
 
 # Categories get more than the least number of columns only within these bounds.
 _FEWEST_LEVELS = FIRST_RELEASE.most_levels
 _MOST_LEVEL_COLUMNS, _MOST_LEVEL_VALUES = 2000, 40_000_000
 _BLOCK_VALUES, _FEWEST_BLOCK_ROWS = 100_000, 500
+_EMBEDDED_ROWS = 5000  # at a time
 _NO_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
 
 
@@ -48,7 +51,7 @@ class State(NamedTuple):
 
 
 class Preparation(TransformerMixin, BaseEstimator):
-    """Fill blanks with the median, scale numbers, take dates apart and encode categories.
+    """Fill blanks with the median, scale numbers, take dates apart, encode categories and texts.
 
     Parameters
     ----------
@@ -60,6 +63,7 @@ class Preparation(TransformerMixin, BaseEstimator):
     ----------
     scaled_, encoded_, marked_ : the output columns, in this order. `marked_` lists the number
         columns whose blanks get a 0/1 column.
+    embedding_ : the last output columns, which hold all texts, pictures and vectors; or None.
     """
 
     def __init__(
@@ -80,6 +84,8 @@ class Preparation(TransformerMixin, BaseEstimator):
         self.marked_: list[int] = []
         counts = {}
         for source, (kind, column) in enumerate(zip(kinds, values.T, strict=True)):
+            if kind in EMBEDDED:
+                continue
             if kind == CATEGORY:
                 counts[source] = np.bincount(column[column >= 0].astype(int))
                 continue
@@ -91,15 +97,24 @@ class Preparation(TransformerMixin, BaseEstimator):
                 self.marked_.append(source)
         most = self._most_levels([int((each > 0).sum()) for each in counts.values()], len(values))
         self.encoded_ = [_encoding(source, each, most) for source, each in counts.items()]
+        self.embedding_: Embedding | None = None
+        if self.schema and self.schema.embedded:
+            others = self.transform(values[:: 1 + len(values) // _EMBEDDED_ROWS])
+            self.embedding_ = Embedding.fit(self.schema, values, others.var(axis=0).sum())
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
         values = validate_data(self, X, reset=False, dtype=float, ensure_all_finite="allow-nan")
         matrix = np.zeros((len(values), len(self.sources())))
-        step = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // max(matrix.shape[1], 1))
+        n_plain = matrix.shape[1] - (self.embedding_.width if self.embedding_ else 0)
+        step = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // max(n_plain, 1))
         for start in range(0, len(values), step):  # so that the rows stay in the cache
-            self._write(values[start : start + step], matrix[start : start + step])
+            self._write(values[start : start + step], matrix[start : start + step, :n_plain])
+        if self.embedding_ and self.schema:
+            for start in range(0, len(values), _EMBEDDED_ROWS):
+                rows = slice(start, start + _EMBEDDED_ROWS)
+                matrix[rows, n_plain:] = self.embedding_(self.schema, values[rows])
         return matrix
 
     def _write(self, values: np.ndarray, matrix: np.ndarray) -> None:
@@ -114,20 +129,28 @@ class Preparation(TransformerMixin, BaseEstimator):
         matrix[:, place:] = np.isnan(values[:, self.marked_])
 
     def sources(self) -> list[int]:
-        """Return the input column that each output column comes from."""
+        """Return the input column that each output column comes from, or the first of several."""
         encoded = (e.source for e in self.encoded_ for _ in range(len(e.levels) + e.has_others))
-        return [*(step.source for step in self.scaled_), *encoded, *self.marked_]
+        embedded = [min(self.embedding_.blocks)] * self.embedding_.width if self.embedding_ else []
+        return [*(step.source for step in self.scaled_), *encoded, *self.marked_, *embedded]
 
     def state(self) -> State:
         return State(self.scaled_, self.encoded_, self.marked_)
 
     @classmethod
-    def restored(cls, schema: Schema, state: State) -> Self:
+    def restored(
+        cls, schema: Schema, state: State, arrays: Mapping[str, np.ndarray] | None = None
+    ) -> Self:
+        """`arrays` hold those of the embedding, if there is one."""
         preparation = cls(schema)
         preparation.scaled_, preparation.encoded_, preparation.marked_ = state
+        embedding = Embedding.from_arrays(schema, arrays or {}) if schema.embedded else None
+        preparation.embedding_ = embedding
         preparation.n_features_in_ = len(schema.features)
         # A state that does not fit the schema fails here, and not on the user's rows.
-        preparation.transform(np.zeros((1, len(schema.features))))
+        row = np.zeros((1, len(schema.features)))
+        row[:, schema.embedded] = np.nan
+        preparation.transform(row)
         return preparation
 
     def _scaling(self, source: int, part: str | None, column: np.ndarray) -> Scaled:

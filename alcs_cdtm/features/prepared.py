@@ -7,6 +7,7 @@ import numpy as np
 
 from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.data.table import Table
+from alcs_cdtm.features.embedding import MOST_COLUMNS
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.summary import summary
 from alcs_cdtm.limits import check_size
@@ -20,13 +21,16 @@ class Prepared:
     schema: Schema
     X: np.ndarray
     steps: str
+    unusable: list[int]  # the rows that are left out, as their pictures cannot be read
 
     @classmethod
-    @busy("Preparing")
     def of(cls, table: Table, schema: Schema, method: object) -> Self:
         """Prepare the table, unless its matrix would be too large for the method."""
-        values = schema.read(table)
-        preparation = Preparation(schema).fit(values)
-        check_size(method, len(values), len(preparation.sources()))
-        steps = summary(schema, preparation, values)
-        return cls(schema, preparation.transform(values), steps)
+        if schema.encoders:  # before hours of encoding
+            check_size(method, len(table), MOST_COLUMNS)
+        with busy("Preparing"):
+            values = schema.read(table)
+            preparation = Preparation(schema).fit(values)
+            check_size(method, len(values), len(preparation.sources()))
+            X, steps = preparation.transform(values), summary(schema, preparation, values)
+        return cls(schema.unread(), X, steps, np.flatnonzero(schema.unusable(values)).tolist())

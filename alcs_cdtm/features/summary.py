@@ -3,11 +3,13 @@
 import numpy as np
 
 from alcs_cdtm.data.dates import day_orders
+from alcs_cdtm.data.encoders.sentences import DEFAULT_MODEL
 from alcs_cdtm.data.formats.layout import LABEL_NAMES
-from alcs_cdtm.data.kinds import CATEGORY, DATE, NUMBER
+from alcs_cdtm.data.kinds import CATEGORY, DATE, IMAGE, NUMBER, TEXT, VECTORS
 from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.features.tfidf import MOST_CHARACTERS
 from alcs_cdtm.wording import counted, listed
 
 
@@ -21,6 +23,7 @@ def summary(schema: Schema, preparation: Preparation, values: np.ndarray) -> str
         if has_others and (n_others := len(feature.levels) - len(levels)) > 1:
             shortened.append(f"the {n_others:,} rarest values of {feature.name}")
     steps = [
+        *_embedded(schema),
         scaled and f"scaled {counted(len(scaled), 'number column')} ({listed(scaled)})",
         encoded and f"encoded as categories: {listed(encoded)}",
         shortened and f"counted as one value: {listed(shortened)}",
@@ -35,11 +38,15 @@ def summary(schema: Schema, preparation: Preparation, values: np.ndarray) -> str
 def table_notes(table: Table, schema: Schema, steps: str) -> list[str]:
     """Return the lines about the table that the schema was learned from."""
     said = "; ".join([*table.notes, steps])
-    return [f"{table.source}: {counted(len(table), 'row')}; {said}."] + [
-        f"'{name}' is used as a feature. If it holds labels, give `label` or `ignore`."
-        for name in schema.names
-        if name.casefold() in LABEL_NAMES or name == table.label
-    ]
+    return (
+        [f"{table.source}: {counted(len(table), 'row')}; {said}."]
+        + [
+            f"'{name}' is used as a feature. If it holds labels, give `label` or `ignore`."
+            for name in schema.names
+            if name.casefold() in LABEL_NAMES or name == table.label
+        ]
+        + schema.faults(table.source)
+    )
 
 
 def later_table_notes(
@@ -63,10 +70,27 @@ def later_table_notes(
             shown = listed(map(repr, sorted(unseen.to_pylist())))
             steps.append(f"no training row has these values of {schema.names[source]}: {shown}")
     said = "; ".join(filter(None, steps))
-    return [f"{table.source}: {said}."] if said else []
+    return [f"{table.source}: {said}."] * bool(said) + schema.faults(table.source)
+
+
+def _embedded(schema: Schema) -> list[str]:
+    steps = [
+        f"took your vectors of {f.width:,} numbers" for f in schema.features if f.kind == VECTORS
+    ]
+    if encoder := schema.encoders.get(TEXT):
+        how = f"TF-IDF (the first {MOST_CHARACTERS:,} characters)"
+        if encoder.is_model:
+            language = "a model for English, " * (encoder.name == DEFAULT_MODEL)
+            how += f" and {encoder.name} ({language}the first {encoder.size} tokens)"
+        steps.append(f"read as free text: {listed(schema.named(TEXT))}, by {how}")
+    if encoder := schema.encoders.get(IMAGE):
+        how = f"{encoder.name} at {encoder.size} pixels"
+        steps.append(f"read as pictures: {listed(schema.named(IMAGE))}, by {how}")
+    return steps
 
 
 def _blanks(schema: Schema, values: np.ndarray) -> str:
     counts = np.isnan(values).sum(axis=0)
+    counts[schema.embedded] = 0
     where = listed(name for name, count in zip(schema.names, counts, strict=True) if count)
     return where and f"filled {counted(int(counts.sum()), 'blank')} with the median ({where})"

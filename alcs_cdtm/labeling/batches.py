@@ -1,9 +1,7 @@
 """Labelling in a spreadsheet: write the next rows, and read the answers back."""
 
-import os
 import shlex
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from alcs_cdtm.data.formats.file import Reading
@@ -16,12 +14,12 @@ from alcs_cdtm.files import (
     check_not_open,
     check_output,
     journal_path,
-    real,
     write_atomically,
     writing,
 )
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.label_csv import typed_label
+from alcs_cdtm.labeling.settings import name_from
 from alcs_cdtm.labeling.sheet import read_sheet, sheet_names
 from alcs_cdtm.labeling.typed_labels import lookalike
 from alcs_cdtm.wording import counted
@@ -50,7 +48,7 @@ def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMe
 
     Returns the number of rows that now wait in it. The filled-in sheet is kept under another name.
     """
-    file, name = session.file, _name(path, session.file.path)
+    file, name = session.file, name_from(path, session.file.path)
     if path.exists() and (n_waiting := _take_answers(session, path, was_meant)):
         file.note(f"{path} has no answers yet, so it is left as it is.")
         return n_waiting
@@ -76,9 +74,9 @@ def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMe
 def _take_answers(session: FileSession, path: Path, was_meant: WasMeant | None) -> int:
     """Save the sheet's answers and keep a copy of it. If it has none, return how many rows wait."""
     file, kept = session.file, _previous(path)
-    if any(batch.file == _name(kept, file.path) for batch in file.journal.batches):
+    if any(batch.file == name_from(kept, file.path) for batch in file.journal.batches):
         raise InputError(f"The filled-in {path} would overwrite the open batch {kept}. Rename it.")
-    sheet = read_sheet(path, _name(path, file.path), session)
+    sheet = read_sheet(path, name_from(path, file.path), session)
     filled = [(row, typed_label(cell)) for row, cell in sheet.lines if cell]
     if not filled and (waiting := {row for row, _ in sheet.lines} - session.known.keys()):
         return len(waiting)
@@ -95,13 +93,6 @@ def _take_answers(session: FileSession, path: Path, was_meant: WasMeant | None) 
 def _previous(path: Path) -> Path:
     stem, dot, suffixes = path.name.partition(".")
     return path.with_name(f"{stem}.previous{dot}{suffixes}")
-
-
-def _name(path: Path, labels: Path) -> str:
-    """Name a sheet from the label file's folder, so that the two can be moved together."""
-    with suppress(ValueError):  # they are on different drives
-        return Path(os.path.relpath(real(path), real(labels).parent)).as_posix()
-    return str(real(path))
 
 
 def is_sheet(path: Path) -> bool:

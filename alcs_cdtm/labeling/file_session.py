@@ -3,16 +3,17 @@
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from alcs_cdtm.data.kinds import find_id
 from alcs_cdtm.data.labels import Labels, read_labels
 from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
+from alcs_cdtm.labeling.encoding import record_encoders, with_own_vectors
 from alcs_cdtm.labeling.label_file import LabelFile, PoolMoved
 from alcs_cdtm.labeling.methods import build_selector, preparation_for
 from alcs_cdtm.labeling.pool_change import LOST, compare
@@ -29,7 +30,7 @@ class FileSession(Session):
     """A session on a pool and its label file. Opening it again resumes it.
 
     `budget` counts the queries of all runs together. Nothing is written until everything has been
-    checked.
+    checked. `schema.kind_of` tells what each column was read as.
     """
 
     def __init__(
@@ -46,18 +47,25 @@ class FileSession(Session):
         selector = build_selector(source.method, settings.seed)
         if settings.method != remembered.method:
             settings.preparation = preparation_for(selector)
-        schema = settings.schema_of(pool, settings.preparation)
-        settings.id = settings.id or find_id(pool, schema.ids)
+            if source.is_begun:
+                settings.preparation = settings.preparation.with_texts_of(remembered.preparation)
+        encodable = with_own_vectors(pool, settings, source.embeddings, out, accept_changes)
+        schema = settings.schema_of(encodable, settings.preparation, source.encoder, accept_changes)
+        settings.id = settings.id_in(pool, schema)
+        changes = record_encoders(schema, settings, remembered)
         self.file = LabelFile(out, pool, settings, labeller=labeller, accept_changes=accept_changes)
-        prepared = Prepared.of(pool, schema, selector)
-        for note in table_notes(pool, schema, prepared.steps):
+        prepared = Prepared.of(encodable, schema, selector)
+        for note in [*table_notes(pool, schema, prepared.steps), *changes]:
             self.file.note(note)
+        self.schema = prepared.schema
+        del encodable, schema  # and their vectors, before the selector makes its copies
 
         if budget is None and (source.oracle or not hasattr(selector, "queries")):
             budget = _QUERIES_PER_CLASS * source.n_classes
         seeds = self._labels_in(settings.label).by_row() if settings.label else {}
+        known = seeds | dict.fromkeys(prepared.unusable)  # as if nobody could tell
         super().__init__(
-            prepared.X, selector, source.n_classes, self.file, seeds=seeds, budget=budget
+            prepared.X, selector, source.n_classes, self.file, seeds=known, budget=budget
         )
         self._open()
         if seeds:
@@ -106,6 +114,11 @@ class FileSession(Session):
         secret = (self.settings.label, *self.settings.hidden)
         names = dict.fromkeys([*self.settings.show, *self.pool])
         return {name: self.pool[name][row] for name in names if name not in secret}
+
+    def image_path(self, row: int) -> Path | None:
+        """Return the row's picture, or the first of several; None if it has none."""
+        cells = (self.pool[name][row] for name in self.settings.picture_columns(self.pool))
+        return next((self.pool.path_of(cell).absolute() for cell in cells if cell), None)
 
     def answer_from_oracle(self) -> None:
         @cache

@@ -29,6 +29,13 @@ class PoolFile:
     ) -> None:
         self.path, self.out, self.reading = path, _label_path(path, out), reading
         journal, options = load_journal(self.out), dict(options or {})
+        self.encoder, self.embeddings = (
+            options.pop("encoder", None),
+            options.pop("embeddings", None),
+        )
+        if self.embeddings:
+            check_output(self.out, [self.embeddings], labels=True)
+        self.is_begun = journal.pool is not None
         self.remembered = remembered = journal.settings
         method = options.get("method") or remembered.method or DEFAULT_SELECTOR
         self.method = options["method"] = canonical_name(method, SELECTORS)

@@ -1,8 +1,9 @@
 """The labelling session for Python, on an array or a DataFrame of mixed columns."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
+from alcs_cdtm.data.encoders.choice import EncoderChoice
 from alcs_cdtm.data.in_memory import InMemory
 from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
@@ -17,12 +18,12 @@ from alcs_cdtm.selection.labeling import checked_label
 class PoolLabeling:
     """Asks which row of a pool to label next, and adapts to each answer.
 
-    Numbers are standardised, blanks filled and categories encoded. A DataFrame's id-like
-    and free-text columns are left out. To keep a matrix as it is, use `selection.Labeling`.
+    Numbers are standardised, blanks filled and categories and free text encoded. A DataFrame's
+    id-like columns are left out. To keep a matrix as it is, use `selection.Labeling`.
 
     Parameters
     ----------
-    pool : DataFrame or array-like of shape (n_rows, n_features)
+    pool : DataFrame, array-like of shape (n_rows, n_features), or list of str
         A DataFrame's rows are known by their index, an array's by their position.
     n_classes : int
         The expected number of classes. Finding more is fine.
@@ -32,6 +33,12 @@ class PoolLabeling:
         Labels held already. Passing an earlier loop's `answers` resumes it.
     budget : int, optional
         The most queries to make, `known` not counted.
+    text, image : iterable of str
+        Columns to read as free text, and as the paths of pictures.
+    encoder : str, optional
+        `tfidf`, a model on the Hugging Face hub, or a folder that holds one.
+    embeddings : array-like of shape (n_rows, width), optional
+        Your own vectors. They stand for the texts that `text` does not name.
 
     Attributes
     ----------
@@ -47,15 +54,21 @@ class PoolLabeling:
         method: Any = DEFAULT_SELECTOR,
         known: Mapping[Any, Hashable] | None = None,
         budget: int | None = None,
+        text: Iterable[str] = (),
+        image: Iterable[str] = (),
+        encoder: str | None = None,
+        embeddings: Any = None,
     ) -> None:
         selector = build_selector(method, seed=0) if isinstance(method, str) else method
-        self._data = data = InMemory(pool, "The pool")
+        self._data = data = InMemory(pool, "The pool", embeddings)
         options = preparation_for(selector)
-        schema = Schema.learn(data.table, declared=data.kinds, options=options)
+        declared, choice = data.declared(text=text, image=image), EncoderChoice(encoder)
+        schema = Schema.learn(data.table, declared=declared, options=options, choice=choice)
         prepared = Prepared.of(data.table, schema, selector)
-        self.preparation = prepared.steps
+        self.preparation = "\n".join([prepared.steps, *schema.faults("The pool")])
         known = data.by_position({} if known is None else known)
         seeds = {row: checked_label(label) for row, label in known.items()}
+        seeds |= dict.fromkeys(prepared.unusable)
         self._session = Session(
             prepared.X, selector, n_classes, Ledger(), seeds=seeds, budget=budget
         )
@@ -92,9 +105,13 @@ def label_pool(
     budget: int,
     method: Any = DEFAULT_SELECTOR,
     known: Mapping[Any, Hashable] | None = None,
+    **options: Any,
 ) -> dict[Any, Hashable]:
-    """Run a `PoolLabeling`, answering each query with ``oracle(row)``, and return its answers."""
-    loop = PoolLabeling(pool, n_classes, method=method, known=known, budget=budget)
+    """Run a `PoolLabeling`, answering each query with ``oracle(row)``, and return its answers.
+
+    Any other `options`, such as `text`, are those of `PoolLabeling`.
+    """
+    loop = PoolLabeling(pool, n_classes, method=method, known=known, budget=budget, **options)
     while (row := loop.ask()) is not None:
         loop.tell(oracle(row))
     return loop.answers

@@ -1,20 +1,35 @@
 """The options that a resumed run, and `predict`, take over from the last run."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
-from alcs_cdtm.data.kinds import CATEGORY, NUMBER
+from alcs_cdtm.data.encoders.choice import EncoderChoice
+from alcs_cdtm.data.encoders.record import Encoder
+from alcs_cdtm.data.kinds import CATEGORY, IMAGE, NUMBER, TEXT, find_id
 from alcs_cdtm.data.schema import FIRST_RELEASE, Options, Schema
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.files import real
 
-TREATMENTS = ("ignore", "categorical", "numeric")
+_KINDS = {"categorical": CATEGORY, "numeric": NUMBER, "text": TEXT, "image": IMAGE}
+TREATMENTS = ("ignore", *_KINDS)
+
+
+class OwnVectors(BaseModel):
+    """The `file` of a user's vectors, named from the label file's folder, and their hash."""
+
+    file: str
+    rows: PositiveInt
+    sha256: str
 
 
 class Settings(BaseModel):
-    """A journal of version 1 lacks the last three, so their defaults are what it meant."""
+    """Earlier journals lack the later keys, whose defaults are therefore what those meant."""
 
     classes: PositiveInt | None = None
     method: str | None = None
@@ -28,16 +43,34 @@ class Settings(BaseModel):
     preparation: Options = FIRST_RELEASE
     show: list[str] = Field(default_factory=list)
     renamed: dict[str, str] = Field(default_factory=dict)  # applies to the pool's own labels
+    text: list[str] = Field(default_factory=list)
+    image: list[str] = Field(default_factory=list)
+    encoders: dict[str, Encoder] = Field(default_factory=dict)  # by the kind of column
+    vectors: OwnVectors | None = None
 
     def no_features(self) -> set[str]:
         return {*filter(None, (self.id, self.label)), *self.hidden, *self.ignore}
 
     def named_columns(self) -> set[str]:
-        return {*self.no_features(), *self.categorical, *self.numeric}
+        return {*self.no_features(), *(name for key in _KINDS for name in getattr(self, key))}
 
-    def schema_of(self, table: Table, options: Options) -> Schema:
-        declared = dict.fromkeys(self.numeric, NUMBER) | dict.fromkeys(self.categorical, CATEGORY)
-        return Schema.learn(table, ignore=self.no_features(), declared=declared, options=options)
+    def schema_of(
+        self, table: Table, options: Options, encoder: str | None = None, accepts: bool = False
+    ) -> Schema:
+        """`encoder` and `accepts` are as in `EncoderChoice`."""
+        declared = {name: kind for key, kind in _KINDS.items() for name in getattr(self, key)}
+        ignore = self.no_features()
+        if (table.kinds | declared).get(self.id or "") in (TEXT, IMAGE):  # a path is both
+            ignore = self.model_copy(update={"id": None}).no_features()
+        choice = EncoderChoice(encoder, self.encoders, accepts)
+        return Schema.learn(table, ignore=ignore, declared=declared, options=options, choice=choice)
+
+    def picture_columns(self, table: Table) -> list[str]:
+        return [*self.image, *(name for name, kind in table.kinds.items() if kind == IMAGE)]
+
+    def id_in(self, table: Table, schema: Schema) -> str | None:
+        """Return the id that is named, or else an id-like column, or else the pictures' paths."""
+        return self.id or find_id(table, [*schema.ids, *self.picture_columns(table)])
 
     def merged(self, table: Table, options: Mapping[str, Any]) -> "Settings":
         """Lay the options given now over these, spelling columns as the table does."""
@@ -69,6 +102,13 @@ class Settings(BaseModel):
                 if given_now.setdefault(column, key) != key:
                     raise InputError(f"`{given_now[column]}` and `{key}` both name '{column}'.")
         return remembered | given_now
+
+
+def name_from(path: Path, labels: Path) -> str:
+    """Name a file from the label file's folder, so that the two can be moved together."""
+    with suppress(ValueError):  # they are on different drives
+        return Path(os.path.relpath(real(path), real(labels).parent)).as_posix()
+    return str(real(path))
 
 
 def named_in(options: Mapping[str, Any]) -> list[str]:

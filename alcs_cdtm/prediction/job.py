@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.kinds import NUMBER, find_id, is_id
+from alcs_cdtm.data.kinds import IMAGE, NUMBER, TEXT, declared_kinds, find_id, is_id
 from alcs_cdtm.data.labels import read_labels
+from alcs_cdtm.data.own_vectors import with_vectors
 from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
@@ -44,10 +45,14 @@ class Job:
     positive: str | None = None
     seed: int | None = None
     accept_changes: bool = False
+    encoder: str | None = None
+    embeddings: Path | None = None
+    train_embeddings: Path | None = None
     notes: list[str] = field(default_factory=list)
 
     def run(self, files: OutputFiles) -> Outcome:
-        files.check([self.new, self.train, self.labels, self.model])
+        vectors = (self.embeddings, self.train_embeddings)
+        files.check([self.new, self.train, self.labels, self.model, *vectors])
         with warnings.catch_warnings(record=True) as caught:
             # A cold start holds about as many classes as rows by design.
             warnings.filterwarnings("ignore", "The number of unique classes")
@@ -58,13 +63,18 @@ class Job:
 
     def _apply(self, path: Path) -> Outcome:
         training = ("train", "labels", "learner", "method", "objective", "positive", "seed")
-        given = [name for name in training if getattr(self, name) is not None]
-        if given := given + [name for name in TREATMENTS if self.columns.get(name)]:
+        given = [
+            name for name in (*training, "train_embeddings") if getattr(self, name) is not None
+        ]
+        treatments = (name for name in TREATMENTS if name not in (TEXT, IMAGE))
+        if given := given + [name for name in treatments if self.columns.get(name)]:
             raise InputError(f"`{given[0]}` is for training, and the `model` is trained already.")
-        model = load_model(path)
+        model = load_model(path, self.encoder)
         self.notes += model.notes()
         names = [*model.schema.names, *filter(None, (model.roles.label, model.roles.id))]
         table = self._read_new(names, model.schema.named(NUMBER))
+        named = {kind: self.columns.get(kind, ()) for kind in (TEXT, IMAGE)}
+        table = model.schema.matched(table, declared_kinds(table, **named))
         if label := self.columns.get("label"):
             model.roles.label = table.column(label)
         return self._classify(model, table, None)
@@ -76,6 +86,8 @@ class Job:
         if not self.new.samefile(table.source):
             later = self._read_new(list(table), [name for name in table if not table[name].is_text])
         columns = self.columns | {"id": table.find(self.columns.get("id") or "")}
+        vectors = self.train_embeddings or (None if later else self.embeddings)
+        columns |= {"encoder": self.encoder, "embeddings": vectors}
         file = LabelledFile(table, self.labels, columns, recipe, later, self.accept_changes)
         training = file.training
         roles = Roles(label=file.truth_column, id=file.settings.id, renamed=file.settings.renamed)
@@ -84,7 +96,9 @@ class Job:
         self.notes += [*table_notes(table, model.schema, steps), *file.notes]
         self.notes += [*training.warnings(), *model.notes()]
 
-        outcome = self._classify(model, later or table, file)
+        outcome = self._classify(
+            model, model.schema.matched(later) if later else training.table, file
+        )
         if file.audited:
             of_the_pool = model.judge(training.values) if later else outcome.verdicts
             audit = evaluation.audit(model, training, of_the_pool, file.audits, file.audited)
@@ -105,6 +119,7 @@ class Job:
         if column := model.roles.label and table.find(model.roles.label):
             labels = read_labels(table, column).renamed(model.roles.renamed)
             where, trained_on = f"the column '{column}'", own.training.rows if own else _NO_ROWS
+            trained_on = np.union1d(trained_on, np.flatnonzero(~outcome.is_classified))
             if scored := evaluation.against_truth(model, verdicts, labels, where, trained_on):
                 if not own and model.has_learned(values):
                     caveat = "These rows include the training set, so the figures are too good."
@@ -128,7 +143,8 @@ class Job:
 
     def _read_new(self, names: list[str], numbers: list[str]) -> Table:
         words = [name for name in (*names, *named_in(self.columns)) if any(map(str.isalpha, name))]
-        return read_table(self.new, self.reading, expected=words, may_be_numbers=numbers)
+        table = read_table(self.new, self.reading, expected=words, may_be_numbers=numbers)
+        return with_vectors(table, self.embeddings)
 
     def _id_in(self, table: Table, model: Trained) -> str | None:
         """Return the id that is named, or the training table's, or else one of the table's own."""
@@ -137,4 +153,5 @@ class Job:
         if model.roles.id and (column := table.find(model.roles.id)):
             return column
         used = set(map(table.find, model.schema.names))
-        return find_id(table, (name for name in table if name not in used and is_id(table, name)))
+        ids = [name for name in table if name not in used and is_id(table, name)]
+        return find_id(table, [*ids, *map(table.column, model.schema.named(IMAGE))])

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from alcs_cdtm.data.kinds import DATE, find_id, is_named_like_an_id
+from alcs_cdtm.data.kinds import DATE, is_named_like_an_id
 from alcs_cdtm.data.labels import read_labels
 from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.labeling.encoding import record_encoders, with_own_vectors
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.first_journal import old_spellings
 from alcs_cdtm.labeling.saved_labels import SavedLabels, load_journal
@@ -56,8 +57,13 @@ class LabelledFile:
         preparation = recipe.preparation(
             remembered.preparation if journal and journal.pool else None
         )
-        schema = self._usable(settings.schema_of(table, preparation), later)
-        settings.id = settings.id or find_id(table, schema.ids)
+        vectors, encoder = options.get("embeddings"), options.get("encoder")
+        table = with_own_vectors(table, settings, vectors, label_file, accept_changes)
+        schema = self._usable(
+            settings.schema_of(table, preparation, encoder, accept_changes), later
+        )
+        settings.id = settings.id_in(table, schema)
+        self.notes += record_encoders(schema, settings, remembered)
         self.audits = []
         if label_file and journal:
             fingerprint = Fingerprint.of(table, settings.label, settings.id)

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import BaseModel, NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from alcs_cdtm import __version__
+from alcs_cdtm.data.encoders.choice import moved
 from alcs_cdtm.data.formats.file import read_bytes
 from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
@@ -24,7 +25,7 @@ from alcs_cdtm.prediction.recipe import Recipe
 from alcs_cdtm.prediction.trained import Roles, Trained
 from alcs_cdtm.progress import busy
 
-VERSION = 1
+VERSION = 2  # which added texts, pictures and vectors
 _FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
 _DAMAGE = (
     *(ValueError, KeyError, TypeError, IndexError, EOFError, MemoryError, RuntimeError, OSError),
@@ -60,6 +61,7 @@ def save_model(model: Trained, path: Path) -> None:
     # Other libraries' classifiers have no lasting form, so they are fitted again when loaded.
     learned = dict(zip("Xy", model.examples, strict=True)) if model.examples else None
     arrays = {"marks": model.marks, **(learned or model.classifier.to_arrays())}
+    arrays |= model.preparation.embedding_.to_arrays() if model.preparation.embedding_ else {}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         with archive.open(_DESCRIPTION, "w") as member:
@@ -72,11 +74,14 @@ def save_model(model: Trained, path: Path) -> None:
 
 
 @busy("Loading the model")
-def load_model(path: Path) -> Trained:
+def load_model(path: Path, encoder: str | None = None) -> Trained:
+    """`encoder` may say where the model's own encoder is now."""
     content = read_bytes(path)
     try:
-        return _restored(*_unpacked(content, path))
-    except _NewerFormat:
+        found, arrays = _unpacked(content, path)
+        found.columns = _with_encoder(found.columns, encoder, path) if encoder else found.columns
+        return _restored(found, arrays)
+    except _Refusal:
         raise
     except _DAMAGE as error:
         reason = str(error).partition("\n")[0][:120] or type(error).__name__
@@ -86,7 +91,7 @@ def load_model(path: Path) -> Trained:
         ) from None
 
 
-class _NewerFormat(InputError):
+class _Refusal(InputError):
     """Told apart from the errors of a damaged file, which are ValueErrors too."""
 
 
@@ -97,7 +102,7 @@ def _unpacked(content: bytes, path: Path) -> tuple[_Description, dict[str, np.nd
         if found["format"] != _FORMAT:
             raise ValueError("another format")
         if found["version"] > VERSION:
-            raise _NewerFormat(
+            raise _Refusal(
                 f"{path} has format version {found['version']}, and this alcs-cdtm reads up to "
                 f"{VERSION}. Upgrade alcs-cdtm."
             )
@@ -109,8 +114,19 @@ def _unpacked(content: bytes, path: Path) -> tuple[_Description, dict[str, np.nd
     return _Description.model_validate(found), arrays
 
 
+def _with_encoder(schema: Schema, name: str, path: Path) -> Schema:
+    there = {kind: moved(encoder, name) for kind, encoder in schema.encoders.items()}
+    if not (found := {kind: encoder for kind, encoder in there.items() if encoder}):
+        own = " and ".join(encoder.name for encoder in schema.encoders.values()) or "no encoder"
+        raise _Refusal(
+            f"{path} was trained with {own}, and {name} is not a folder with the same files. Leave "
+            "`encoder` out, or train the model again."
+        )
+    return schema.unread(found)
+
+
 def _restored(found: _Description, arrays: dict[str, np.ndarray]) -> Trained:
-    preparation = Preparation.restored(found.columns, found.preparation)
+    preparation = Preparation.restored(found.columns, found.preparation, arrays)
     examples = None
     if found.recipe.is_blend:
         classifier = BalancedBlend.from_arrays(arrays)

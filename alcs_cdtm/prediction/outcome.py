@@ -25,6 +25,12 @@ class Outcome:
     evaluations: list[Evaluation] = field(default_factory=list)
 
     @property
+    def is_classified(self) -> np.ndarray:
+        """False for each row that is left out, as its picture cannot be read."""
+        return ~self.model.schema.unusable(self.values)
+
+    @property
     def predicted_counts(self) -> dict[str, int]:
-        counts = np.bincount(self.verdicts.codes, minlength=len(self.model.classes))
+        codes = self.verdicts.codes[self.is_classified]
+        counts = np.bincount(codes, minlength=len(self.model.classes))
         return dict(zip(map(str, self.model.classes), counts.tolist(), strict=True))

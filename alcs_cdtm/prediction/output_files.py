@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import pandas as pd
@@ -76,7 +77,7 @@ def _prediction_rows(outcome: Outcome) -> Iterator[Sequence[object]]:
         columns["label"] = (given.get(row, "") for row in rows)
     columns |= {name: map(float, values.round(_DECIMALS)) for name, values in figures.items()}
     yield list(columns)
-    yield from zip(*columns.values(), strict=True)
+    yield from compress(zip(*columns.values(), strict=True), outcome.is_classified.tolist())
 
 
 def _metric_rows(outcome: Outcome) -> Iterator[Sequence[object]]:

@@ -47,9 +47,10 @@ class Recipe(BaseModel):
 
     def preparation(self, of_the_labels: Options | None) -> Options:
         """The learners of the first release get the features that they had."""
-        if self.learner == BLEND:
-            return FULL
-        return FIRST_RELEASE if of_the_labels == FIRST_RELEASE else PLAIN
+        if self.learner != BLEND and of_the_labels == FIRST_RELEASE:
+            return FIRST_RELEASE
+        options = FULL if self.learner == BLEND else PLAIN
+        return options.with_texts_of(of_the_labels or options)
 
     def plain_learner(self) -> Any:
         return LEARNERS[canonical_name(self.learner, LEARNERS, "learner")].seeded(self.seed)

@@ -1,6 +1,7 @@
 """A schema, a fitted preparation and a fitted classifier: what a model consists of."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -72,6 +73,13 @@ class Trained:
         marks = _marks(training.values[training.rows[::step]])
         fitted = (training.schema, preparation, recipe, classifier, training.classes)
         return cls(*fitted, place, roles, marks, examples)
+
+    def unread(self) -> Self:
+        """Return a copy for one more table, so that the model never piles up their texts."""
+        schema = self.schema.unread()
+        preparation = copy(self.preparation)
+        preparation.schema = schema
+        return replace(self, schema=schema, preparation=preparation)
 
     @property
     def cut(self) -> Cut | None:

@@ -40,6 +40,10 @@ class TrainingSet:
         cls, table: Table, schema: Schema, labels: Mapping[int, Any], source: str, *, chosen: bool
     ) -> Self:
         """`source` says where the labels are. Fewer than half of the rows count as chosen."""
+        _check_classes(list(set(map(str, labels.values()))), len(labels), len(table), source)
+        values = schema.read(table)  # only now, as encoding can take long
+        if (is_unusable := schema.unusable(values)).any():
+            labels = {row: label for row, label in labels.items() if not is_unusable[row]}
         by_text = {str(label): label for label in set(labels.values())}
         if len(by_text) < len(set(labels.values())):
             raise InputError(f"{source} mixes labels such as 1 and '1'. Give them one type.")
@@ -48,8 +52,8 @@ class TrainingSet:
         codes = {label: code for code, label in enumerate(classes)}
         rows = np.sort(np.fromiter(labels, dtype=int))
         y = np.array([codes[labels[row]] for row in rows.tolist()])
-        is_chosen = len(rows) < len(table) * (1 if chosen else 0.5)
-        return cls(table, schema, schema.read(table), rows, y, classes, is_chosen)
+        is_chosen = len(rows) < (len(table) - int(is_unusable.sum())) * (1 if chosen else 0.5)
+        return cls(table, schema, values, rows, y, classes, is_chosen)
 
     @property
     def counts(self) -> np.ndarray:

@@ -57,7 +57,8 @@ def test_what_is_done_to_each_kind_of_column():
         "scaled 3 number columns (paid, visits, size); encoded as categories: city, grade, member, "
         "zip; "
         "merged spellings such as A and a in city; filled 30 blanks with the median (visits, "
-        "size); left out customerId (id-like), entry (id-like), day (dates), remark (free text), "
+        "size); left out customerId (id-like), entry (id-like), day (dates), "
+        "remark (short and seldom repeated), "
         "one (constant), nothing (empty), Order No. (id-like)"
     )
 

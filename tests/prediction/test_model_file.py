@@ -77,7 +77,7 @@ def pickled():
 def test_a_damaged_newer_or_hostile_file_is_refused(pool, run):
     run("predict pool.csv --label truth --save m.model")
     changes = [
-        ("Upgrade", lambda found, _: found.update(version=2)),
+        ("Upgrade", lambda found, _: found.update(version=3)),
         ("damaged", lambda found, _: found["classes"].pop()),
         ("damaged", lambda found, _: found["preparation"][0].pop()),
         ("damaged", lambda found, _: found["columns"]["features"].pop()),

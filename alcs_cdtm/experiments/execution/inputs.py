@@ -90,10 +90,11 @@ def _read_with_schema(
     if not (label := spec.label or table.label or (others[-1] if others else None)):
         raise InputError(f"{path} has no label column.")
     y, classes, _ = read_labels(table, table.column(label))
-    is_labelled = y != NO_LABEL
+    values = schema.read(table)
+    is_labelled = (y != NO_LABEL) & ~schema.unusable(values)
     if not is_labelled.any():
         raise InputError(f"{path} has no label in its column '{label}'.")
-    return schema.read(table)[is_labelled], y[is_labelled], classes
+    return values[is_labelled], y[is_labelled], classes
 
 
 def _joined(train: Dataset, test: Dataset, test_path: Path) -> Dataset:

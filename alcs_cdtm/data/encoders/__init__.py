@@ -1,0 +1,1 @@
+"""Pretrained models that turn a text or a picture into a vector."""

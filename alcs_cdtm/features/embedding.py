@@ -1,0 +1,131 @@
+"""All the texts, pictures and vectors of a row as one vector of a fixed length."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from alcs_cdtm._numerics.threads import one_blas_thread
+from alcs_cdtm.data.kinds import TEXT
+from alcs_cdtm.data.schema import Feature, Schema
+from alcs_cdtm.features.tfidf import Tfidf
+
+MOST_COLUMNS = 384
+_SAMPLE_ROWS = 10_000
+_TFIDF_BESIDE_A_MODEL = 0.7
+# With no other columns, the squared length at which stock linear models do best.
+_VARIANCE_ALONE = 30.0
+
+
+@dataclass(frozen=True)
+class _Block:
+    """One column. Its vector and its TF-IDF are each centred, and together have length 1.
+
+    A `centre` is empty if the column has no such part.
+    """
+
+    vector_centre: np.ndarray
+    tfidf_centre: np.ndarray
+    tfidf: Tfidf | None
+
+    @classmethod
+    def fit(cls, feature: Feature, keys: np.ndarray) -> Self:
+        contents = feature.contents
+        vector_centre = _centre(contents.vectors(keys, contents.width))
+        if feature.kind != TEXT:
+            return cls(vector_centre, np.zeros(0, np.float32), None)
+        tfidf = Tfidf.fit(texts := contents.texts(keys))
+        return cls(vector_centre, _centre(tfidf(texts)), tfidf)
+
+    def __call__(self, feature: Feature, keys: np.ndarray) -> np.ndarray:
+        parts = []
+        if width := len(self.vector_centre):
+            parts.append(_centred(feature.contents.vectors(keys, width), self.vector_centre))
+        if self.tfidf:
+            terms = self.tfidf(feature.contents.texts(keys))
+            parts.append(_TFIDF_BESIDE_A_MODEL * _centred(terms, self.tfidf_centre))
+        return _unit(np.hstack(parts)) if parts else np.zeros((len(keys), 1), np.float32)
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """Each column is a block of the same weight, however wide. So are all other columns together.
+
+    If the blocks are wider than `MOST_COLUMNS`, their principal `axes` are kept. Every row then
+    gets the same `length`, by which methods know an embedding from a table's ordinary columns.
+    """
+
+    blocks: dict[int, _Block]  # by the column among the values
+    axes: np.ndarray
+    length: float
+
+    @classmethod
+    def fit(cls, schema: Schema, values: np.ndarray, other_variance: float) -> Self:
+        rows = np.sort(np.random.default_rng(0).permutation(len(values))[:_SAMPLE_ROWS])
+        sample, features = values[rows], schema.features
+        with one_blas_thread():
+            blocks = {j: _Block.fit(features[j], sample[:, j]) for j in schema.embedded}
+            length = float(np.sqrt(len(blocks) * other_variance or _VARIANCE_ALONE))
+            whole = cls(blocks, np.zeros((0, 0), np.float32), length)
+            joined = whole._joined(schema, sample)
+            if joined.shape[1] <= MOST_COLUMNS:
+                return replace(whole, axes=np.eye(joined.shape[1], dtype=np.float32))
+            # Opposite rows make the mean zero, as it is by design, and give one row a spread.
+            joined = np.vstack([joined, -joined]) if len(joined) <= MOST_COLUMNS else joined
+            with np.errstate(invalid="ignore"):
+                pca = PCA(min(MOST_COLUMNS, len(sample)), random_state=0, iterated_power=2).fit(
+                    joined
+                )
+        return replace(whole, axes=pca.components_.T.astype(np.float32))
+
+    @property
+    def width(self) -> int:
+        return int(self.axes.shape[1])
+
+    def __call__(self, schema: Schema, values: np.ndarray) -> np.ndarray:
+        with one_blas_thread():
+            rows = self._joined(schema, values).astype(float) @ self.axes
+        rows[~rows.any(axis=1), -1] = 1  # blank rows meet where the others vary least
+        return self.length * _unit(rows)
+
+    def _joined(self, schema: Schema, values: np.ndarray) -> np.ndarray:
+        features = schema.features
+        return np.hstack([block(features[j], values[:, j]) for j, block in self.blocks.items()])
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        arrays = {"axes": self.axes, "length": np.array(self.length)}
+        for j, block in self.blocks.items():
+            own = {"vector_centre": block.vector_centre, "tfidf_centre": block.tfidf_centre}
+            own |= vars(block.tfidf) if block.tfidf else {}
+            arrays |= {f"{j}.{name}": array for name, array in own.items()}
+        return {f"embedding.{name}": array for name, array in arrays.items()}
+
+    @classmethod
+    def from_arrays(cls, schema: Schema, arrays: Mapping[str, np.ndarray]) -> Self:
+        def stored(name: str) -> np.ndarray:
+            if not np.isfinite(array := arrays[f"embedding.{name}"]).all():
+                raise ValueError(f"its {name} are not finite")
+            return array
+
+        blocks = {}
+        for j in schema.embedded:
+            parts = (stored(f"{j}.{name}") for name in ("terms", "rarities", "axes"))
+            tfidf = Tfidf(*parts) if schema.features[j].kind == TEXT else None
+            blocks[j] = _Block(stored(f"{j}.vector_centre"), stored(f"{j}.tfidf_centre"), tfidf)
+        return cls(blocks, stored("axes"), float(stored("length")))
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows, dtype=float))
+    return (rows / np.where(lengths > 0, lengths, 1)[:, None]).astype(rows.dtype, copy=False)
+
+
+def _centre(rows: np.ndarray) -> np.ndarray:
+    return _unit(rows).sum(axis=0) / np.float32(max(rows.any(axis=1).sum(), 1))
+
+
+def _centred(rows: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    """A blank stays zero, which is the centre."""
+    return _unit(_unit(rows) - centre) * rows.any(axis=1, keepdims=True)

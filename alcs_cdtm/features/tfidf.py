@@ -1,0 +1,89 @@
+"""Texts as vectors with no model: TF-IDF of words, pairs of words and parts of words, then SVD."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+from sklearn.feature_extraction import FeatureHasher
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from alcs_cdtm.data.prose import UNSPACED
+
+MOST_CHARACTERS = 10_000
+_WIDTH = 200
+_MOST_TERMS = 30_000
+_FEW_TEXTS = 200  # among fewer, a term counts even if only one text has it
+_PART_LENGTH, _LONGEST_WORD = 4, 30
+# A sign or an emoji is a word. So is each character of a script without spaces, where pairs of
+# them then stand for its words.
+_ON_ITS_OWN = rf"([{UNSPACED}]\pM*|[^\pL\pM\pN\s])"
+# Model files hold these hashes, so the terms and this number are part of their format.
+_HASHER = FeatureHasher(2**22, input_type="string", alternate_sign=False, dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class Tfidf:
+    """The hashes of the kept `terms`, their `rarities` (IDF), and the `axes` that SVD found."""
+
+    terms: np.ndarray
+    rarities: np.ndarray
+    axes: np.ndarray
+
+    @classmethod
+    def fit(cls, texts: Sequence[str]) -> Self:
+        texts = list(dict.fromkeys(filter(None, texts))) or [""]
+        counts = _counts(texts)
+        terms, n_texts = np.unique(counts.indices, return_counts=True)
+        kept = np.argsort(-n_texts, kind="stable")[:_MOST_TERMS]
+        kept = np.sort(
+            kept[n_texts[kept] >= min(1 + (len(texts) >= _FEW_TEXTS), n_texts.max(initial=0))]
+        )
+        rarities = (1 + np.log((1 + len(texts)) / (1 + n_texts[kept]))).astype(np.float32)
+        if not len(kept):
+            return cls(terms, rarities, np.zeros((0, 1), np.float16))
+        weighted = _weighted(counts[:, terms[kept]], rarities)
+        axes = randomized_svd(weighted, min(_WIDTH, *weighted.shape), n_iter=2, random_state=0)[2]
+        return cls(terms[kept], rarities, axes.T.astype(np.float16, order="C"))
+
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        if not len(self.terms):
+            return np.zeros((len(texts), self.axes.shape[1]), np.float32)
+        weighted = _weighted(_counts(texts)[:, self.terms], self.rarities)
+        return np.asarray(weighted @ self.axes.astype(np.float32))
+
+
+def _weighted(counts: Any, rarities: np.ndarray) -> Any:
+    counts.data = (1 + np.log(counts.data)) * rarities[counts.indices]
+    return normalize(counts, copy=False)
+
+
+def _counts(texts: Sequence[str]) -> Any:
+    """Count each text's terms by their hashes. A word's parts are found once, for all texts."""
+    cells = pc.utf8_slice_codeunits(pa.array(texts, pa.large_string()), 0, MOST_CHARACTERS)
+    cells = pc.utf8_lower(pc.utf8_normalize(cells, "NFKC"))
+    lines = pc.replace_substring_regex(cells, _ON_ITS_OWN, r" \1 ").to_pylist()
+    words: dict[str, int] = {}
+    places = [[words.setdefault(word, len(words)) for word in line.split()] for line in lines]
+    pairs = _HASHER.transform(map(" ".join, pairwise(line.split())) for line in lines)
+    if not words:
+        return pairs
+    ends = np.cumsum([0, *map(len, places)])
+    columns = np.fromiter((place for row in places for place in row), np.int32, ends[-1])
+    by_word = sparse.csr_matrix(
+        (np.ones(ends[-1], np.float32), columns, ends), (len(lines), len(words))
+    )
+    return pairs + by_word @ _HASHER.transform(map(_word_and_parts, words))
+
+
+def _word_and_parts(word: str) -> Iterator[str]:
+    """Parts let "refund", "refunded" and "refnud" meet, in any language that inflects."""
+    marked = f"<{word}>"
+    yield marked
+    if _PART_LENGTH < len(marked) <= _LONGEST_WORD:
+        yield from (marked[i : i + _PART_LENGTH] for i in range(len(marked) - _PART_LENGTH + 1))
