@@ -117,7 +117,7 @@ class FileSession(Session):
 
     def image_path(self, row: int) -> Path | None:
         """Return the row's picture, or the first of several; None if it has none."""
-        cells = (self.pool[name][row] for name in self.settings.picture_columns(self.pool))
+        cells = (self.pool[name][row] for name in self.settings.image)
         return next((self.pool.path_of(cell).absolute() for cell in cells if cell), None)
 
     def answer_from_oracle(self) -> None:

@@ -49,7 +49,8 @@ class Settings(BaseModel):
     vectors: OwnVectors | None = None
 
     def no_features(self) -> set[str]:
-        return {*filter(None, (self.id, self.label)), *self.hidden, *self.ignore}
+        plain_id = None if self.id in (*self.text, *self.image) else self.id  # a path is both
+        return {*filter(None, (plain_id, self.label)), *self.hidden, *self.ignore}
 
     def named_columns(self) -> set[str]:
         return {*self.no_features(), *(name for key in _KINDS for name in getattr(self, key))}
@@ -59,18 +60,12 @@ class Settings(BaseModel):
     ) -> Schema:
         """`encoder` and `accepts` are as in `EncoderChoice`."""
         declared = {name: kind for key, kind in _KINDS.items() for name in getattr(self, key)}
-        ignore = self.no_features()
-        if (table.kinds | declared).get(self.id or "") in (TEXT, IMAGE):  # a path is both
-            ignore = self.model_copy(update={"id": None}).no_features()
-        choice = EncoderChoice(encoder, self.encoders, accepts)
+        ignore, choice = self.no_features(), EncoderChoice(encoder, self.encoders, accepts)
         return Schema.learn(table, ignore=ignore, declared=declared, options=options, choice=choice)
-
-    def picture_columns(self, table: Table) -> list[str]:
-        return [*self.image, *(name for name, kind in table.kinds.items() if kind == IMAGE)]
 
     def id_in(self, table: Table, schema: Schema) -> str | None:
         """Return the id that is named, or else an id-like column, or else the pictures' paths."""
-        return self.id or find_id(table, [*schema.ids, *self.picture_columns(table)])
+        return self.id or find_id(table, [*schema.ids, *self.image])
 
     def merged(self, table: Table, options: Mapping[str, Any]) -> "Settings":
         """Lay the options given now over these, spelling columns as the table does."""
@@ -83,7 +78,8 @@ class Settings(BaseModel):
         for key in ("hidden", "show"):
             found = map(table.column if key in given else table.find, merged[key])
             merged[key] = list(dict.fromkeys(filter(None, found)))
-        treatments = self._treatments(table, given)
+        pictures = {name: kind for name, kind in table.kinds.items() if kind == IMAGE}
+        treatments = pictures | self._treatments(table, given)
         for key in TREATMENTS:
             merged[key] = [column for column in treatments if treatments[column] == key]
         return Settings(**merged)

@@ -95,11 +95,13 @@ class ModelFiles:
     def _listing(self) -> set[str]:
         from huggingface_hub import get_cached_repo_tree, snapshot_download
         from huggingface_hub.errors import CachedRepoTreeNotFoundError
+        from huggingface_hub.utils import disable_progress_bars
 
         try:
             entries = get_cached_repo_tree(self.name, revision=self.revision)
         except CachedRepoTreeNotFoundError:
-            snapshot_download(self.name, revision=self.revision, allow_patterns="config.json")
+            with disable_progress_bars():  # this is only for the list
+                snapshot_download(self.name, revision=self.revision, allow_patterns="config.json")
             entries = get_cached_repo_tree(self.name, revision=self.revision)
         return {entry.path for entry in entries}
 
