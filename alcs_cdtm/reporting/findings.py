@@ -1,15 +1,18 @@
 """Scores, sorted into the tables that are shown and tested."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from alcs_cdtm.experiments.config.presentation import Presentation
 from alcs_cdtm.experiments.metric_catalog import Metric
 from alcs_cdtm.reporting.comparison import Comparison
+from alcs_cdtm.reporting.documents import Picture
 from alcs_cdtm.reporting.fold_comparison import FoldComparison
+from alcs_cdtm.reporting.gallery import Gallery
 from alcs_cdtm.reporting.grid import file_stem
 from alcs_cdtm.reporting.pairs import default_rope
 from alcs_cdtm.reporting.result_frames import Scores
@@ -44,6 +47,12 @@ class Finding:
     @property
     def decimals(self) -> int:
         return self.presentation.layout.decimals_of(self.metric, self.about.decimals)
+
+    @property
+    def content(self) -> list[Any]:
+        """All that a figure of its means can depend on, but for the settings."""
+        names = [self.name, self.metric, self.title, self.about.higher_is_better, self.control]
+        return [*names, self.means, self.stds, self.runs]
 
     @cached_property
     def by_dataset(self) -> dict[str, FoldComparison]:
@@ -85,6 +94,15 @@ class Results:
     plan: "Plan"
     scores: Scores
     findings: list[Finding]
+    gallery: Gallery = field(default_factory=Gallery)
+
+    def pictures(
+        self, inputs: Iterable[Any], draw: Callable[[], Iterable[Picture]]
+    ) -> list[Picture]:
+        """Draw, unless the last report did so from these `inputs` and the same settings."""
+        config = self.plan.config
+        settings = [config.notes, config.layout.model_dump(), config.statistics.model_dump()]
+        return self.gallery.pictures([*inputs, *settings], draw)
 
 
 def find_all(plan: "Plan", scores: Scores) -> list[Finding]:

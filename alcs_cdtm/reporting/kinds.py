@@ -57,7 +57,7 @@ class Kinds:
                 try:
                     config.metric(metric)
                 except (KeyError, ValueError) as error:
-                    hint = suggestion(metric, config.metrics or METRICS)
+                    hint = suggestion(metric, METRICS)
                     raise InputError(f"{key}: There is no metric '{metric}'. {hint}") from error
 
 

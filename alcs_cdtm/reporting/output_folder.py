@@ -16,6 +16,14 @@ REPORT = "report.html"
 _ALWAYS_WRITTEN = ("scores.csv", "summary.csv", "tests.csv", REPORT, MANIFEST)
 
 
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """Return what a folder's run recorded; nothing if there was none, or the file is damaged."""
+    with suppress(FileNotFoundError, ValueError):
+        if isinstance(found := json.loads((folder / MANIFEST).read_bytes()), dict):
+            return found
+    return {}
+
+
 @dataclass(frozen=True)
 class OutputFolder:
     path: Path
@@ -50,8 +58,8 @@ class OutputFolder:
 
     def _previous_files(self) -> set[str]:
         names, is_newer = set(), False
-        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-            found = json.loads((self.path / MANIFEST).read_bytes())
+        with suppress(KeyError, TypeError):
+            found = read_manifest(self.path)
             is_newer = found["format"] > MANIFEST_VERSION
             names = set(found["files"])
         if is_newer:

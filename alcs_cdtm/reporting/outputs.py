@@ -16,6 +16,7 @@ from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import csv_files
 from alcs_cdtm.reporting.documents import documents
 from alcs_cdtm.reporting.findings import Results, find_all
+from alcs_cdtm.reporting.gallery import Gallery
 from alcs_cdtm.reporting.grid import Grid, markdown_page
 from alcs_cdtm.reporting.html_page import html_page
 from alcs_cdtm.reporting.kinds import Kinds
@@ -57,7 +58,7 @@ class Report:
 
 def write_outputs(run: Run, folder: OutputFolder, kinds: Kinds) -> Report:
     plan, config, scores = run.plan, run.plan.config, collect(run)
-    results = Results(plan, scores, find_all(plan, scores))
+    results = Results(plan, scores, find_all(plan, scores), Gallery(folder.path))
     main = [grid for name in config.tables for grid in kinds.tables[name].make(results)]
     # The tests are always written, though only shown if they are asked for.
     unasked = [name for name in _TESTS if config.tables and name not in config.tables]
@@ -81,7 +82,8 @@ def write_outputs(run: Run, folder: OutputFolder, kinds: Kinds) -> Report:
         config=_config_text(plan),
         manifest=manifest,
     )
-    folder.replace_run(files, manifest | _context(results, notes).as_manifest())
+    recorded = _context(results, notes).as_manifest() | results.gallery.as_manifest()
+    folder.replace_run(files, manifest | recorded)
     closing = [grid.title for grid in beside] + notes
     closing += _unused_captions(config.layout.captions, [each.name for each in (*grids, *pictures)])
     for paragraph in words:

@@ -90,8 +90,7 @@ def compare_table(
 
 def _pictures(findings: list[Finding], footnote: str) -> Iterator[Picture]:
     for finding in findings:
-        if finding.comparison:
-            yield rank_diagram(finding, finding.comparison, footnote)
+        yield from rank_diagram(finding, footnote)
         yield from difference_figure(finding, footnote)
 
 

@@ -1,13 +1,12 @@
 """What a run's manifest tells `compare` about the scores beside it."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.experiments.metric_catalog import Metric
-from alcs_cdtm.reporting.output_folder import MANIFEST
+from alcs_cdtm.reporting.output_folder import read_manifest
 
 _KEY = "context"
 _METRIC_FIELDS = ("title", "decimals", "higher_is_better", "is_time")
@@ -30,7 +29,7 @@ class RunContext:
     def beside(cls, path: Path) -> "RunContext":
         """Return the context of a file that a run wrote; an empty one for any other."""
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            manifest = json.loads(path.with_name(MANIFEST).read_bytes())
+            manifest = read_manifest(path.parent)
             if path.name in manifest["files"]:
                 found = manifest[_KEY]
                 metrics = {name: Metric(**fields) for name, fields in found["metrics"].items()}

@@ -30,9 +30,9 @@ def bayesian_signed_rank(first: np.ndarray, second: np.ndarray, rope: float) -> 
     rng, counts = np.random.default_rng(0), np.zeros(3)
     for _ in range(_N_BLOCKS):
         # These gamma variates are Dirichlet weights but for a factor, which changes no winner.
-        weights = rng.standard_exponential((len(gains), _DRAWS_PER_BLOCK))
+        weights = rng.standard_exponential((len(gains), _DRAWS_PER_BLOCK), np.float32)
         weights[prior_place] = rng.standard_gamma(_PRIOR_STRENGTH, _DRAWS_PER_BLOCK)
-        running = np.zeros((len(gains) + 1, _DRAWS_PER_BLOCK))
+        running = np.zeros((len(gains) + 1, _DRAWS_PER_BLOCK), np.float32)
         np.cumsum(weights, axis=0, out=running[1:])
         worse, not_better = (
             np.einsum("ij,ij->j", weights, running[without] + running[including]) / 2

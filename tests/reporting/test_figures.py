@@ -13,6 +13,7 @@ from alcs_cdtm.reporting.figures.critical_difference import cliques, pairwise_cl
 from alcs_cdtm.reporting.figures.differences import difference_figure
 from alcs_cdtm.reporting.figures.line_panels import Chart, draw
 from alcs_cdtm.reporting.figures.sweeps import sweep_chart
+from tests.experiments.commands import run
 from tests.reporting.scores import HARD_DATASETS, HARD_METHODS, finding_of, fold_scores
 
 
@@ -65,7 +66,7 @@ def test_hard_names_stay_inside_readable_figures_that_fit_the_page(drawn):
     finding = finding_of(fold_scores(HARD_DATASETS, HARD_METHODS))
     with style.drawing_for(Layout(column_width="8cm", text_height="20cm")):
         names = list(draw(chart(HARD_DATASETS[-6:], HARD_METHODS)))
-        rank_diagram(finding, finding.comparison, "A note.")
+        list(rank_diagram(finding, "A note."))
         list(difference_figure(finding, "A note."))
     assert names == ["c", "c_part2"]
     assert sum(len(figure.axes) for figure in drawn[:2]) == 6
@@ -83,7 +84,7 @@ def test_hard_names_stay_inside_readable_figures_that_fit_the_page(drawn):
 def test_the_pdf_has_the_width_of_the_column():
     finding = finding_of(fold_scores("abc", "AB"))
     with style.drawing_for(Layout(column_width="3in", text_width="7in")):
-        pdf = rank_diagram(finding, finding.comparison, "").pdf
+        pdf = next(rank_diagram(finding, "")).pdf
     assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", pdf)[1]) == pytest.approx(3 * 72)
 
 
@@ -102,3 +103,24 @@ def test_a_sweep_has_a_line_for_each_combination_of_its_other_parameters():
     line = made.points.query("dataset == 'e' and line == 'kind=b'")
     assert list(line["x"]) == [1, 2, 4]
     assert list(line["value"]) == list(finding.means.loc["e", ["b1", "b2", "b4"]])
+
+
+def test_a_rerun_draws_only_the_figures_that_would_differ(tmp_path, monkeypatch):
+    names, as_picture = [], style.as_picture
+    monkeypatch.setattr(style, "as_picture", lambda *a: names.append(a[1]) or as_picture(*a))
+
+    def drawn_by(more, datasets="[glass, newthyroid]"):
+        names.clear()
+        text = f"protocol: {{name: coverage, repeats: 2}}\ndatasets: {datasets}\n{more}\n"
+        text += "methods: [Random, ALEC]\nfigures: [critical_difference]"
+        assert run(tmp_path, text, "-j1").exit_code == 0
+        return names
+
+    assert drawn_by("metrics: [mnic]") == ["ranks_mnic"]
+    first = (tmp_path / "out/ranks_mnic.pdf").read_bytes()
+    assert drawn_by("metrics: [mnic, dcc]") == ["ranks_dcc"]
+    assert (tmp_path / "out/ranks_mnic.pdf").read_bytes() == first
+    (tmp_path / "out/ranks_mnic.png").write_bytes(b"edited")
+    assert drawn_by("metrics: [mnic, dcc]") == ["ranks_mnic"]
+    assert drawn_by("metrics: [mnic]", "[glass, ecoli]") == ["ranks_mnic"]
+    assert drawn_by("metrics: [mnic]\nnotes: [New.]", "[glass, ecoli]") == ["ranks_mnic"]

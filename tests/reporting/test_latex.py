@@ -36,7 +36,7 @@ def write(folder, layout):
         )
     )
     with drawing_for(layout):
-        pictures = [rank_diagram(finding, paired, NOTE), *difference_figure(finding, NOTE)]
+        pictures = [*rank_diagram(finding, NOTE), *difference_figure(finding, NOTE)]
     words = conclusions([finding])
     for name, content in documents(
         grids, pictures, words, notes=[NOTE], study="é 中", layout=layout

@@ -1,6 +1,7 @@
 """Demšar's diagram: mean ranks on an axis, with bars over methods that do not differ."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -26,11 +27,14 @@ _MOST_FOR_NAMES = 0.24  # of the width, on each side
 def rank_diagrams(results: Results) -> Iterator[Picture]:
     footnote = " ".join(results.plan.config.notes)
     for finding in results.findings:
-        if finding.comparison:
-            yield rank_diagram(finding, finding.comparison, footnote)
+        draw = partial(rank_diagram, finding, footnote)
+        yield from results.pictures(["ranks", *finding.content], draw)
 
 
-def rank_diagram(finding: Finding, comparison: Comparison, footnote: str) -> Picture:
+def rank_diagram(finding: Finding, footnote: str) -> Iterator[Picture]:
+    """Yield the figure, if the table has ranks."""
+    if (comparison := finding.comparison) is None:
+        return
     ranks, gap = comparison.best_first, None
     if finding.presentation.statistics.post_hoc == "wilcoxon" and comparison.all_pairs:
         bars = pairwise_cliques(comparison)
@@ -47,7 +51,7 @@ def rank_diagram(finding: Finding, comparison: Comparison, footnote: str) -> Pic
         f"join methods {test}."
     )
     figure = _diagram(dict(ranks.items()), bars, gap, f"Mean rank. {finding.title}", footnote)
-    return style.as_picture(figure, f"ranks_{finding.name}", caption)
+    yield style.as_picture(figure, f"ranks_{finding.name}", caption)
 
 
 def cliques(ranks: np.ndarray, gap: float) -> list[tuple[int, int]]:

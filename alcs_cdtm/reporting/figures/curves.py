@@ -1,6 +1,7 @@
 """Scores against the number of labels."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from alcs_cdtm.reporting.documents import Picture
 from alcs_cdtm.reporting.figures.line_panels import Chart, draw, space_by_ratio
@@ -30,4 +31,5 @@ def curve_figures(results: Results) -> Iterator[Picture]:
             footnote=" ".join(config.notes),
             emphasised=config.control if config.control in methods else methods[-1],
         )
-        yield from draw(chart)
+        inputs = [chart.name, title, chart.lines, chart.emphasised, points.reset_index(drop=True)]
+        yield from results.pictures(inputs, partial(draw, chart))

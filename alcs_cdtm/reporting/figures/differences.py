@@ -1,6 +1,7 @@
 """The control's difference from each other method, with its interval: a forest plot."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -19,7 +20,10 @@ _MOST_FOR_NAMES = 0.45  # of the width
 @styled
 def difference_figures(results: Results) -> Iterator[Picture]:
     for finding in results.findings:
-        yield from difference_figure(finding, " ".join(results.plan.config.notes))
+        draw = partial(difference_figure, finding, " ".join(results.plan.config.notes))
+        # The values' row numbers would change with every metric that is added.
+        values = None if finding.values is None else finding.values.reset_index(drop=True)
+        yield from results.pictures(["differences", *finding.content, values], draw)
 
 
 def difference_figure(finding: Finding, footnote: str) -> Iterator[Picture]:

@@ -26,7 +26,9 @@ def sweep_figures(results: Results) -> Iterator[Picture]:
     for finding in results.findings:
         for spec in config.methods:
             if spec.sweep and len(finding.means):
-                yield from draw(sweep_chart(spec, finding, config.notes))
+                chart = sweep_chart(spec, finding, config.notes)
+                inputs = [chart.name, chart.caption, str(spec.sweep), *finding.content]
+                yield from results.pictures(inputs, partial(draw, chart))
 
 
 def sweep_chart(spec: MethodSpec, finding: Finding, notes: list[str]) -> Chart:
