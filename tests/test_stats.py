@@ -144,6 +144,8 @@ def test_five_datasets_bound_no_interval_and_infinite_scores_give_no_nan():
     second = np.array([-np.inf, 0, -np.inf, *[0] * 9])
     assert stats.hodges_lehmann(first, second).value == 4.5
     assert stats.bayesian_signed_rank(first, second, 0.1).better > 0.95
+    one_each = stats.bayesian_signed_rank(first[1:3], second[1:3], 0.1)
+    assert one_each.better == pytest.approx(one_each.worse, abs=0.02)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -120,8 +120,8 @@ def _metrics(
     abouts = {}
     for name in names:
         is_higher = known[name].higher_is_better if name in known else not choices.lower_is_better
-        direction = f"{'Higher' if is_higher else 'Lower'} is better"
-        title = direction if name == UNNAMED_METRIC else f"{name} ({direction.lower()})"
+        shown = name.capitalize() if name == UNNAMED_METRIC else name
+        title = f"{shown} ({'higher' if is_higher else 'lower'} is better)"
         # Another tool's "accuracy" need not be in per cent, so only the direction carries over.
         decimals = _decimals(summary.loc[summary["metric"] == name, "mean"])
         is_ours = file.is_ours and name in known
@@ -198,6 +198,8 @@ def _refuse_gaps(path: Path, finding: Finding) -> None:
     means = finding.means
     for row, column in zip(*means.isna().to_numpy().nonzero(), strict=True):
         under = f" under {finding.learner}" * bool(finding.learner)
+        if finding.runs is not None and finding.runs.iat[row, column] > 0:
+            under += " in some folds that the others have"
         raise InputError(
             f"{path} has no {finding.metric} for '{means.columns[column]}' on '{means.index[row]}'"
             f"{under}. Paired tests need every cell, so add it, or give `skip_incomplete` to leave "

@@ -113,6 +113,9 @@ def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
         if role in roles and all(map(str.isdigit, table[roles[role]].tolist()))
     }
     first, *others = columns
+    if roles.get("dataset") in others and not _is_mostly_numbers(table, roles["dataset"]):
+        first = roles["dataset"]
+        others = [name for name in columns if name != first and not table[name].is_nameless]
     if list(runs.values()) == [first]:
         runs = {}  # the rows can only be taken as datasets
     keys = {role: _names(table, column, role) for role, column in runs.items()}
@@ -190,11 +193,19 @@ def _refuse_repeats(table: Table, rows: pd.DataFrame) -> None:
         )
 
 
+def _lacks_folds(rows: pd.DataFrame, summary: pd.DataFrame) -> np.ndarray:
+    """Find the means that miss a fold which another method has. Repeats alone may differ."""
+    keys = ["dataset", "learner", "metric"]
+    folds = rows.drop_duplicates([*keys, *_RUN]).groupby(keys)["fold"].agg(["size", "nunique"])
+    expected = summary.join(folds, on=keys)
+    return ((expected["nunique"] > 1) & (expected["n"] < expected["size"])).to_numpy()
+
+
 def _as_scores(rows: pd.DataFrame) -> Scores:
     """Summarise the rows. A gap leaves its whole mean blank, as a failure does in a run."""
     summary = summarise(rows, CELL)
     has_gap = rows["value"].isna().groupby([rows[key] for key in CELL], sort=False).any()
-    summary.loc[has_gap.to_numpy(), ["mean", "std"]] = np.nan
+    summary.loc[has_gap.to_numpy() | _lacks_folds(rows, summary), ["mean", "std"]] = np.nan
     if len(summary) == len(rows):
         for column in ("std", "n"):
             summary[column] = rows[column].to_numpy() if column in rows else np.nan

@@ -24,7 +24,10 @@ def bayesian_signed_rank(first: np.ndarray, second: np.ndarray, rope: float) -> 
     # A mean on an edge counts half, so each edge has a prefix without those and one with them.
     slack = TOLERANCE * rope
     prefixes = [
-        [np.searchsorted(gains, 2 * edge + side - gains) for side in (-slack, slack)]
+        (
+            np.searchsorted(gains, 2 * edge - slack - gains, "left"),
+            np.searchsorted(gains, 2 * edge + slack - gains, "right"),
+        )
         for edge in (-rope, rope)
     ]
     rng, counts = np.random.default_rng(0), np.zeros(3)

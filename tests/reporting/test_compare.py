@@ -69,6 +69,7 @@ def test_lower_is_better_turns_the_ranks_round(tmp_path):
         (TABLE.split("\n", 1)[1], "header"),
         (csv(LONG) + "D1,a,0.5\n", "line 17, column 'value': the dataset 'd1' is repeated for 'A'"),
         (csv(LONG[1:]), "no score for 'A' on 'd1'"),
+        (csv(fold_scores("de", "AB")[1:]), "for 'A' on 'd' in some folds"),
         (csv(LONG) + "d6,,0.5\n", "the method has no name"),
         (csv(LONG.set_axis(["x", "y", "z"], axis=1)), "--dataset-column and --method-column"),
         (csv(LONG.rename(columns={"value": "auc"})) + "d6,A,oops\n", "'oops' is not a number"),
@@ -105,6 +106,7 @@ def test_a_small_table_gets_its_exact_p(tmp_path):
             LONG.set_axis(["x", "y", "score"], axis=1),
             "--dataset-column x --method-column y --score-column score",
         ),
+        (WIDE[["A", "dataset", "B", "C"]], ""),
         (pd.concat([WIDE.assign(fold=0), WIDE.assign(fold=1)]), ""),
     ],
 )

@@ -80,6 +80,8 @@ def _set_axes(ax: Axes, points: pd.DataFrame, *, names: list[str], is_mnic: bool
         marks.set(color=COLOURS[5], markersize=3, clip_on=False, in_layout=False)
         if np.isfinite(points["value"]).any():
             ax.set_yscale("log")
-            ax.set_ylim(bottom=1)
+            ax.set_ylim(1, 1.3 * ax.get_ylim()[1])  # room for the triangles
             ax.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
             ax.yaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+        else:
+            ax.set_yticks([])
