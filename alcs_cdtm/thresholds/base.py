@@ -33,12 +33,15 @@ class Rule(BaseEstimator):
         `ThresholdMover` should warn when those are perfect.
     note_ : str or None
         A short phrase that `fit` may set, to say that the rule fell back to something simpler.
+    details_ : dict, optional
+        Numbers that `fit` may set, such as a count of clusters. Experiments record them by fold.
     """
 
     multiclass: ClassVar[bool] = False
     uses_features: ClassVar[bool] = True
     trusts_training_scores: ClassVar[bool] = True
     note_: str | None
+    details_: dict[str, Any]
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         """Learn from the training rows, their classes and the classifier's scores for them."""

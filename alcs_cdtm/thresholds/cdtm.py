@@ -1,5 +1,6 @@
 """CDTM: a threshold per density cluster of the majority class (Lu, Gao, Yang and Yu, 2023)."""
 
+from collections.abc import Iterator
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -10,8 +11,7 @@ from alcs_cdtm._numerics.dbscan import NOISE, dbscan
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import PAIRWISE
 from alcs_cdtm.thresholds.base import Rule
-from alcs_cdtm.thresholds.global_rules.odoc import golden_section
-from alcs_cdtm.thresholds.score_units import search_interval
+from alcs_cdtm.thresholds.global_rules.odoc import best_offsets
 from alcs_cdtm.thresholds.training import Training, take
 
 _VARIANCE_SMOOTHING = 1e-9
@@ -24,7 +24,10 @@ class CDTM(Rule):
     Each cluster's offset is searched on its own rows and all minority rows (the paper's sections
     3.1 and 3.2). Our choices: a row counts toward its own `min_samples`; noise rows join the
     cluster that naive Bayes gives them; with fewer than two clusters the rule is ODOC, and
-    `note_` says "one global threshold". Two classes only.
+    `note_` says "one global threshold".
+
+    The paper has two classes. With more, the largest is the majority and all others are the
+    minority, and each cluster gets ODOC's offset for every class.
 
     Parameters
     ----------
@@ -35,6 +38,8 @@ class CDTM(Rule):
     classifier_per_cluster : bool, default=False
         Fit a classifier for each cluster too. The paper's prediction rule has one classifier, but
         its timing section speaks of several.
+    random_state : int or None, default=0
+        Seed of ODOC's swarm. Two classes need none.
 
     Attributes
     ----------
@@ -42,31 +47,42 @@ class CDTM(Rule):
         DBSCAN's label for each majority row, -1 for noise.
     offsets_ : ndarray
         One offset per cluster, or the single global one.
+    details_ : dict
+        The number of `clusters`, and `fallback`: 1 if the rule is ODOC, else 0.
     """
 
     limits = PAIRWISE
+    multiclass = True
 
     _router: "_NaiveBayes | None"
 
     def __init__(
-        self, *, eps: float = 0.15, min_samples: int = 5, classifier_per_cluster: bool = False
+        self,
+        *,
+        eps: float = 0.15,
+        min_samples: int = 5,
+        classifier_per_cluster: bool = False,
+        random_state: int | None = 0,
     ) -> None:
         self.eps = eps
         self.min_samples = min_samples
         self.classifier_per_cluster = classifier_per_cluster
+        self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         if self.classifier_per_cluster:
             raise InputError("classifier_per_cluster needs a classifier: use ThresholdMover.")
-        minority, interval = np.sort(scores[y]), search_interval(y, scores)
-        groups = self._group_majority(X, y)
-        self.offsets_ = np.array(
-            [golden_section(minority, np.sort(scores[rows]), *interval) for rows in groups]
-        )
+        self.offsets_ = best_offsets(y, scores, self._subsets(X, y), self.random_state)
         return self
 
     def offsets(self, X: np.ndarray) -> np.ndarray:
         return self.offsets_[self._route(X)]
+
+    def _subsets(self, X: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+        """Return the rows of each cluster, together with all minority rows."""
+        is_minority = y if y.dtype == bool else y != np.bincount(y).argmax()
+        minority = np.flatnonzero(is_minority)
+        return (np.append(group, minority) for group in self._group_majority(X, is_minority))
 
     def _group_majority(self, X: np.ndarray, is_minority: np.ndarray) -> list[np.ndarray]:
         """Fit the clusters and the router, and return each cluster's rows, noise included."""
@@ -77,7 +93,9 @@ class CDTM(Rule):
         rows = np.flatnonzero(~is_minority)
         majority = X[rows]
         self.clusters_ = dbscan(majority, float(self.eps), int(self.min_samples))
-        if self.clusters_.max() < 1:
+        n_clusters = int(self.clusters_.max()) + 1
+        self.details_ = {"clusters": n_clusters, "fallback": int(n_clusters < 2)}
+        if n_clusters < 2:
             self._router, self.note_ = None, "one global threshold"
             return [rows]
         is_noise, clusters = self.clusters_ == NOISE, self.clusters_.copy()
@@ -94,12 +112,10 @@ class CDTM(Rule):
         if training.is_frozen:
             raise InputError("classifier_per_cluster refits the classifier: give it unfrozen.")
         self._scorers, offsets = [], []
-        for group in self._group_majority(self.checked_features(training.X), training.target):
-            rows = np.union1d(group, np.flatnonzero(training.target))
+        for rows in map(np.sort, self._subsets(self.checked_features(training.X), training.target)):
             self._scorers.append(training.refit(rows))
             y, scores = training.target[rows], self._scorers[-1](take(training.X, rows))
-            interval = search_interval(y, scores)
-            offsets.append(golden_section(np.sort(scores[y]), np.sort(scores[~y]), *interval))
+            offsets.append(best_offsets(y, scores, [slice(None)], self.random_state)[0])
         self.offsets_ = np.array(offsets)
 
     def move_scores(self, X: Any, scores: np.ndarray) -> np.ndarray:

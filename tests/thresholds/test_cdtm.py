@@ -53,8 +53,9 @@ def test_100_000_dense_rows_take_little_memory():
 
 
 @pytest.mark.parametrize("per_cluster", [False, True])
-def test_cdtm_equals_its_steps_in_scikit_learn(per_cluster):
-    X, y = blobs((300, 25), spread=0.08)
+@pytest.mark.parametrize("sizes", [(300, 25), (300, 25, 40, 12)], ids=str)
+def test_cdtm_equals_its_steps_in_scikit_learn(per_cluster, sizes):
+    X, y = blobs(sizes, spread=0.08)
     new = np.random.default_rng(1).random((200, 2))
     majority = np.flatnonzero(y == 0)
     clusters = DBSCAN(0.06, min_samples=5).fit_predict(X[majority])
@@ -69,16 +70,18 @@ def test_cdtm_equals_its_steps_in_scikit_learn(per_cluster):
         scores.append(ThresholdMover(base, ODOC()).fit(X[rows], y[rows]).decision_function(new))
 
     mover = ThresholdMover(RidgeClassifier(), CDTM(eps=0.06, classifier_per_cluster=per_cluster))
-    expected = np.choose(router.predict(new), scores)
+    expected = np.array(scores)[router.predict(new), np.arange(len(new))]
     np.testing.assert_allclose(mover.fit(X, y).decision_function(new), expected)
     assert mover.rule_.note_ is None
+    assert mover.rule_.details_ == {"clusters": len(router.classes_), "fallback": 0}
 
 
 @pytest.mark.parametrize(("eps", "n_clusters"), [(1e-6, 0), (5, 1)])
-def test_with_nothing_to_route_cdtm_is_odoc_and_says_so(eps, n_clusters):
-    X, y = blobs()
+@pytest.mark.parametrize("sizes", [(120, 15), (20, 120, 15)], ids=str)
+def test_with_nothing_to_route_cdtm_is_odoc_and_says_so(eps, n_clusters, sizes):
+    X, y = blobs(sizes)
     mover = ThresholdMover(RidgeClassifier(), CDTM(eps=eps)).fit(X, y)
-    assert mover.rule_.clusters_.max() + 1 == n_clusters
+    assert mover.rule_.details_ == {"clusters": n_clusters, "fallback": 1}
     assert mover.rule_.note_ == "one global threshold"
     expected = ThresholdMover(RidgeClassifier(), ODOC()).fit(X, y).decision_function(X)
     np.testing.assert_array_equal(mover.decision_function(X), expected)

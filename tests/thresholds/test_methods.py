@@ -28,7 +28,7 @@ X, y = blobs()
 NEW = blobs(seed=1)[0]
 REFUSALS = {
     (28, 1): (("TunedThreshold", "SMOTE"), "1 more row"),
-    (28, 9, 4): (("THR", "OTHR", "CDTM", "TunedThreshold"), "ODOC"),
+    (28, 9, 4): (("THR", "OTHR", "TunedThreshold"), "ODOC"),
 }
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*own training rows perfectly")

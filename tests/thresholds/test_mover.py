@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from alcs_cdtm import InputError
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.registry import RULES
-from alcs_cdtm.thresholds import CDTM, ODOC, Baseline, Rule, ThresholdMover
+from alcs_cdtm.thresholds import CDTM, ODOC, THR, Baseline, Rule, ThresholdMover
 from tests.thresholds.samples import blobs
 
 BUILT_IN = [rule for entry in RULES.values() if isinstance(rule := entry.build(), Rule)]
@@ -112,7 +112,7 @@ def test_bad_offsets_are_refused(offsets, monkeypatch):
 @pytest.mark.parametrize(
     ("mover", "sizes", "message"),
     [
-        (ThresholdMover(SVC(), CDTM()), (50, 9, 9), "LocalThreshold, ODOC and Sweep"),
+        (ThresholdMover(SVC(), THR()), (50, 9, 9), "LocalThreshold, ODOC and Sweep"),
         (ThresholdMover(SVC()), (50,), "another class"),
         (ThresholdMover(SVC(), "ODOC"), (50, 9), "instance of Rule"),
         (ThresholdMover(LinearRegression()), (50, 9), "neither decision_function"),

@@ -1,5 +1,6 @@
 """ALCS: cycle through merged density-peak clusters, and split those that prove impure."""
 
+from collections.abc import Mapping
 from itertools import islice
 
 import numpy as np
@@ -7,17 +8,17 @@ import numpy as np
 from alcs_cdtm._numerics.densities import Pairs
 from alcs_cdtm._numerics.density_peaks import Peaks, find_peaks
 from alcs_cdtm._numerics.neighbors import nearest_neighbors
-from alcs_cdtm._numerics.ties import first_smallest
-from alcs_cdtm._numerics.tiles import distances
 from alcs_cdtm.limits import PAIRWISE
 from alcs_cdtm.selection.base import Queries, Selector
+from alcs_cdtm.selection.density.alcs_cluster import Cluster
 from alcs_cdtm.selection.density.automatic_k import automatic_k
-from alcs_cdtm.selection.density.candidate_count import gamma_criteria
-from alcs_cdtm.selection.parameters import check_choice, check_count
+from alcs_cdtm.selection.density.spaces import principal_components, weighted_by_answers
+from alcs_cdtm.selection.parameters import check_choice, check_count, check_flag
 
 _CENTRES_PER_CLASS = 3
 _FEWEST_LISTED = 8  # with this many neighbours listed, most rows find their leader among them
 _TRIAL_PICKS_PER_CLASS = 5
+_ANSWERS_PER_CLASS_FOR_A_METRIC = 2
 
 
 class ALCS(Selector):
@@ -37,6 +38,15 @@ class ALCS(Selector):
         "adaptive" retires a cluster after the RN rows of Equations 6 to 8, as Algorithm 2 says;
         when all are retired, every limit rises by one. "all" sets no limit, which is the reading
         that reproduces the paper's tables.
+    centres_per_class : int, default=3
+        N_init / L: how many peaks stage 1 starts from.
+    merge, split : bool, default=True
+        False leaves that step out, for an ablation.
+    n_components : int, optional
+        For many columns: work on this many principal components. Not in the paper.
+    learn_metric : bool, default=False
+        After 2L answers, and whenever they have doubled, weigh the columns by how well they part
+        the classes, and cluster again. Not in the paper.
 
     Notes
     -----
@@ -53,25 +63,67 @@ class ALCS(Selector):
 
     limits = PAIRWISE
 
-    def __init__(self, *, n_neighbors: int | None = None, candidates: str = "all") -> None:
+    def __init__(
+        self,
+        *,
+        n_neighbors: int | None = None,
+        candidates: str = "all",
+        centres_per_class: int = _CENTRES_PER_CLASS,
+        merge: bool = True,
+        split: bool = True,
+        n_components: int | None = None,
+        learn_metric: bool = False,
+    ) -> None:
         self.n_neighbors = n_neighbors
         self.candidates = candidates
+        self.centres_per_class = centres_per_class
+        self.merge = merge
+        self.split = split
+        self.n_components = n_components
+        self.learn_metric = learn_metric
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
-        if self.n_neighbors is not None:
-            check_count("n_neighbors", self.n_neighbors)
-        check_choice("candidates", self.candidates, ("all", "adaptive"))
+        self._check_parameters()
+        if self.n_components:
+            X = principal_components(X, self.n_components)
 
         def unanswered_picks(k: int) -> list[int]:
-            return list(islice(self._cycle(X, n_classes, k), _TRIAL_PICKS_PER_CLASS * n_classes))
+            picks = self._cycle(X, n_classes, k, {})
+            return list(islice(picks, _TRIAL_PICKS_PER_CLASS * n_classes))
 
         k = self.n_neighbors or automatic_k(X, n_classes, unanswered_picks)
-        return self._cycle(X, n_classes, k)
+        if self.learn_metric:
+            return self._cycles_in_learned_metrics(X, n_classes, k)
+        return self._cycle(X, n_classes, k, {})
 
-    def _cycle(self, X: np.ndarray, n_classes: int, k: int) -> Queries:
-        adaptive = self.candidates == "adaptive"
-        clusters = [_Cluster(peaks, {}, adaptive) for peaks in precluster(X, n_classes, k)]
-        while clusters:
+    def _check_parameters(self) -> None:
+        for name in ("n_neighbors", "n_components"):
+            if getattr(self, name) is not None:
+                check_count(name, getattr(self, name))
+        check_count("centres_per_class", self.centres_per_class)
+        check_choice("candidates", self.candidates, ("all", "adaptive"))
+        for name in ("merge", "split", "learn_metric"):
+            check_flag(name, getattr(self, name))
+
+    def _cycles_in_learned_metrics(self, X: np.ndarray, n_classes: int, k: int) -> Queries:
+        answers: dict[int, int | None] = {}
+        space, due_at = X, _ANSWERS_PER_CLASS_FOR_A_METRIC * n_classes
+        while len(answers) < len(X):
+            cycle, answer = self._cycle(space, n_classes, k, dict(answers)), None
+            while len(answers) < min(due_at, len(X)):
+                row = cycle.send(answer)
+                answers[row] = answer = yield row
+            space, due_at = weighted_by_answers(X, answers), 2 * due_at
+
+    def _cycle(
+        self, X: np.ndarray, n_classes: int, k: int, known: Mapping[int, int | None]
+    ) -> Queries:
+        n_centres = self.centres_per_class * n_classes
+        clusters = [
+            Cluster(peaks, _by_place(known, peaks), self.candidates == "adaptive")
+            for peaks in precluster(X, n_centres, n_classes if self.merge else n_centres, k)
+        ]
+        while clusters := self._open_parts(clusters, X):
             due = [cluster for cluster in clusters if cluster.has_candidate()]
             if not due:
                 for cluster in clusters:
@@ -79,22 +131,28 @@ class ALCS(Selector):
             for cluster in due:
                 row = cluster.next_row()
                 cluster.record((yield row))
-            clusters = [
-                part for cluster in clusters if not cluster.is_spent() for part in cluster.split(X)
-            ]
+
+    def _open_parts(self, clusters: list[Cluster], X: np.ndarray) -> list[Cluster]:
+        unspent = [cluster for cluster in clusters if not cluster.is_spent()]
+        return [part for cluster in unspent for part in cluster.split(X)] if self.split else unspent
 
 
-def precluster(X: np.ndarray, n_classes: int, n_neighbors: int) -> list[Peaks]:
+def _by_place(answers: Mapping[int, int | None], peaks: Peaks) -> dict[int, int | None]:
+    places = np.flatnonzero(np.isin(peaks.rows, list(answers))).tolist()
+    return {place: answers[int(peaks.rows[place])] for place in places}
+
+
+def precluster(X: np.ndarray, n_centres: int, n_clusters: int, n_neighbors: int) -> list[Peaks]:
     """Return the clusters of Algorithm 1 in the order of their visits."""
     peaks, pairs, cutoff = _pool_peaks(X, n_neighbors)
     leads = np.zeros(len(X), dtype=bool)
     leads[peaks.leader] = True
     others = peaks.by_gamma[leads[peaks.by_gamma] & (peaks.by_gamma > 0)]
-    centres = np.append(0, others)[: _CENTRES_PER_CLASS * n_classes]
+    centres = np.append(0, others)[:n_centres]
     turns = np.empty(len(X), dtype=np.intp)
     turns[centres] = np.arange(len(centres))
     turns = turns[peaks.follow(centres)]
-    turns = _merge(pairs.links(turns[np.argsort(peaks.rows)], cutoff), n_classes)[turns]
+    turns = _merge(pairs.links(turns[np.argsort(peaks.rows)], cutoff), n_clusters)[turns]
     return [peaks.part(X, turns == turn) for turn in np.unique(turns)]
 
 
@@ -113,10 +171,10 @@ def _pool_peaks(X: np.ndarray, n_neighbors: int) -> tuple[Peaks, Pairs, float]:
     return find_peaks(X, pairs.gaussian_density(cutoff), neighbors), pairs, cutoff
 
 
-def _merge(links: np.ndarray, n_classes: int) -> np.ndarray:
+def _merge(links: np.ndarray, n_clusters: int) -> np.ndarray:
     """Merge the tightest pairs, using up `links`. Return the cluster that each ends in."""
     merged_into = np.arange(len(links))
-    for _ in range(len(links) - n_classes):
+    for _ in range(len(links) - n_clusters):
         kept, dropped = np.unravel_index(links.argmax(), links.shape)
         if links[kept, dropped] == 0:
             break
@@ -125,59 +183,3 @@ def _merge(links: np.ndarray, n_classes: int) -> np.ndarray:
         links[dropped] = links[:, dropped] = links[kept, kept] = 0
         merged_into[merged_into == dropped] = kept
     return merged_into
-
-
-class _Cluster:
-    """A cluster's rows in γ order, with the answers given for them so far."""
-
-    def __init__(self, peaks: Peaks, answers: dict[int, int | None], adaptive: bool) -> None:
-        self._peaks = peaks
-        self._answers = answers  # by place
-        self._labels = set(answers.values()) - {None}
-        self._adaptive = adaptive
-        self._rank = 0  # of the first unasked row, in γ order
-        self._skip_answered()
-        self.limit = len(peaks.rows)
-        if adaptive:
-            self.limit = gamma_criteria(peaks.gamma[peaks.by_gamma]).n_candidates
-
-    def has_candidate(self) -> bool:
-        return self._rank < self.limit
-
-    def is_spent(self) -> bool:
-        return self._rank == len(self._peaks.rows)
-
-    def next_row(self) -> int:
-        return int(self._peaks.rows[self._peaks.by_gamma[self._rank]])
-
-    def record(self, label: int | None) -> None:
-        """Take the answer for `next_row`."""
-        self._answers[int(self._peaks.by_gamma[self._rank])] = label
-        if label is not None:
-            self._labels.add(label)
-        self._skip_answered()
-
-    def split(self, X: np.ndarray) -> list["_Cluster"]:
-        """Return a part for each label, without the spent ones; a pure cluster stays whole."""
-        if len(self._labels) < 2:
-            return [self]
-        peaks, answers = self._peaks, self._answers
-        centres = np.array(sorted(place for place in answers if answers[place] is not None))
-        labels = np.empty(len(peaks.rows), dtype=np.intp)
-        labels[centres] = np.array([answers[place] for place in centres])
-        if centres[0] != 0:
-            to_centres = distances(X[peaks.rows[:1]], X[peaks.rows[centres]])[0]
-            labels[0] = labels[centres[first_smallest(to_centres)]]
-        labels = labels[peaks.follow(centres)]
-        parts = []
-        for densest in np.sort(np.unique(labels, return_index=True)[1]):
-            is_member = labels == labels[densest]
-            moved = np.cumsum(is_member) - 1
-            kept = {int(moved[place]): answers[place] for place in answers if is_member[place]}
-            if len(kept) < is_member.sum():
-                parts.append(_Cluster(peaks.part(X, is_member), kept, self._adaptive))
-        return parts
-
-    def _skip_answered(self) -> None:
-        while not self.is_spent() and self._peaks.by_gamma[self._rank] in self._answers:
-            self._rank += 1

@@ -6,6 +6,7 @@ import numpy as np
 
 from alcs_cdtm._numerics.ties import first_smallest
 from alcs_cdtm._numerics.tiles import distances
+from alcs_cdtm.selection.density.spaces import standardised
 
 _TRIED = (3, 4, 6, 8, 12, 16, 24, 30)
 # Each trial is a whole run of ALCS, so larger pools take the best fixed K (docs/alcs.md).
@@ -17,10 +18,7 @@ def automatic_k(X: np.ndarray, n_classes: int, picks_with: Callable[[int], list[
     """Return the K for `X`, the lowest of equals. ``picks_with(k)`` gives its first 5L picks."""
     if len(X) > _MOST_ROWS:
         return _BEST_FIXED
-    # Judged in raw units, the widest column would decide alone.
-    shifted = X - X[0]  # exactly 0 in a constant column, where a mean would leave rounding error
-    spreads = shifted.std(axis=0)
-    standard = shifted / np.where(spreads > 0, spreads, 1)
+    standard = standardised(X)  # judged in raw units, the widest column would decide alone
     costs = [_cover_cost(standard, picks_with(k), n_classes) for k in _TRIED]
     return _TRIED[first_smallest(np.array(costs))]
 

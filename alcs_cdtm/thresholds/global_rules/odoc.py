@@ -1,6 +1,7 @@
 """ODOC: search for the offsets with the best training G-mean (Yu et al., 2016)."""
 
-from typing import Self
+from collections.abc import Iterable
+from typing import Any, Self
 
 import numpy as np
 
@@ -35,12 +36,21 @@ class ODOC(GlobalRule):
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
-        if scores.ndim == 2:
-            self.offset_ = _swarm(y, scores, np.random.default_rng(self.random_state))
-        else:
-            interval = search_interval(y, scores)
-            self.offset_ = golden_section(np.sort(scores[y]), np.sort(scores[~y]), *interval)
+        self.offset_ = best_offsets(y, scores, [slice(None)], self.random_state)[0]
         return self
+
+
+def best_offsets(
+    y: np.ndarray, scores: np.ndarray, subsets: Iterable[Any], seed: int | None
+) -> np.ndarray:
+    """Return ODOC's result on each subset of the rows. All search the same interval."""
+    if scores.ndim == 2:
+        found = [_swarm(y[rows], scores[rows], np.random.default_rng(seed)) for rows in subsets]
+        return np.array(found)
+    interval, parts = search_interval(y, scores), ((y[rows], scores[rows]) for rows in subsets)
+    return np.array(
+        [golden_section(np.sort(own[rare]), np.sort(own[~rare]), *interval) for rare, own in parts]
+    )
 
 
 def golden_section(minority: np.ndarray, majority: np.ndarray, low: float, high: float) -> float:

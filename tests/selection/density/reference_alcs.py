@@ -29,17 +29,17 @@ class Cluster:
         self.limit = candidate_count([gamma[r] for r in self.ranked]) if adaptive else len(order)
 
 
-def precluster(D, n_classes, k):
+def precluster(D, n_classes, k, centres_per_class, merge):
     sigma = np.sort(D, axis=1)[:, min(k, len(D) - 1)]
     cutoff = sigma.mean() + sigma.std(ddof=1) if len(D) > 1 else 0
     rho = gaussian_density(D, cutoff)
     pool = Cluster(D, rho, falling(range(len(D)), rho), False)
     leading = set(pool.leader.values()) or {0}
-    centres = [row for row in pool.ranked if row in leading][: 3 * n_classes]
+    centres = [row for row in pool.ranked if row in leading][: centres_per_class * n_classes]
     groups = assign(pool.order, pool.leader, {row: row for row in centres})
     clusters = [{row for row in groups if groups[row] == centre} for centre in centres]
     is_close = cutoff * (1 - TIE) > D
-    while len(clusters) > n_classes:
+    while merge and len(clusters) > n_classes:
         con = {
             (r, s): is_close[np.ix_(list(clusters[r]), list(clusters[s]))].sum()
             for r, s in combinations(range(len(clusters)), 2)
@@ -51,12 +51,31 @@ def precluster(D, n_classes, k):
     return rho, [[row for row in pool.order if row in cluster] for cluster in clusters]
 
 
-def alcs_order(X, n_classes, answers, k, candidates="all", budget=None):
+def split_by_label(D, rho, parents, asked, adaptive):
+    clusters = []
+    for cluster in parents:
+        centres = {row: asked[row] for row in cluster.order if asked.get(row) is not None}
+        if len(set(centres.values())) < 2:
+            clusters.append(cluster)
+            continue
+        densest = cluster.order[0]
+        centres.setdefault(densest, centres[nearest(D, densest, list(centres))])
+        groups = assign(cluster.order, cluster.leader, centres)
+        for label in dict.fromkeys(groups[row] for row in cluster.order):
+            order = [row for row in cluster.order if groups[row] == label]
+            clusters.append(Cluster(D, rho, order, adaptive))
+    return clusters
+
+
+def alcs_order(X, n_classes, answers, k, candidates="all", budget=None, known=(), **steps):
     D, adaptive, budget = cdist(X, X), candidates == "adaptive", budget or len(X)
-    rho, orders = precluster(D, n_classes, k)
+    steps = {"centres_per_class": 3, "merge": True, "split": True} | steps
+    rho, orders = precluster(D, n_classes, k, steps["centres_per_class"], steps["merge"])
     clusters = [Cluster(D, rho, order, adaptive) for order in orders]
-    asked = {}
+    asked = {row: answers[row] for row in known}
     while len(asked) < budget:
+        if steps["split"]:
+            clusters = split_by_label(D, rho, clusters, asked, adaptive)
         before = len(asked)
         for cluster in clusters:
             for row in [row for row in cluster.ranked[: cluster.limit] if row not in asked][:1]:
@@ -64,16 +83,4 @@ def alcs_order(X, n_classes, answers, k, candidates="all", budget=None):
         if len(asked) == before:
             for cluster in clusters:
                 cluster.limit += 1
-        parents, clusters = clusters, []
-        for cluster in parents:
-            centres = {row: asked[row] for row in cluster.order if asked.get(row) is not None}
-            if len(set(centres.values())) < 2:
-                clusters.append(cluster)
-                continue
-            densest = cluster.order[0]
-            centres.setdefault(densest, centres[nearest(D, densest, list(centres))])
-            groups = assign(cluster.order, cluster.leader, centres)
-            for label in dict.fromkeys(groups[row] for row in cluster.order):
-                order = [row for row in cluster.order if groups[row] == label]
-                clusters.append(Cluster(D, rho, order, adaptive))
     return list(asked)[:budget]

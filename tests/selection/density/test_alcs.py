@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.feature_selection import f_classif
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 
@@ -9,6 +10,7 @@ from alcs_cdtm.learners.logistic import OneVsRestLogistic
 from alcs_cdtm.metrics import accuracy, mnic
 from alcs_cdtm.selection.density.alcs import ALCS, gamma_values
 from alcs_cdtm.selection.density.candidate_count import gamma_criteria
+from alcs_cdtm.selection.density.spaces import weighted_by_answers
 from tests.data.available import load_or_skip
 from tests.selection.density.reference_alcs import alcs_order, candidate_count
 from tests.selection.hard_pools import POOLS, every_pool, noisy_answers, picks
@@ -35,6 +37,47 @@ def test_real_data_with_ties_and_copies_equals_the_reference(name, k, candidates
     X, y, n_classes = dataset.X[:1200], dataset.y, len(dataset.classes)
     order = picks(ALCS(n_neighbors=k, candidates=candidates), X, n_classes, y, budget=100)
     assert order == alcs_order(X, n_classes, y, k, candidates, budget=100)
+
+
+@every_pool
+@pytest.mark.parametrize(
+    "steps",
+    [{"merge": False}, {"split": False}, {"centres_per_class": 1}, {"centres_per_class": 6}],
+    ids=str,
+)
+def test_each_ablation_equals_the_reference(X, steps):
+    answers = noisy_answers(X, unsure=0.1)
+    order = picks(ALCS(n_neighbors=4, **steps), X, 3, answers)
+    assert order == alcs_order(X, 3, answers, 4, **steps)
+
+
+def test_a_learned_metric_starts_again_from_the_answers_at_2l_4l_and_8l():
+    data, known = load_or_skip("glass"), []
+    for budget in (12, 24, 48, 96):
+        space = weighted_by_answers(data.X, {row: data.y[row] for row in known})
+        known = alcs_order(space if known else data.X, 6, data.y, 4, budget=budget, known=known)
+    assert picks(ALCS(n_neighbors=4, learn_metric=True), data.X, 6, data.y, budget=96) == known
+
+
+@every_pool
+@pytest.mark.parametrize("unsure", [0, 1])
+def test_the_extensions_ask_for_every_row_once(X, unsure):
+    selector = ALCS(n_neighbors=3, n_components=1, learn_metric=True)
+    assert sorted(picks(selector, X, 2, noisy_answers(X, unsure))) == list(range(len(X)))
+
+
+def test_with_many_answers_a_columns_weight_is_the_root_of_its_f_ratio():
+    y = np.arange(60_000) % 1000
+    X = np.random.default_rng(0).normal(size=(len(y), 3)) + np.outer(y / 1000, [0, 1, 3])
+    weights = weighted_by_answers(X * [9, 1, 0.1], dict(enumerate(y))).std(axis=0)
+    np.testing.assert_allclose(weights**2, f_classif(X, y)[0], rtol=0.01)
+
+
+def test_components_are_those_of_the_singular_value_decomposition():
+    X, y = np.random.default_rng(0).normal(size=(150, 40)), np.arange(150) % 3
+    left, lengths, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    order = picks(ALCS(n_neighbors=5, n_components=4), X, 3, y)
+    assert order == alcs_order(left[:, :4] * lengths[:4], 3, y, 5)
 
 
 @every_pool
@@ -122,6 +165,8 @@ def test_five_equal_blobs_have_five_candidates_one_in_each():
         ({"n_neighbors": 0}, "n_neighbors must be a whole number"),
         ({"n_neighbors": 2.5}, "n_neighbors must be a whole number"),
         ({"n_neighbors": True}, "n_neighbors must be a whole number"),
+        ({"centres_per_class": 0}, "centres_per_class must be a whole number"),
+        ({"merge": "no"}, "merge must be true or false"),
         ({"candidates": "adaptiv"}, "Did you mean 'adaptive'"),
     ],
 )
