@@ -5,6 +5,7 @@ Prints the table of docs/alcs.md. `--cache DIR` keeps the runs; empty it after c
 
 import argparse
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,11 +59,11 @@ def chosen_k(rule: str, X: np.ndarray, n_classes: int) -> int:
     return int(np.clip(round(RULES[rule](X, n_classes)), FIXED[0], FIXED[-1]))
 
 
-def scores(case: Case, k: int) -> tuple[float, float]:
+def scores(case: Case, selector: Any) -> tuple[float, float]:
     """Return the mean DCC from L to 5L labels, and the macro F1 at 5L, in per cent."""
     _, X, y, pool, test = case
     n_classes = y.max() + 1
-    loop = Labeling(ALCS(n_neighbors=k), X[pool], n_classes, budget=5 * n_classes)
+    loop = Labeling(selector, X[pool], n_classes, budget=5 * n_classes)
     picks = pool[list(loop.run(lambda row: y[pool[row]]))]
     predicted = OneVsRestLogistic().fit(X[picks], y[picks]).predict(X[test])
     dcc = classes_found(y[picks])[n_classes - 1 :].mean() / n_classes
@@ -117,7 +118,7 @@ def study(all_cases: Iterator[Case], memory: Memory) -> pd.DataFrame:
 
 
 def scores_by_k(case: Case) -> dict[int, tuple[float, float]]:
-    return {k: scores(case, k) for k in FIXED}
+    return {k: scores(case, ALCS(n_neighbors=k)) for k in FIXED}
 
 
 def main() -> None:
