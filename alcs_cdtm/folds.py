@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedGroupKFold
 
 FOLDS = 5
 NEVER_HELD_OUT = -1
@@ -49,3 +49,16 @@ def stratified_splits(codes: np.ndarray, n_folds: int, seed: int, repeat: int) -
         # Classes with fewer rows than folds are what the experiments are about.
         warnings.filterwarnings("ignore", "The least populated class")
         return list(islice(splitter.split(codes, codes), repeat * n_folds, None))
+
+
+def group_splits(
+    codes: np.ndarray, groups: np.ndarray, n_folds: int, seed: int | None
+) -> list[Split]:
+    """Return scikit-learn's stratified, shuffled folds that keep each group whole."""
+    n_folds = min(n_folds, len(np.unique(groups)), int(np.bincount(codes).max()))
+    if n_folds < 2:
+        return []
+    splitter = StratifiedGroupKFold(n_folds, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")
+        return [split for split in splitter.split(codes, codes, groups) if len(split[1])]

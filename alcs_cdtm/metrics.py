@@ -56,3 +56,23 @@ def average_precision(is_positive: np.ndarray, scores: np.ndarray) -> float:
     hits = len(cuts) - np.searchsorted(cuts, cuts)
     flagged = len(scores) - np.searchsorted(np.sort(scores), cuts)
     return float(np.mean(hits / flagged))
+
+
+def mcc(truth: np.ndarray, predicted: np.ndarray) -> float:
+    """Return Matthews's correlation, in Gorodkin's form for any number of classes."""
+    size, n_rows = max(truth.max(), predicted.max()) + 1, float(len(truth))
+    true, said = (np.bincount(codes, minlength=size) / n_rows for codes in (truth, predicted))
+    spread = np.sqrt((1 - true @ true) * (1 - said @ said))
+    return float((accuracy(truth, predicted) - true @ said) / spread) if spread > 0 else 0.0
+
+
+def roc_auc(is_positive: np.ndarray, scores: np.ndarray) -> float:
+    """Return the chance that a positive row outscores a negative one, a tie counting half.
+
+    NaN if either kind of row is missing.
+    """
+    positives, negatives = scores[is_positive], np.sort(scores[~is_positive])
+    if not (len(positives) and len(negatives)):
+        return np.nan
+    beaten = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
+    return float(np.mean(beaten) / (2 * len(negatives)))

@@ -3,67 +3,101 @@
 The numerical libraries load only once the files are read, so that a refusal is quick.
 """
 
+import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.config.files import ConfigFile, find_config, read_config
+from alcs_cdtm.experiments.config.files import ConfigFile, find_config, given_config, read_config
 from alcs_cdtm.files import check_output
 
 if TYPE_CHECKING:
     from alcs_cdtm.experiments.execution.plan import Plan
+    from alcs_cdtm.reporting.grid import Grid
     from alcs_cdtm.reporting.kinds import Kinds
+    from alcs_cdtm.reporting.notebook import Study
     from alcs_cdtm.reporting.outputs import Report
 
 _DEFAULT_OUT = Path("results")
 _STORE = "store.sqlite"
 
 
-def run_configs(
-    configs: Sequence[str],
+def run(
+    config: str | Path | Mapping[str, Any], out: str | Path | None = None, jobs: int | None = None
+) -> "Study":
+    """Run an experiment as the command does, and return its results.
+
+    Parameters
+    ----------
+    config : str, Path or dict
+        A YAML file, the name of a bundled one, or the same keys as a dict. A dict may hold
+        objects: estimators, selectors and rules, metric functions, DataFrames.
+    out : str or Path, optional
+        The output folder; by default results/<config name>, or results/study for a dict.
+        Finished cells are stored, so a second call computes only what is new or changed.
+    jobs : int, optional
+        Worker processes; by default one per core.
+
+    Returns
+    -------
+    study : has the DataFrames `scores`, `summary`, `tests`, `curves` and `details`, the cells'
+        `failures`, and the output `folder`. A notebook shows it as tables.
+    """
+    if not isinstance(config, str | Path | Mapping):
+        raise InputError(f"The config must be a path, a name or a dict, not {config!r:.60}.")
+    plans = plan_configs([config], notify=lambda message: None)
+    [report] = run_plans(plans, out=Path(out) if out else None, jobs=-1 if jobs is None else jobs)
+
+    from alcs_cdtm.reporting.notebook import Study
+
+    for reason in plans[0].absent.values():
+        warnings.warn(f"{reason} Its row is absent.", stacklevel=2)
+    for reason, cells in report.failures.items():
+        warnings.warn(f"Failed: {cells[0]} ({len(cells):,} in all).\n{reason}", stacklevel=2)
+    return Study(report)
+
+
+def plan_configs(
+    configs: Sequence[str | Path | Mapping[str, Any]],
     *,
-    out: Path | None = None,
-    jobs: int = -1,
     datasets: Sequence[str] = (),
     methods: Sequence[str] = (),
-    force: bool = False,
-    scheduler: str | None = None,
-    notify: Callable[[str], None] = lambda message: None,
-) -> Iterator["Report"]:
-    """Check every config, then yield the report of each as it is written.
-
-    A config is a path or a bundled name. `notify` is told what is worth knowing before the work.
-    """
-    if jobs == 0:
-        raise InputError("`jobs` must be 1 or more, or -1 for all cores.")
-    files = [read_config(find_config(given)) for given in configs]
-    for name, count in Counter(file.path.stem for file in files).items():
+    notify: Callable[[str], None],
+) -> list["Plan"]:
+    """Check every config. `notify` is told what is worth knowing before the work."""
+    files = [
+        given_config(given) if isinstance(given, Mapping) else read_config(find_config(str(given)))
+        for given in configs
+    ]
+    for name, count in Counter(file.name for file in files).items():
         if count > 1:
             raise InputError(f"Two configs called '{name}' would share a folder. Rename one.")
     for given, file in zip(configs, files, strict=True):
-        if file.path != Path(given):
-            notify(f"Using the bundled config {file.path.name}.")
+        if not isinstance(given, Mapping) and file.paths[0] != Path(given):
+            notify(f"Using the bundled config {file.paths[0].name}.")
     plans = [plan_config(file, datasets, methods) for file in files]
     for reason in dict.fromkeys(reason for plan in plans for reason in plan.absent.values()):
         notify(f"Warning: {reason} Its row will be absent.")
-    yield from _run_plans(plans, out, jobs, force, scheduler)
+    return plans
 
 
 def plan_config(
     file: ConfigFile, datasets: Sequence[str] = (), methods: Sequence[str] = ()
 ) -> "Plan":
     from alcs_cdtm.experiments.config.loading import narrowed, validated
+    from alcs_cdtm.experiments.execution.own_modules import make_importable
     from alcs_cdtm.experiments.execution.plan import make_plan
     from alcs_cdtm.papers.hooks import CLASSES_TO_COVER
 
     config = validated(file)
+    make_importable(config, [*(path.parent.resolve() for path in file.paths), Path.cwd()])
     try:
         _kinds().check(config)
     except InputError as error:
-        raise InputError(f"{file.path}: {error}") from error
-    return make_plan(file.paths, narrowed(config, datasets, methods), CLASSES_TO_COVER)
+        raise InputError(f"{file.where}: {error}") from error
+    return make_plan(file, narrowed(config, datasets, methods), CLASSES_TO_COVER)
 
 
 def _kinds() -> "Kinds":
@@ -73,15 +107,34 @@ def _kinds() -> "Kinds":
     return GENERAL_KINDS | PAPER_KINDS
 
 
-def _run_plans(
-    plans: list["Plan"], out: Path | None, jobs: int, force: bool, scheduler: str | None
+def preview_plans(plans: list["Plan"], *, out: Path | None, force: bool) -> Iterator["Grid"]:
+    """Yield what each plan has stored and would compute. Nothing is written."""
+    from alcs_cdtm.experiments.execution.store import stored_keys
+    from alcs_cdtm.reporting.preview import preview_grid
+
+    stored = set() if force else stored_keys((out or _DEFAULT_OUT) / _STORE)
+    for plan in plans:
+        yield preview_grid(plan, stored)
+        stored |= {cell.key for _, cell in plan.cells}
+
+
+def run_plans(
+    plans: list["Plan"],
+    *,
+    out: Path | None,
+    jobs: int,
+    force: bool = False,
+    scheduler: str | None = None,
 ) -> Iterator["Report"]:
+    """Yield the report of each plan as it is written."""
     from alcs_cdtm.experiments.execution.runner import Runner
     from alcs_cdtm.experiments.execution.store import open_store
     from alcs_cdtm.experiments.execution.workers import start_workers
     from alcs_cdtm.reporting.output_folder import OutputFolder
     from alcs_cdtm.reporting.outputs import write_outputs
 
+    if jobs == 0:
+        raise InputError("`jobs` must be 1 or more, or -1 for all cores.")
     root = out or _DEFAULT_OUT
     inputs = [path for plan in plans for path in plan.files_read]
     folders = [

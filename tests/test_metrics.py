@@ -5,10 +5,13 @@ from sklearn.metrics import (
     average_precision_score,
     balanced_accuracy_score,
     f1_score,
+    matthews_corrcoef,
     recall_score,
+    roc_auc_score,
 )
 
 from alcs_cdtm import metrics
+from alcs_cdtm.metrics import mcc, roc_auc
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -46,3 +49,13 @@ def test_balanced_accuracy_and_average_precision_equal_scikit_learns(seed):
         assert metrics.average_precision(truth == 2, scores) == pytest.approx(
             average_precision_score(truth == 2, scores)
         )
+
+
+@pytest.mark.filterwarnings("ignore:A single label was found")
+@pytest.mark.parametrize("seed", range(30))
+def test_mcc_and_roc_auc_equal_scikit_learns(seed):
+    rng = np.random.default_rng(seed)
+    truth, predicted = (rng.integers(rng.integers(1, 5), size=40) for _ in range(2))
+    assert mcc(truth, predicted) == pytest.approx(matthews_corrcoef(truth, predicted), abs=1e-12)
+    is_positive, scores = np.arange(40) <= seed, rng.integers(6, size=40) / 3
+    assert roc_auc(is_positive, scores) == pytest.approx(roc_auc_score(is_positive, scores))

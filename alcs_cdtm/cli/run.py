@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @names_option("--datasets", "Only these datasets: the config's, or any built-in one.")
 @names_option("--methods", "Only these methods: the config's, or any built-in one.")
 @click.option("--force", is_flag=True, help="Recompute cells that are already stored.")
+@click.option("--dry-run", is_flag=True, help="List what is stored and what would be computed.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 def run(
     configs: tuple[str, ...],
@@ -31,6 +32,7 @@ def run(
     datasets: list[str],
     methods: list[str],
     force: bool,
+    dry_run: bool,
     scheduler: str | None,
 ) -> None:
     """Run experiments and write their tables, figures and report.
@@ -39,20 +41,16 @@ def run(
     so a second run computes only what is new or changed. A config can import code: trust it as
     you would a script.
     """
-    from alcs_cdtm.study import run_configs
+    from alcs_cdtm.study import plan_configs, preview_plans, run_plans
 
-    reports = run_configs(
-        configs,
-        out=out,
-        jobs=jobs,
-        datasets=datasets,
-        methods=methods,
-        force=force,
-        scheduler=scheduler,
-        notify=_remark,
-    )
+    plans = plan_configs(configs, datasets=datasets, methods=methods, notify=_remark)
+    if dry_run:
+        from alcs_cdtm.reporting.grid import terminal
+
+        click.echo("\n\n".join(map(terminal, preview_plans(plans, out=out, force=force))))
+        return
     any_failed = False
-    for report in reports:
+    for report in run_plans(plans, out=out, jobs=jobs, force=force, scheduler=scheduler):
         _show(report)
         any_failed |= bool(report.failures)
     if any_failed:
@@ -60,21 +58,14 @@ def run(
 
 
 def _show(report: "Report") -> None:
-    from alcs_cdtm.reporting.grid import terminal, wrapped
-
-    parts = [
-        printable(report.title),
-        *map(terminal, report.grids),
-        "\n".join(wrapped(report.notes)),
-    ]
-    click.echo("\n\n".join(filter(None, parts)) + "\n")
+    click.echo(report.as_text() + "\n")
     for reason, cells in report.failures.items():
         for line in (*(f"Failed: {cell}" for cell in cells), *reason.split("\n")):
             _remark(line)
     done = report.run
     _remark(
         f"{done.plan.name}: {done.n_computed:,} cells computed, "
-        f"{len(done.results) - done.n_computed:,} reused, {len(done.failures):,} failed. "
+        f"{done.n_reused:,} reused, {len(done.failures):,} failed. "
         f"Report: {report.page}"
     )
 

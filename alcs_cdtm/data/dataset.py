@@ -36,6 +36,7 @@ class Dataset:
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
     schema: Schema | None = None
+    groups: np.ndarray | None = None  # a number for each row; equal ones belong together
 
     @property
     def digest(self) -> str:
@@ -47,7 +48,7 @@ class Dataset:
 
 
 def read_dataset(
-    path: str | Path,
+    path: str | Path | Table,
     *,
     name: str,
     label: str | None = None,
@@ -60,6 +61,7 @@ def read_dataset(
     image: Iterable[str] | str = (),
     encoder: str | None = None,
     embeddings: str | Path | None = None,
+    groups: str | None = None,
 ) -> Dataset:
     """Read a labelled file without changing, filling in or dropping anything.
 
@@ -89,23 +91,28 @@ def read_dataset(
         `tfidf`, a model on the Hugging Face hub, or a folder that holds one.
     embeddings : str or Path, optional
         A file with a vector of your own for each row.
+    groups : str, optional
+        A column, such as the patient, whose equal cells mark rows that no fold may part.
     """
-    ignore = list(ignore)
-    expected = [*ignore, label] if label else ignore
-    table = read_table(path, Reading(header, encoding, sheet), expected=expected)
-    table = with_vectors(table, embeddings)
-    label = table.column(label or table.label or list(table)[-1])
+    ignore = [*ignore, *filter(None, [groups])]
+    if not isinstance(table := path, Table):
+        expected = [*ignore, label] if label else ignore
+        table = read_table(table, Reading(header, encoding, sheet), expected=expected)
+    table, groups = with_vectors(table, embeddings), groups and table.column(groups)
+    last = next((column for column in reversed(list(table)) if column != groups), "")
+    label = table.column(label or table.label or last)
     left_out = {label, *map(table.column, ignore)}
     names = [column for column in table if column not in left_out]
     if not names and embeddings is None:
         raise InputError(f"{table.source} has no feature column beside the label '{label}'.")
     y, classes, notes = read_labels(table, label)
     declared, schema = declared_kinds(table, text=text, image=image), None
+    is_kept = y != NO_LABEL
     if prepare or declared or encoder or embeddings or table.kinds:
         choice = EncoderChoice(encoder)
         schema = Schema.learn(table, ignore=left_out, declared=declared, choice=choice)
         X = schema.read(table)
-        is_kept = (y != NO_LABEL) & ~schema.unusable(X)
+        is_kept &= ~schema.unusable(X)
         X, y, names = X[is_kept], y[is_kept], schema.names
         notes = [*notes, *schema.faults(table.source)]
     else:
@@ -115,7 +122,17 @@ def read_dataset(
             _values_as_they_are(table, label)
     for warning in (*notes, *twin_warnings(classes, f"correct them in {table.source}")):
         logging.getLogger(__name__).warning(printable(warning))
-    return Dataset(name, np.ascontiguousarray(X), y.astype(np.int64), classes, tuple(names), schema)
+    X, y = np.ascontiguousarray(X), y.astype(np.int64)
+    group_numbers = _group_numbers(table, groups, is_kept) if groups else None
+    return Dataset(name, X, y, classes, tuple(names), schema, group_numbers)
+
+
+def _group_numbers(table: Table, column: str, is_kept: np.ndarray) -> np.ndarray:
+    codes = read_labels(table, column).codes
+    if (is_blank := is_kept & (codes == NO_LABEL)).any():
+        where = table.locate(column, int(is_blank.argmax()))
+        raise InputError(f"{where}: the group is missing. Give the row one, if only of its own.")
+    return np.unique(codes[is_kept], return_inverse=True)[1]
 
 
 def _values_as_they_are(table: Table, column: str) -> np.ndarray:

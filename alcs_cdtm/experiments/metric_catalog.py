@@ -25,6 +25,8 @@ METRICS = {
     "alc_f1_macro": Metric("Area under the macro F1 curve"),
     "g_mean": Metric("G-mean", decimals=4),
     "average_precision": Metric("Average precision", decimals=4),
+    "mcc": Metric("Matthews correlation", decimals=4),
+    "roc_auc": Metric("Area under the ROC curve", decimals=4),
     "seconds": _time("Seconds in the method itself"),
     "base_seconds": _time("Seconds to fit and score the base learner"),
     "total_seconds": _time("Seconds per fold, base learner included"),

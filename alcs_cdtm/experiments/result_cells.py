@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from alcs_cdtm.data.schema import Schema
+from alcs_cdtm.experiments.predictions import Predictions
+from alcs_cdtm.folds import Split
 
 
 def digest(*parts: Any) -> str:
@@ -34,7 +37,7 @@ class Cell:
     setting: str  # the `learner` column of the output
     curve: str  # the same without the budget, which is a curve's axis
     options: dict[str, Any]  # the budget, and the protocol's options that depend on the dataset
-    metrics: tuple[str, ...]
+    metrics: tuple[str, ...]  # to be reported; they are no part of the key
 
     def __str__(self) -> str:
         setting = f", {self.setting}" if self.setting else ""
@@ -50,6 +53,13 @@ class Result:
     curves: dict[str, list[tuple[int, float]]] = field(default_factory=dict)  # labels, value
     notes: list[str] = field(default_factory=list)
     queries: int | None = None  # how many were made, where MNIC was not reached
+    details: list[tuple[int, str, float | str]] = field(default_factory=list)  # fold, name, value
+    has_predictions: bool = False  # which are stored beside it, for metrics to be computed from
+
+
+class Measured(NamedTuple):
+    result: Result
+    predictions: Sequence[Predictions] = ()
 
 
 @dataclass
@@ -59,14 +69,11 @@ class Workspace:
     X: np.ndarray
     y: np.ndarray
     schema: Schema | None = None  # the kinds of the columns, if they are to be prepared
-    n_test_rows: int = 0  # how many of the last rows are a fixed test set
+    splits: Sequence[Split] = ()  # those that came with the data, if any
+    groups: np.ndarray | None = None  # rows with the same number stay in one fold
     picks: dict[str, Any] = field(default_factory=dict)  # kept in the store as well
     fits: dict[Any, Any] = field(default_factory=dict)
 
     @property
     def n_classes(self) -> int:
         return int(self.y.max()) + 1
-
-    @property
-    def class_sizes(self) -> np.ndarray:
-        return np.bincount(self.y)

@@ -11,7 +11,6 @@ from alcs_cdtm.reporting.findings import Finding
 from alcs_cdtm.reporting.pairs import Pair, PairedScores
 from alcs_cdtm.reporting.result_frames import CELL, Scores
 
-_TIME_PARTS = ["base_seconds", "total_seconds"]
 _PAIRS_HEADER = [
     *["learner", "metric", "dataset", "method", "other", "test", "n", "wins", "ties", "losses"],
     *["difference", "low", "high", "rank_biserial", "statistic", "p_value", "holm_p"],
@@ -22,9 +21,14 @@ _EFFECTS_HEADER = [*_PAIRS_HEADER, "rope", "p_better", "p_equivalent", "p_worse"
 def csv_files(scores: Scores, findings: list[Finding]) -> dict[str, bytes]:
     values, summary = scores.values, scores.summary
     frames = {
-        "scores.csv": values[~values["metric"].isin(_TIME_PARTS)],
-        "summary.csv": summary[~summary["metric"].isin(_TIME_PARTS)],
+        "scores.csv": scores.without_time_parts(values),
+        "summary.csv": scores.without_time_parts(summary),
     }
+    if len(details := scores.details):
+        shown = [
+            guard(value) if isinstance(value, str) else str(value) for value in details["value"]
+        ]
+        frames["details.csv"] = details.assign(value=shown)
     if len(scores.curves):
         frames["curves.csv"] = scores.curves[[*CELL, "labels", "value"]]
         frames["curve_spreads.csv"] = scores.curves[[*CELL, "labels", "std", "n"]]
@@ -35,8 +39,12 @@ def csv_files(scores: Scores, findings: list[Finding]) -> dict[str, bytes]:
     return {name: _csv(frame) for name, frame in frames.items()} | statistics_files(findings)
 
 
+def tests_frame(findings: list[Finding]) -> pd.DataFrame:
+    rows = [row for f in findings if f.paired for row in f.paired.csv_rows(f.learner, f.metric)]
+    return pd.DataFrame(rows, columns=TESTS_HEADER)
+
+
 def statistics_files(findings: list[Finding]) -> dict[str, bytes]:
-    tests: list[tuple[Any, ...]] = []
     effects: list[tuple[Any, ...]] = []
     pairs = []
     for finding in findings:
@@ -47,10 +55,9 @@ def statistics_files(findings: list[Finding]) -> dict[str, bytes]:
             effects += _effect_rows((*names, dataset), folds)
         if paired := finding.paired:
             dataset = "" if finding.comparison else finding.means.index[0]
-            tests += paired.csv_rows(*names)
             pairs += [(*names, dataset, *_pair_row(pair, paired)) for pair in paired.all_pairs]
     return {
-        "tests.csv": _csv(pd.DataFrame(tests, columns=TESTS_HEADER)),
+        "tests.csv": _csv(tests_frame(findings)),
         "pairs.csv": _csv(pd.DataFrame(pairs, columns=_PAIRS_HEADER)),
         "effects.csv": _csv(pd.DataFrame(effects, columns=_EFFECTS_HEADER)),
     }
@@ -75,6 +82,6 @@ def _csv(frame: pd.DataFrame) -> bytes:
     """Return CSV in which a spreadsheet will run no name as a formula."""
     guarded = {
         column: frame[column].map({name: guard(name) for name in frame[column].unique()})
-        for column in frame.columns.intersection([*CELL, "other"])
+        for column in frame.columns.intersection([*CELL, "other", "name"])
     }
     return frame.assign(**guarded).to_csv(index=False, lineterminator="\n").encode()

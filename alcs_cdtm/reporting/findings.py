@@ -109,6 +109,12 @@ def find_all(plan: "Plan", scores: Scores) -> list[Finding]:
     recorded = dict.fromkeys(
         (cell.setting, metric) for _, cell in plan.cells for metric in cell.metrics
     )
+    recorded |= dict.fromkeys(
+        (cell.curve, name)
+        for name in plan.config.targets
+        for _, cell in plan.cells
+        if "budget" in cell.options
+    )
     return [
         find(plan, scores, learner, metric)
         for learner, metric in recorded

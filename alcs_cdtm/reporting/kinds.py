@@ -18,6 +18,7 @@ class Kind:
     path: str
     # Says why this cannot show a config, if so.
     objection: Callable[[Config], str | None] = lambda config: None
+    has_own_tests: bool = False  # so that the general ones, table by table, would only bury it
 
     def make(self, results: Results) -> list[Any]:
         return list(pkgutil.resolve_name(self.path)(results))
@@ -57,8 +58,13 @@ class Kinds:
                 try:
                     config.metric(metric)
                 except (KeyError, ValueError) as error:
-                    hint = suggestion(metric, METRICS)
+                    hint = suggestion(metric, [*config.scorers, *METRICS])
                     raise InputError(f"{key}: There is no metric '{metric}'. {hint}") from error
+
+
+def _needs_two_swept(config: Config) -> str | None:
+    has_grid = any(len(method.sweep) == 2 for method in config.methods)
+    return None if has_grid else "needs a method that sweeps two parameters"
 
 
 GENERAL_KINDS = Kinds(
@@ -77,6 +83,9 @@ GENERAL_KINDS = Kinds(
             "alcs_cdtm.reporting.figures.critical_difference:rank_diagrams"
         ),
         "differences": Kind("alcs_cdtm.reporting.figures.differences:difference_figures"),
+        "heat_map": Kind(
+            "alcs_cdtm.reporting.figures.heat_maps:heat_map_figures", _needs_two_swept
+        ),
         "sweep": Kind("alcs_cdtm.reporting.figures.sweeps:sweep_figures"),
     },
 )

@@ -1,6 +1,7 @@
 """Everything that a run writes into its output folder."""
 
 import platform
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
@@ -17,12 +18,13 @@ from alcs_cdtm.reporting.csv_files import csv_files
 from alcs_cdtm.reporting.documents import documents
 from alcs_cdtm.reporting.findings import Results, find_all
 from alcs_cdtm.reporting.gallery import Gallery
-from alcs_cdtm.reporting.grid import Grid, markdown_page
+from alcs_cdtm.reporting.grid import Grid, markdown_page, terminal, wrapped
 from alcs_cdtm.reporting.html_page import html_page
 from alcs_cdtm.reporting.kinds import Kinds
 from alcs_cdtm.reporting.output_folder import REPORT, OutputFolder
 from alcs_cdtm.reporting.result_frames import collect
 from alcs_cdtm.reporting.run_context import RunContext
+from alcs_cdtm.wording import printable
 
 _TESTS = ("tests", "effects", "pairs")
 _PACKAGES = (
@@ -41,10 +43,15 @@ class Report:
     """A run that has been written, and what of it is worth a place in the terminal."""
 
     run: Run
+    results: Results
     page: Path
     title: str
     grids: list[Grid]
     notes: list[str]  # they end with the results in words, each set apart by an empty note
+
+    def as_text(self) -> str:
+        parts = [printable(self.title), *map(terminal, self.grids), "\n".join(wrapped(self.notes))]
+        return "\n\n".join(filter(None, parts))
 
     @property
     def failures(self) -> dict[str, list[str]]:
@@ -61,9 +68,10 @@ def write_outputs(run: Run, folder: OutputFolder, kinds: Kinds) -> Report:
     results = Results(plan, scores, find_all(plan, scores), Gallery(folder.path))
     main = [grid for name in config.tables for grid in kinds.tables[name].make(results)]
     # The tests are always written, though only shown if they are asked for.
-    unasked = [name for name in _TESTS if config.tables and name not in config.tables]
+    is_tested = not all(kinds.tables[name].has_own_tests for name in config.tables)
+    unasked = [name for name in _TESTS if is_tested and name not in config.tables]
     tests = [grid for name in unasked for grid in kinds.tables[name].make(results)]
-    words = conclusions(results.findings) if config.tables else []
+    words = conclusions(results.findings) if is_tested else []
     beside = kinds.published[config.published].make(results) if config.published else []
     pictures = [each for name in config.figures for each in kinds.figures[name].make(results)]
     title, notes, manifest = config.title or plan.name, _notes(plan), _manifest(plan)
@@ -88,7 +96,7 @@ def write_outputs(run: Run, folder: OutputFolder, kinds: Kinds) -> Report:
     closing += _unused_captions(config.layout.captions, [each.name for each in (*grids, *pictures)])
     for paragraph in words:
         closing += ["", paragraph] if closing else [paragraph]
-    return Report(run, folder.path / REPORT, title, main, closing)
+    return Report(run, results, folder.path / REPORT, title, main, closing)
 
 
 def _context(results: Results, notes: list[str]) -> RunContext:
@@ -107,14 +115,19 @@ def _unused_captions(captions: dict[str, str], names: list[str]) -> list[str]:
 
 def _notes(plan: Plan) -> list[str]:
     """Return what must be said wherever the results appear."""
-    notes = list(plan.config.notes)
+    notes, by_settings = list(plan.config.notes), defaultdict(list)
     for method in plan.methods:
         settings = [
             f"{name} " + " ".join(f"{key}={value}" for key, value in params.items())
             for name, params in method.per_dataset.items()
             if name in plan.inputs
         ]
-        notes += [f"{method.name} was set per dataset: {'; '.join(settings)}."] * bool(settings)
+        by_settings["; ".join(settings)].append(method.name)
+    for text, names in by_settings.items():
+        verb = "were" if names[1:] else "was"
+        notes += [f"{', '.join(names)} {verb} set per dataset: {text}."] * bool(text)
+    if plan.config.pooled:
+        notes.append("Each repeat's test folds are pooled, and scored as one.")
     return notes + [f"Absent: {reason}" for reason in plan.absent.values()]
 
 
@@ -135,7 +148,9 @@ def _config_text(plan: Plan) -> str:
     """Return the config as it ran: inherited keys, defaults and command-line choices included."""
     options: dict[str, Any] = {"mode": "json", "by_alias": True}
     content = plan.config.model_dump(
-        exclude={"extends", "protocol", "protocols", "notes"}, exclude_defaults=True, **options
+        exclude={"extends", "protocol", "protocols", "seeds", "notes"},
+        exclude_defaults=True,
+        **options,
     )
     protocols = [
         each.model_dump(exclude_none=True, **options) for each in plan.config.all_protocols

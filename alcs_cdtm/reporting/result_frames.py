@@ -1,15 +1,19 @@
 """A run's results as data frames, in the config's order whatever order they were computed in."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import pandas as pd
+
+from alcs_cdtm.reporting.labels_needed import labels_needed
 
 if TYPE_CHECKING:
     from alcs_cdtm.experiments.execution.runner import Run
 
 CELL = ["dataset", "learner", "method", "metric"]
+_DETAILS = [*CELL[:3], "repeat", "fold", "name", "value"]
+_TIME_PARTS = ["base_seconds", "total_seconds"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,11 @@ class Scores:
     queries: dict[tuple[str, str, str], int]  # how many were made where MNIC was not reached
     failed: set[tuple[str, str, str]]
     notes: dict[str, list[str]]  # by learner
+    details: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=_DETAILS))
+
+    @staticmethod
+    def without_time_parts(frame: pd.DataFrame) -> pd.DataFrame:
+        return frame[~frame["metric"].isin(_TIME_PARTS)].reset_index(drop=True)
 
     def table(self, learner: str, metric: str, column: str = "mean") -> pd.DataFrame:
         """Return one column of the summary as a datasets-by-methods table."""
@@ -31,30 +40,43 @@ class Scores:
 
 
 def collect(run: "Run") -> Scores:
-    values, curves, failed = [], [], set()
+    values, curves, details, failed = [], [], [], set()
     queries: dict[tuple[str, str, str], int] = {}
     notes: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     position = {name: place for place, name in enumerate(run.plan.inputs)}
     for _, cell in sorted(run.plan.cells, key=lambda pair: position[pair[1].dataset]):
         names = (cell.dataset, cell.setting, cell.method.name)
         if (result := run.results.get(cell.key)) is None:
-            failed.add(names)
+            failed |= {names, (cell.dataset, cell.curve, cell.method.name)}
             continue
         values += [(*names, metric, cell.repeat, *rest) for metric, *rest in result.scores]
+        details += [(*names, cell.repeat, *detail) for detail in result.details]
         for metric, points in result.curves.items():
-            curve = (cell.dataset, cell.curve, cell.method.name, metric)
+            curve = (cell.dataset, cell.curve, cell.method.name, metric, cell.repeat)
             curves += [(*curve, *point) for point in points]
         if result.queries is not None:
             queries[names] = min(result.queries, queries.get(names, result.queries))
         for note in result.notes:
             notes[cell.setting, cell.method.name, note][cell.dataset] += 1
+    points = pd.DataFrame(curves, columns=[*CELL, "repeat", "labels", "value"])
+    points, config = points.astype({"value": float}), run.plan.config
+    for name, (metric, target) in config.targets.items():
+        own = _whole(points[points["metric"] == metric], failed)
+        needed = labels_needed(own, target, config.metric(metric).higher_is_better)
+        values += [(*index[:3], name, index[3], 0, count) for index, count in needed.items()]
+        queries |= own.groupby(CELL[:3])["labels"].max().to_dict()
     # Two protocols that share a selection both report its seconds.
     frame = pd.DataFrame(values, columns=[*CELL, "repeat", "fold", "value"])
     frame = frame.drop_duplicates([*CELL, "repeat", "fold"]).astype({"value": float})
-    whole = frame[~pd.MultiIndex.from_frame(frame[CELL[:3]]).isin(failed)] if failed else frame
-    points = pd.DataFrame(curves, columns=[*CELL, "labels", "value"]).astype({"value": float})
     mean_curves = summarise(points, [*CELL, "labels"]).rename(columns={"mean": "value"})
-    return Scores(frame, summarise(whole, CELL), mean_curves, queries, failed, _worded(notes))
+    summary = summarise(_whole(frame, failed), CELL)
+    by_fold = pd.DataFrame(details, columns=_DETAILS, dtype=object).drop_duplicates(_DETAILS[:-1])
+    by_fold = by_fold.astype({"repeat": int, "fold": int})
+    return Scores(frame, summary, mean_curves, queries, failed, _worded(notes), by_fold)
+
+
+def _whole(frame: pd.DataFrame, failed: set[tuple[str, str, str]]) -> pd.DataFrame:
+    return frame[~pd.MultiIndex.from_frame(frame[CELL[:3]]).isin(failed)] if failed else frame
 
 
 def summarise(values: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

@@ -23,9 +23,8 @@ def scores_grids(results: Results) -> Iterator[Grid]:
     for finding in results.findings:
         grid = scores_grid(finding, partial(_no_number, finding, scores), plan.absent)
         if scores.queries and np.isinf(finding.means.to_numpy(float)).any():
-            grid.notes.append(
-                "> n: some run had not found the classes after n labels; it ranks last."
-            )
+            goal = "found the classes" if finding.metric == "mnic" else "reached the score"
+            grid.notes.append(f"> n: some run had not {goal} after n labels; it ranks last.")
         grid.notes += _remarks(finding, plan, scores.table(finding.learner, finding.metric, "n"))
         grid.notes += scores.notes.get(finding.learner, [])
         yield grid

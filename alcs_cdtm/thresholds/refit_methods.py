@@ -4,7 +4,8 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from alcs_cdtm.errors import InputError
@@ -22,6 +23,20 @@ class Refit(BaseEstimator):
     def train(self, estimator: Any, X: Any, y: np.ndarray) -> Any:
         """Return a fitted classifier, leaving `estimator` as it is."""
         raise NotImplementedError
+
+
+class Resampling(Refit):
+    """Fit on what any object with `fit_resample`, as in imbalanced-learn, makes of the rows."""
+
+    def __init__(self, sampler: Any) -> None:
+        self.sampler = sampler
+
+    def train(self, estimator: Any, X: Any, y: np.ndarray) -> Any:
+        return clone(estimator).fit(*clone(self.sampler, safe=False).fit_resample(X, y))
+
+
+def _estimator_has(method: str) -> Any:
+    return available_if(lambda self: hasattr(getattr(self, "estimator_", self.estimator), method))
 
 
 class RefitClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
@@ -42,11 +57,21 @@ class RefitClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         check_is_fitted(self, "estimator_")
         return self.estimator_.predict(X)
 
+    @_estimator_has("decision_function")
+    def decision_function(self, X: Any) -> np.ndarray:
+        return self.estimator_.decision_function(X)
 
-def with_method(estimator: Any, method: Rule | Refit) -> ThresholdMover | RefitClassifier:
-    """Return an unfitted classifier that applies `method` to `estimator`."""
+    @_estimator_has("predict_proba")
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self.estimator_.predict_proba(X)
+
+
+def with_method(estimator: Any, method: Any) -> ThresholdMover | RefitClassifier:
+    """Return an unfitted classifier: a rule, a `Refit` or a resampler applied to `estimator`."""
     if isinstance(method, Rule):
         return ThresholdMover(estimator, rule=method)
+    if hasattr(method, "fit_resample"):
+        method = Resampling(method)
     if not isinstance(method, Refit):
         raise InputError(
             f"{type(method).__name__} is not a threshold method. "

@@ -17,6 +17,8 @@ class Outcome(NamedTuple):
     labels: np.ndarray
     seconds: float
     note: str | None
+    decisions: np.ndarray | None = None  # a rule's, as `decision_function` gives them
+    rule: Rule | None = None  # the fitted copy
 
 
 class SharedFit:
@@ -32,6 +34,7 @@ class SharedFit:
         self._training = Training(estimator, X_train, y_train)
         self._training.scores  # noqa: B018 (computed now, so that no method is charged for it)
         self._X_test, self._test_scores = X_test, read_only(self._training.scorer(X_test))
+        self.model = self._training.scorer.model
         self.base_seconds = perf_counter() - start
 
     def predict(self, method: Rule | Refit) -> Outcome:
@@ -44,5 +47,6 @@ class SharedFit:
         check_size(method, len(training.y), training.X.shape[1] if method.uses_features else 1)
         start = perf_counter()
         rule = fit_rule(method, training)
-        labels = scorer.labels(scorer.orient(moved_scores(rule, self._X_test, self._test_scores)))
-        return Outcome(labels, perf_counter() - start, getattr(rule, "note_", None))
+        decisions = scorer.orient(moved_scores(rule, self._X_test, self._test_scores))
+        labels, note = scorer.labels(decisions), getattr(rule, "note_", None)
+        return Outcome(labels, perf_counter() - start, note, decisions, rule)

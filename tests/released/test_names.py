@@ -50,15 +50,19 @@ ARGUMENTS = {
         "load_dataset": "name",
         "read_dataset": "path name label ignore header encoding sheet prepare",
     },
+    "alcs_cdtm.experiments": {"run": "config out jobs"},
     "alcs_cdtm.prediction": {"Model": ""},
     "alcs_cdtm": {"InputError": ""},
 }
 FILE_FLAGS = "--out --id --ignore --categorical --numeric --seed --header --encoding --sheet"
 FILE_FLAGS += " --accept-changes --positive"
 FLAGS = {
-    "run": "--out --jobs -j --datasets --methods --force --scheduler",
+    "run": "--out --jobs -j --datasets --methods --force --scheduler --dry-run",
     "check": "--strict --configs --datasets",
-    "compare": "--control --lower-is-better --wilcoxon --out --encoding --sheet",
+    "compare": "--control --lower-is-better --wilcoxon --out --encoding --sheet"
+    " --metrics --methods --learner --skip-incomplete --dataset-column --method-column"
+    " --score-column --alpha --rope --post-hoc --decimals --transpose --marks --spread"
+    " --column-width --text-width --text-height",
     "datasets": "--out",
     "methods": "",
     "label": f"--classes --budget --method --label --oracle --batch --batch-size {FILE_FLAGS}"

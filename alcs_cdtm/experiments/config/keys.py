@@ -1,9 +1,10 @@
 """The keys of a config, and the checks between them."""
 
 from collections import Counter
+from functools import cached_property
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, FiniteFloat, field_validator, model_validator
 
 from alcs_cdtm.data.catalog import catalog
 from alcs_cdtm.errors import suggestion
@@ -11,7 +12,9 @@ from alcs_cdtm.experiments.config.presentation import Presentation
 from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
 from alcs_cdtm.experiments.protocols import PROTOCOLS
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec, Name
+from alcs_cdtm.experiments.scorers import Scorer, is_of_predictions, scorer_for
+from alcs_cdtm.experiments.size_limits import MAX_SEEDS
+from alcs_cdtm.experiments.specs import DatasetSpec, MethodSpec, MetricSpec, Name, is_plain
 
 
 def _protocol(content: Any) -> Protocol:
@@ -24,6 +27,7 @@ def _protocol(content: Any) -> Protocol:
     return PROTOCOLS[name].model_validate({**options, "name": name})
 
 
+_WHO_PREDICTS = " Any metric of predictions needs classification, active_learning or thresholding."
 _AnyProtocol = Annotated[Protocol, BeforeValidator(_protocol)]
 
 
@@ -35,17 +39,32 @@ class Config(Presentation):
     notes: list[str] = Field(default_factory=list)
     protocol: _AnyProtocol | None = None
     protocols: list[_AnyProtocol] = Field(default_factory=list)
+    seeds: Annotated[int, Field(gt=0, le=MAX_SEEDS)] = 1
     datasets: list[DatasetSpec] = Field(default_factory=list)
     methods: list[MethodSpec] = Field(default_factory=list)
     control: str | None = None
-    metrics: list[str] | None = None
+    metrics: list[MetricSpec] | None = None
+    pooled: bool = False
+    reach: dict[Name, FiniteFloat | Name] = Field(default_factory=dict)  # a score, or a method
     tables: list[Name] = Field(default=["scores"])
     figures: list[Name] = Field(default=["curves", "critical_difference"])
     published: Name | None = None
 
-    @property
+    @cached_property
     def all_protocols(self) -> list[Protocol]:
-        return [self.protocol] if self.protocol else self.protocols
+        """Each protocol under each of the seeds, which count on from its own."""
+        return [
+            each.model_copy(update={"seed": (each.seed + step) % 2**32})
+            for each in ([self.protocol] if self.protocol else self.protocols)
+            for step in range(self.seeds)
+        ]
+
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _accept_objects_by_name(cls, methods: Any) -> Any:
+        if isinstance(methods, dict) and not any(map(is_plain, methods.values())):
+            return [{"name": name, "class": method} for name, method in methods.items()]
+        return methods
 
     @field_validator("methods")
     @classmethod
@@ -64,13 +83,8 @@ class Config(Presentation):
             for name, count in Counter(spec.name.casefold() for spec in specs).items():
                 if count > 1:
                     raise ValueError(f"'{name}' is listed twice under '{key}'; rename one.")
-        measured = [
-            name for each in self.all_protocols for name in (*each.metrics, *each.optional_metrics)
-        ]
-        for metric in self.metrics or []:
-            if metric not in measured:
-                raise ValueError(f"The protocol has no '{metric}'. {suggestion(metric, measured)}")
-        own = {spec.name.casefold(): spec.name for spec in self.datasets if spec.path}
+        self._check_metrics()
+        own = {spec.name.casefold(): spec.name for spec in self.datasets if spec.is_own}
         known = list(({name: name for name in catalog()} | own).values())
         mentioned = [name for method in self.methods for name in method.per_dataset]
         for protocol in self.all_protocols:
@@ -80,8 +94,63 @@ class Config(Presentation):
                 raise ValueError(f"No dataset is called '{name}'. {suggestion(name, known)}")
         return self
 
+    def _check_metrics(self) -> None:
+        own = [name for each in self.all_protocols for name in each.metrics]
+        keeps_predictions = any(each.keeps_predictions for each in self.all_protocols)
+        for spec in self.metrics or []:
+            if spec.function and spec.name in METRICS:
+                raise ValueError(f"'{spec.name}' is a built-in metric. Give yours another name.")
+            if any(other.name == spec.name and other != spec for other in self.metrics or []):
+                raise ValueError(f"'{spec.name}' is listed twice under 'metrics'; rename one.")
+            if spec.name not in own and not (keeps_predictions and is_of_predictions(spec.name)):
+                raise ValueError(
+                    f"The protocol has no '{spec.name}'. {suggestion(spec.name, own)}"
+                    + _WHO_PREDICTS * (not keeps_predictions)
+                )
+        named = [*own, *(spec.name for spec in self.metrics or [])]
+        methods = [variant.name.casefold() for spec in self.methods for variant in spec.variants()]
+        for metric, target in self.reach.items():
+            if all(each.name != "active_learning" for each in self.all_protocols):
+                raise ValueError("'reach' counts labels, so it needs the protocol active_learning.")
+            if metric not in named or not is_of_predictions(metric):
+                raise ValueError(f"reach: '{metric}' is no score under 'metrics'. List it there.")
+            if isinstance(target, str) and target.casefold() not in methods:
+                raise ValueError(f"reach: '{target}' is neither a number nor one of the methods.")
+        if self.pooled and not keeps_predictions:
+            raise ValueError(f"The protocol has no predictions for 'pooled'.{_WHO_PREDICTS}")
+
+    @cached_property
+    def scorers(self) -> dict[str, Scorer]:
+        """The metrics that come from predictions. The first use imports the user's own."""
+        own = [MetricSpec(name=name) for each in self.all_protocols for name in each.metrics]
+        specs = [*own, *(self.metrics or [])]
+        return {spec.name: scorer_for(spec) for spec in specs if is_of_predictions(spec.name)}
+
+    @property
+    def targets(self) -> dict[str, tuple[str, float | str]]:
+        """Each metric under `reach` with its target, by the name of the labels that it takes."""
+        spelt = {
+            each.name.casefold(): each.name for spec in self.methods for each in spec.variants()
+        }
+        return {
+            f"labels_to_{metric}": (metric, spelt.get(str(target).casefold(), target))
+            for metric, target in self.reach.items()
+        }
+
     def metric(self, name: str) -> Metric:
-        return METRICS[name]
+        if self.reach and name in self.targets:
+            metric, target = self.targets[name]
+            goal = (
+                f"the last {metric} of {target}"
+                if isinstance(target, str)
+                else f"{metric} {target:g}"
+            )
+            return Metric(f"Labels needed to reach {goal}", decimals=1, higher_is_better=False)
+        return self.scorers[name].about if name in self.scorers else METRICS[name]
 
     def shows(self, metric: str) -> bool:
-        return metric in self.metrics if self.metrics else not METRICS[metric].is_time
+        if self.reach and metric in self.targets:
+            return True
+        if self.metrics:
+            return any(spec.name == metric for spec in self.metrics)
+        return not METRICS[metric].is_time

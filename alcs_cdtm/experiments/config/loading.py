@@ -27,7 +27,7 @@ def validated(file: ConfigFile) -> Config:
         config = Config.model_validate(file.content)
     except ValidationError as error:
         problems = "\n".join(_explain(problem) for problem in error.errors())
-        raise InputError(f"{file.path}: {problems}") from error
+        raise InputError(f"{file.where}: {problems}") from error
     named = [_with_builtin_spelling(spec) for spec in config.methods]
     shown = [variant for spec in named for variant in spec.variants()]
     control = _pick(shown, [config.control], {}, MethodSpec)[0].name if config.control else None
@@ -67,7 +67,7 @@ def _explain(problem: Any) -> str:
 
 
 def _with_builtin_spelling(spec: MethodSpec) -> MethodSpec:
-    if spec.source or ":" in spec.name:
+    if spec.source or spec.steps or ":" in spec.name:
         return spec
     return spec.model_copy(update={"name": canonical_name(spec.name, _METHODS)})
 

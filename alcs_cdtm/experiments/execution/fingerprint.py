@@ -26,6 +26,21 @@ _INERT_LIBRARIES = {"pydantic", "threadpoolctl", "tqdm"}
 # These import a module that a string names.
 _IMPORTERS = {"import_module", "resolve_name", "__import__"}
 _MODULE_NAME = re.compile(r"\w+(\.\w+)*")
+# The users' own source files as they were when they were hashed, by module.
+own_sources: dict[str, tuple[Path, bytes]] = {}
+
+
+def forget_edited_modules() -> None:
+    """In a notebook, files change between runs. Import and hash them anew if any has."""
+    if all(path.is_file() and path.read_bytes() == then for path, then in own_sources.values()):
+        return
+    for name, (path, _) in own_sources.items():
+        sys.modules.pop(name, None)
+        # Python would trust this file after an edit of the same length in the same second.
+        Path(importlib.util.cache_from_source(str(path))).unlink(missing_ok=True)
+    own_sources.clear()
+    for cached in (fingerprint, is_library, _parse):
+        cached.cache_clear()
 
 
 @cache
@@ -92,7 +107,9 @@ def _parse(name: str) -> tuple[str, list[str]]:
         return "", []
     if path.suffix != ".py":
         return hashlib.sha256(path.read_bytes()).hexdigest(), []
-    tree = ast.parse(path.read_bytes())
+    tree = ast.parse(source := path.read_bytes())
+    if (top := name.partition(".")[0]) != "alcs_cdtm" and not is_library(top):
+        own_sources[name] = path, source
     package = name if path.name == "__init__.py" else name.rpartition(".")[0]
     imported: list[str] = []
     for node in ast.walk(tree):

@@ -1,15 +1,20 @@
 """Loading a config's datasets."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import joblib
 import numpy as np
+import pandas as pd
 
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset
 from alcs_cdtm.data.formats.file import Reading
+from alcs_cdtm.data.in_memory import InMemory
 from alcs_cdtm.data.labels import NO_LABEL, read_labels
 from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.data.schema import Schema
@@ -17,16 +22,19 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.result_cells import Workspace, digest
 from alcs_cdtm.experiments.specs import DatasetSpec
+from alcs_cdtm.folds import Split
 from alcs_cdtm.wording import listed
+
+_LABEL_COLUMN = "the labels"
 
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    """A dataset as a config names it. The rows of its `test` file, if any, come last."""
+    """A dataset as a config names it, with the `splits` of its test file or its partitions."""
 
     dataset: Dataset
-    is_builtin: bool
-    n_test_rows: int = 0
+    is_builtin: bool = False
+    splits: Sequence[Split] = ()
 
     @property
     def name(self) -> str:
@@ -34,18 +42,30 @@ class Input:
 
     @cached_property
     def digest(self) -> str:
-        schema = self.dataset.schema
-        return digest(self.dataset.digest, self.n_test_rows, schema and schema.model_dump())
+        data, rows = self.dataset, joblib.hash([self.splits, self.dataset.groups])
+        return digest(data.digest, rows, data.schema and data.schema.model_dump())
 
     def workspace(self) -> Workspace:
-        return Workspace(self.dataset.X, self.dataset.y, self.dataset.schema, self.n_test_rows)
+        data = self.dataset
+        return Workspace(data.X, data.y, data.schema, self.splits, data.groups)
 
     def suit(self, protocol: Protocol) -> Protocol:
         """Return the protocol as it applies to this dataset."""
-        changes: dict[str, Any] = {"folds": None} if self.n_test_rows else {}
+        changes: dict[str, Any] = {}
+        if self.splits:
+            changes["folds"] = len(self.splits) if len(self.splits) > 1 else None
+            if protocol.folds and "repeats" not in protocol.model_fields_set:
+                changes["repeats"] = 1  # the default is there to draw other folds
         if self.dataset.schema and "scale" not in protocol.model_fields_set:
             changes["scale"] = "standard"  # as the commands prepare a table
         return protocol.model_copy(update=changes)
+
+    def may_lack_a_class(self, protocol: Protocol) -> bool:
+        """Tell whether some fold's training or test rows might."""
+        is_stratified = not self.splits and self.dataset.groups is None
+        is_sampled = bool(protocol.max_rows or protocol.max_test_rows)
+        is_too_rare = bool(np.bincount(self.dataset.y).min() < (protocol.folds or 0))
+        return is_sampled or is_too_rare or not is_stratified
 
 
 def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, Input], dict[str, str]]:
@@ -64,19 +84,72 @@ def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, Input], dict[str, s
 
 
 def _load(spec: DatasetSpec) -> Input:
-    if spec.path is None:
+    if not spec.is_own:
         return Input(load_dataset(spec.name), is_builtin=True)
-    options = spec.file_options
-    test_path = options.pop("test", None)
-    train = read_dataset(spec.path, name=spec.name, **options)
-    if test_path is None:
-        return Input(train, is_builtin=False)
+    if spec.partitions:
+        return _partitioned(spec)
+    train = _given_data(spec, spec.data.value) if spec.data else _read(spec, spec.path)
+    if spec.test is None:
+        return Input(train)
+    test = _read_like(train, spec, spec.test)
+    if unknown := [label for label in test.classes if label not in train.classes]:
+        raise InputError(
+            f"{spec.test} has classes that the training file lacks: {listed(unknown)}."
+        )
+    both, rows = _stacked([train, test])
+    return Input(both, splits=[(rows[0], rows[1])])
+
+
+def _read(spec: DatasetSpec, source: Any) -> Dataset:
+    return read_dataset(source, name=spec.name, **spec.file_options)
+
+
+def _given_data(spec: DatasetSpec, data: Any) -> Dataset:
+    if isinstance(data, Dataset):
+        if spec.file_options:
+            raise InputError(
+                f"A Dataset is read already, so it takes no '{min(spec.file_options)}'."
+            )
+        return replace(data, name=spec.name)
+    source = f"The dataset '{spec.name}'"
+    if isinstance(data, tuple) and len(data) == 2:
+        columns, labels = InMemory(data[0], source).table, np.asarray(data[1])
+        if labels.shape != (len(columns),):
+            raise InputError(f"{source} has {len(columns):,} rows, and labels of {labels.shape}.")
+        data = pd.DataFrame(data[0])
+        data.insert(data.shape[1], _LABEL_COLUMN, labels, allow_duplicates=True)
+    elif not isinstance(data, pd.DataFrame):
+        raise InputError(f"{source} must be a DataFrame, a tuple (X, y) or a Dataset.")
+    return _read(spec, InMemory(data, source).table)
+
+
+def _partitioned(spec: DatasetSpec) -> Input:
+    """Each pair of files holds the same rows, parted in another way. Keep each row once."""
+    first_path, *paths = [path for pair in spec.partitions for path in pair]
+    first = _read(spec, first_path)
+    stack, rows = _stacked([first, *(_read_like(first, spec, path) for path in paths)])
+    places: dict[tuple[bytes, int, int], int] = {}
+    place_of = np.empty(len(stack.y), dtype=int)
+    pairs = list(zip(rows[::2], rows[1::2], strict=True))
+    for train, test in pairs:
+        copies: Counter[tuple[bytes, int]] = Counter()
+        for row in (*train, *test):
+            copies[content := (stack.X[row].tobytes(), stack.y[row])] += 1
+            place_of[row] = places.setdefault((*content, copies[content]), len(places))
+    kept = np.unique(place_of, return_index=True)[1]
+    splits = [(place_of[train], place_of[test]) for train, test in pairs]
+    return Input(replace(stack, X=stack.X[kept], y=stack.y[kept]), splits=splits)
+
+
+def _read_like(train: Dataset, spec: DatasetSpec, path: Path) -> Dataset:
+    """Read a further file of a dataset, matching its columns by name."""
     if train.schema:
-        X, y, classes = _read_with_schema(test_path, spec, train.schema)
-        test = replace(train, X=X, y=y, classes=classes)
-    else:
-        test = read_dataset(test_path, name=spec.name, **options)
-    return Input(_joined(train, test, test_path), is_builtin=False, n_test_rows=len(test.y))
+        X, y, classes = _read_with_schema(path, spec, train.schema)
+        return replace(train, X=X, y=y, classes=classes)
+    test = _read(spec, path)
+    if missing := [name for name in train.feature_names if name not in test.feature_names]:
+        raise InputError(f"{path} lacks columns of the training file: {listed(missing)}.")
+    return replace(test, X=test.X[:, list(map(test.feature_names.index, train.feature_names))])
 
 
 def _read_with_schema(
@@ -97,15 +170,9 @@ def _read_with_schema(
     return values[is_labelled], y[is_labelled], classes
 
 
-def _joined(train: Dataset, test: Dataset, test_path: Path) -> Dataset:
-    """Append the test rows, matching columns and classes by name."""
-    if missing := [name for name in train.feature_names if name not in test.feature_names]:
-        raise InputError(f"{test_path} lacks columns of the training file: {listed(missing)}.")
-    if unknown := [label for label in test.classes if label not in train.classes]:
-        raise InputError(
-            f"{test_path} has classes that the training file lacks: {listed(unknown)}."
-        )
-    columns = [test.feature_names.index(name) for name in train.feature_names]
-    codes = np.array([train.classes.index(label) for label in test.classes])
-    X, y = np.vstack([train.X, test.X[:, columns]]), np.append(train.y, codes[test.y])
-    return replace(train, X=X, y=y)
+def _stacked(parts: list[Dataset]) -> tuple[Dataset, list[np.ndarray]]:
+    """Return all parts as one dataset, matching classes by name, and each part's rows in it."""
+    classes = tuple(dict.fromkeys(label for part in parts for label in part.classes))
+    y = np.concatenate([np.array(list(map(classes.index, part.classes)))[part.y] for part in parts])
+    whole = replace(parts[0], X=np.vstack([part.X for part in parts]), y=y, classes=classes)
+    return whole, np.split(np.arange(len(y)), np.cumsum([len(part.y) for part in parts[:-1]]))

@@ -6,16 +6,22 @@ from pathlib import Path
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.config.keys import Config
-from alcs_cdtm.experiments.execution.fingerprint import is_library, module_location
+from alcs_cdtm.experiments.execution.fingerprint import (
+    forget_edited_modules,
+    is_library,
+    module_location,
+)
 
 
 def make_importable(config: Config, folders: list[Path]) -> None:
     """Let the config's own modules be found, and refuse one that another would stand in for."""
     sys.path += [str(folder) for folder in dict.fromkeys(folders) if str(folder) not in sys.path]
+    forget_edited_modules()
     learners = [spec for each in config.all_protocols for spec in getattr(each, "learners", [])]
     learners += [method.learner for method in config.methods if method.learner]
-    for spec in (*config.methods, *learners):
-        named = re.match(r"(\w+)[.:]", spec.source or spec.name)
+    sources = [spec.source or spec.name for spec in (*config.methods, *learners)]
+    for source in (*sources, *(spec.function or spec.name for spec in config.metrics or [])):
+        named = isinstance(source, str) and re.match(r"(\w+)[.:]", source)
         if not named or named[1] == "alcs_cdtm" or is_library(named[1]):
             continue
         files = (f"{named[1]}.py", f"{named[1]}/__init__.py")

@@ -1,70 +1,140 @@
-"""Which learner a method runs with: the protocol's, its own, or none."""
+"""What runs for a method: which object, and with the protocol's learner, its own, or none."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.execution.preflight import check_learner, check_method, check_ranking
-from alcs_cdtm.experiments.execution.recipes import Recipe, make_recipe
+from alcs_cdtm.experiments.execution.preflight import check_learner, check_method
+from alcs_cdtm.experiments.execution.recipes import (
+    Recipe,
+    composed,
+    is_active_ml_strategy,
+    make_recipe,
+)
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.cold_start import ColdStart
-from alcs_cdtm.experiments.specs import EstimatorSpec, MethodSpec
+from alcs_cdtm.experiments.scorers import is_of_predictions, scorer_for
+from alcs_cdtm.experiments.specs import EstimatorSpec, MethodSpec, TunableSpec, combinations
+from alcs_cdtm.experiments.tuning import Tuned
 from alcs_cdtm.registry import LEARNERS, SELECTORS
+from alcs_cdtm.selection.staged import Staged
+from alcs_cdtm.thresholds.refit_methods import RefitClassifier, Resampling, with_method
 
 
 class Pair(NamedTuple):
     method: Recipe
     learner: Recipe | None
+    uses_protocols_learner: bool = False
+
+    def classifier(self) -> Any:
+        """Return an unfitted object like the one that will predict the test rows."""
+        method = self.method.build(0)
+        if self.learner is None or isinstance(method, Tuned):
+            return method
+        learner = self.learner.build(0)
+        is_selector = hasattr(method, "queries") or hasattr(method, "select")
+        return learner if is_selector else with_method(learner, method)
 
 
-def checked_learner(spec: EstimatorSpec | None) -> Recipe | None:
+def checked_learner(spec: TunableSpec | None) -> Recipe | None:
     if spec is None:
         return None
-    recipe = make_recipe(spec, LEARNERS, "learner", {})
-    check_learner(recipe)
-    return recipe
+    candidates = _candidates(spec, LEARNERS, "learner", {})
+    for candidate in candidates:
+        check_learner(candidate)
+    return _tuned(spec, candidates, None) if spec.tune else candidates[0]
 
 
 def pairs_by_dataset(
-    protocol: Protocol,
-    spec: MethodSpec,
-    learner: Recipe | None,
-    datasets: Iterable[str],
-    metrics: tuple[str, ...],
+    protocol: Protocol, spec: MethodSpec, learner: Recipe | None, datasets: Iterable[str]
 ) -> dict[str, Pair]:
     """Return what the method runs on each dataset, having tried each distinct pair."""
-
-    def checked(overrides: dict[str, Any]) -> Pair:
-        pair = _pair(protocol, spec, learner, overrides)
-        check_method(protocol, pair.method, pair.learner.build(0) if pair.learner else None)
-        if "average_precision" in metrics:
-            check_ranking(pair.learner or pair.method)
-        return pair
-
-    common = checked({})
+    common, overrides = _pair(protocol, spec, learner, {}), spec.per_dataset
     return {
-        name: checked(spec.per_dataset[name]) if name in spec.per_dataset else common
+        name: _pair(protocol, spec, learner, overrides[name]) if name in overrides else common
         for name in datasets
     }
 
 
 def _pair(
-    protocol: Protocol, spec: MethodSpec, learner: Recipe | None, overrides: dict[str, Any]
+    protocol: Protocol, spec: MethodSpec, shared: Recipe | None, overrides: dict[str, Any]
 ) -> Pair:
-    if learner is None:  # the protocol trains nothing, so neither does any method
-        return Pair(make_recipe(spec, SELECTORS, f"{protocol.name} method", overrides), None)
-    builtin = protocol.builtin_methods | LEARNERS
-    method = make_recipe(spec, builtin, f"{protocol.name} method", overrides)
-    if not _is_whole_classifier(method.cls):
-        return Pair(method, checked_learner(spec.learner) or learner)
-    if spec.learner:
-        raise InputError(f"The method '{spec.name}' is a whole classifier, so it takes no learner.")
-    check_learner(method)
+    # If the protocol trains nothing, neither does any method.
+    builtin = protocol.builtin_methods | (LEARNERS if shared else {})
+    candidates = _candidates(spec, builtin, f"{protocol.name} method", overrides)
+    first = candidates[0]
+    if shared and _is_whole_classifier(first.cls):
+        if spec.learner:
+            raise InputError(
+                f"The method '{spec.name}' is a whole classifier, so it takes no learner."
+            )
+        for candidate in candidates:
+            check_learner(candidate)
+        return _as_classifier(
+            protocol, spec, _tuned(spec, candidates, None) if spec.tune else first
+        )
+    learner = shared and (checked_learner(spec.learner) or shared)
+    is_resampler = hasattr(first.cls, "fit_resample")
+    if not learner or (isinstance(protocol, ColdStart) and not is_resampler):
+        selector = _selector(spec, first, learner)
+        check_method(protocol, selector, learner)
+        return Pair(selector, learner, learner is shared)
+    for candidate in candidates:
+        check_method(protocol, candidate, learner)
+    if spec.tune:
+        first = _tuned(spec, candidates, learner)
+    elif isinstance(protocol, ColdStart):
+        resampling = composed(spec.name, Resampling, {"sampler": first})
+        first = composed(spec.name, RefitClassifier, {"estimator": learner, "method": resampling})
+    pair = _as_classifier(protocol, spec, first)
+    return Pair(pair.method, pair.learner or learner, learner is shared)
+
+
+def _as_classifier(protocol: Protocol, spec: MethodSpec, method: Recipe) -> Pair:
+    """Where labels are few, a method that picks no rows trains on random ones."""
+    if keys := spec.staging_keys:
+        raise InputError(f"The method '{spec.name}' picks no rows, so it takes no '{keys[0]}'.")
     if not isinstance(protocol, ColdStart):
         return Pair(method, None)
     random_rows = make_recipe(EstimatorSpec(name="Random"), SELECTORS, "selector", {})
-    return Pair(replace(random_rows, name=method.name), method)
+    random_rows = replace(random_rows, name=method.name)
+    check_method(protocol, random_rows, method)
+    return Pair(random_rows, method)
+
+
+def _candidates(
+    spec: TunableSpec, builtin: dict[str, Any], kind: str, overrides: dict[str, Any]
+) -> list[Recipe]:
+    return [make_recipe(spec, builtin, kind, overrides | each) for each in combinations(spec.tune)]
+
+
+def _tuned(spec: TunableSpec, candidates: list[Recipe], learner: Recipe | None) -> Recipe:
+    if not is_of_predictions(spec.tuning.metric.name):
+        raise InputError(f"'{spec.name}' cannot be tuned by '{spec.tuning.metric.name}'.")
+    params = {
+        "candidates": candidates,
+        "values": combinations(spec.tune),
+        "scorer": scorer_for(spec.tuning.metric),
+        "n_folds": spec.tuning.folds,
+        "learner": learner,
+    }
+    return replace(composed(candidates[0].name, Tuned, params), limits=candidates[0].limits)
+
+
+def _selector(spec: MethodSpec, strategy: Recipe, learner: Recipe | None) -> Recipe:
+    if spec.tune:
+        raise InputError(f"The selector '{spec.name}' has no labels to be tuned on. Use 'sweep'.")
+    if not spec.staging_keys:
+        return strategy
+    start = spec.start and make_recipe(spec.start, SELECTORS, "start", {})
+    params = {"start": start, "start_labels": spec.start_labels, "batch_size": spec.batch_size or 1}
+    if is_active_ml_strategy(strategy.cls):
+        model = make_recipe(spec.model, LEARNERS, "model", {}) if spec.model else learner
+        params |= {"strategy__estimator": model, "strategy__batch_size": params["batch_size"]}
+    elif spec.model:
+        raise InputError(f"'model' is for a scikit-activeml strategy, and '{spec.name}' is none.")
+    return composed(strategy.name, Staged, params | {"strategy": strategy})
 
 
 def _is_whole_classifier(cls: type) -> bool:

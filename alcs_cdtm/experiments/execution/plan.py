@@ -8,12 +8,12 @@ from typing import Any
 
 from alcs_cdtm.data.dataset import Dataset
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.config.files import ConfigFile
 from alcs_cdtm.experiments.config.keys import Config
 from alcs_cdtm.experiments.execution.fingerprint import fingerprint
 from alcs_cdtm.experiments.execution.inputs import Input, load_inputs
-from alcs_cdtm.experiments.execution.own_modules import make_importable
 from alcs_cdtm.experiments.execution.pairing import Pair, checked_learner, pairs_by_dataset
-from alcs_cdtm.experiments.execution.preflight import check_dataset
+from alcs_cdtm.experiments.execution.preflight import check_dataset, check_metrics
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.cold_start import ColdStart
 from alcs_cdtm.experiments.result_cells import Cell, digest
@@ -26,6 +26,7 @@ _NOT_IN_KEY = {"repeats", "learners", "budgets", "classes_to_cover"}
 
 @dataclass(frozen=True)
 class Plan:
+    name: str
     paths: list[Path]  # of the config, then of those that it extends
     config: Config
     methods: list[MethodSpec]  # with each sweep spelt out
@@ -34,16 +35,12 @@ class Plan:
     cells: list[tuple[Protocol, Cell]]
 
     @property
-    def name(self) -> str:
-        return self.paths[0].stem
-
-    @property
     def datasets(self) -> dict[str, Dataset]:
         return {name: given.dataset for name, given in self.inputs.items()}
 
     @property
     def files_read(self) -> list[Path]:
-        data = [path for spec in self.config.datasets for path in (spec.path, spec.test) if path]
+        data = [path for spec in self.config.datasets for path in spec.files]
         return [*self.paths, *data]
 
 
@@ -65,16 +62,15 @@ class _Series:
 
 
 def make_plan(
-    paths: list[Path], config: Config, classes_to_cover: Mapping[str, int] | None = None
+    file: ConfigFile, config: Config, classes_to_cover: Mapping[str, int] | None = None
 ) -> Plan:
     """Plan a config. `classes_to_cover` gives that option's default for built-in datasets."""
-    make_importable(config, [*(path.parent.resolve() for path in paths), Path.cwd()])
     methods = [variant for spec in config.methods for variant in spec.variants()]
     inputs, absent = load_inputs(config.datasets)
     all_series = list(_all_series(config, methods, inputs))
     if (n_cells := sum(series.n_cells for series in all_series)) > MAX_CELLS:
         raise InputError(
-            f"{paths[0]} asks for {n_cells:,} cells, and a config has at most {MAX_CELLS:,}. "
+            f"{file.where} asks for {n_cells:,} cells, and a config has at most {MAX_CELLS:,}. "
             "Lower 'repeats', or split it."
         )
     cells = []
@@ -82,10 +78,12 @@ def make_plan(
         protocol, data = series.protocol, series.data
         target = (classes_to_cover or {}).get(data.name) if data.is_builtin else None
         options = protocol.dataset_options(data.name, len(data.dataset.classes), target)
-        metrics = protocol.recorded_metrics(config.metrics or [])
+        if config.pooled and data.may_lack_a_class(protocol):
+            options = options | {"every_fold": True}
+        metrics = protocol.recorded_metrics(config.scorers)
         for stage in protocol.stages():
             cells += [(protocol, cell) for cell in _cells(series, stage, options, metrics)]
-    return Plan(paths, config, methods, inputs, absent, cells)
+    return Plan(file.name, file.paths, config, methods, inputs, absent, cells)
 
 
 def _all_series(
@@ -95,10 +93,9 @@ def _all_series(
     for protocol in config.all_protocols:
         differences = _differences(protocol, config.all_protocols)
         suited = {name: data.suit(protocol) for name, data in inputs.items()}
-        metrics = protocol.recorded_metrics(config.metrics or [])
         for learner in map(checked_learner, getattr(protocol, "learners", [None])):
-            pairs = [pairs_by_dataset(protocol, spec, learner, inputs, metrics) for spec in methods]
-            is_used = any(pair.learner is learner for each in pairs for pair in each.values())
+            pairs = [pairs_by_dataset(protocol, spec, learner, inputs) for spec in methods]
+            is_used = any(pair.uses_protocols_learner for each in pairs for pair in each.values())
             name = learner.name if learner and is_used else ""
             setting = _setting(name, differences)
             # File names keep only the letters and digits of a setting.
@@ -109,15 +106,24 @@ def _all_series(
                 )
             labels.add(label)
             for spec, by_dataset in zip(methods, pairs, strict=True):
-                # With folds, every method gets the same repeats, so that comparisons stay paired.
-                repeats = spec.repeats if spec.repeats and not protocol.folds else protocol.repeats
+                if protocol.keeps_predictions:
+                    _check_metrics(config, by_dataset, inputs)
                 for dataset, pair in by_dataset.items():
                     check_dataset(suited[dataset], inputs[dataset], pair.method)
+                    # With folds, all methods get the same repeats, so that they stay paired.
+                    own_repeats = None if protocol.folds else spec.repeats
+                    repeats = own_repeats or suited[dataset].repeats
                     yield _Series(
                         suited[dataset], inputs[dataset], pair, repeats, name, differences
                     )
             if not is_used:
                 break  # every method brings its own learner, so the others would change nothing
+
+
+def _check_metrics(config: Config, pairs: dict[str, Pair], inputs: dict[str, Input]) -> None:
+    by_class_count = {len(inputs[name].dataset.classes): pair for name, pair in pairs.items()}
+    for n_classes, pair in by_class_count.items():
+        check_metrics(config.scorers.values(), pair.method.name, pair.classifier(), n_classes)
 
 
 def _differences(protocol: Protocol, protocols: list[Protocol]) -> dict[str, Any]:
@@ -138,7 +144,7 @@ def _setting(learner: str, options: dict[str, Any]) -> str:
 def _cells(
     series: _Series, stage: dict[str, Any], options: dict[str, Any], metrics: tuple[str, ...]
 ) -> Iterator[Cell]:
-    protocol, (method, learner), options = series.protocol, series.pair, options | stage
+    protocol, (method, learner, _), options = series.protocol, series.pair, options | stage
     choice = digest(series.data.digest, method.identity)
     picks = digest(
         choice,
@@ -149,7 +155,6 @@ def _cells(
         choice,
         protocol.model_dump(exclude=_NOT_IN_KEY),
         options,
-        metrics,
         learner and learner.identity,
         fingerprint(type(protocol).__module__),
     )

@@ -1,19 +1,21 @@
-"""From a name or an import path in a config to an object that can run."""
+"""From a name, an import path or an object in a config to an object that can run."""
 
 import inspect
 import pkgutil
-import typing
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from pydantic import PydanticUserError, TypeAdapter, ValidationError
+from pydantic import ValidationError
+from sklearn.base import clone
 
-from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.execution.fingerprint import fingerprint
-from alcs_cdtm.experiments.specs import EstimatorSpec
-from alcs_cdtm.limits import Limits
+from alcs_cdtm.experiments.execution.identity import described
+from alcs_cdtm.experiments.execution.parameters import checked_params
+from alcs_cdtm.experiments.specs import EstimatorSpec, Given
+from alcs_cdtm.limits import Limits, limits_of
 from alcs_cdtm.registry import LEARNERS, RULES, Entry, canonical_name
 
 _ACTIVE_ML_ADAPTER = "alcs_cdtm.selection.peers"
@@ -31,13 +33,18 @@ class Recipe:
     limits: Limits | None
     takes_seed: bool  # itself, or through an estimator among its parameters
     identity: dict[str, Any]  # everything, the seed aside, that can change its results
+    template: Given | None = None  # an object to copy, in place of calling the class
 
     def build(self, seed: int | None) -> Any:
         params = _with_recipes_replaced(self.params, lambda recipe: recipe.build(seed))
-        if _lacks_seed(self.cls, params):
-            params["random_state"] = seed
-        built = self.cls(**params)
-        if _is_active_ml_strategy(self.cls):
+        if self.template:
+            built, later = _seeded(clone(self.template.value, safe=False), seed), params
+        else:
+            later = {key: params.pop(key) for key in list(params) if _is_a_path(self.cls, key)}
+            built = self.cls(**params | dict.fromkeys(_open_seed(self.cls, params), seed))
+        if later:
+            built.set_params(**later)
+        if is_active_ml_strategy(self.cls):
             return pkgutil.resolve_name(f"{_ACTIVE_ML_ADAPTER}:adapt")(built)
         return built
 
@@ -46,63 +53,120 @@ def make_recipe(
     spec: EstimatorSpec, builtin: dict[str, Entry], kind: str, overrides: dict[str, Any]
 ) -> Recipe:
     """Import the class, check the parameters, and build it once so that mistakes show early."""
-    source = spec.source or spec.name
-    if ":" in source or "." in source:
-        entry, name = Entry(source, summary=""), spec.name
-    else:
+    source, name, given = spec.source or spec.name, spec.name, spec.params | overrides
+    if isinstance(source, str) and not (spec.steps or ":" in source or "." in source):
         known = canonical_name(source, builtin, kind)
-        entry, name = builtin[known], spec.name if spec.source else known
+        name, source = name if spec.source else known, builtin[known].path
+        given = builtin[known].params | given
     where = f"The {kind} '{name}'"
+    params = {key: _nested(key, value, where) for key, value in given.items()}
+    template = None
+    if spec.steps:
+        cls, params["steps"] = _pipeline(spec.steps)
+    elif isinstance(source, str):
+        cls = _imported(source, where, inspect.isclass, "Class")
+    elif inspect.isclass(source.value):
+        cls = source.value
+    else:
+        cls, template = type(source.value), source
+    if not template:
+        own = {key: value for key, value in params.items() if not _is_a_path(cls, key)}
+        params |= checked_params(cls, own, where)
     try:
-        cls = pkgutil.resolve_name(entry.path)
-    except Exception as error:  # importing runs the user's code, which may raise anything
-        raise InputError(
-            f"{where}: cannot import '{entry.path}' ({type(error).__name__}: {error}). "
-            "Write 'module:Class', with the module installed or beside the config."
-        ) from error
-    if not inspect.isclass(cls):
-        raise InputError(f"{where}: '{entry.path}' is not a class. Write 'module:Class'.")
-    accepted = inspect.signature(cls).parameters
-    given = entry.params | spec.params | overrides
-    params = _checked_params(cls, {k: _nested(k, v, where) for k, v in given.items()}, where)
-    inner: list[Recipe] = []
-    _with_recipes_replaced(params, inner.append)
-    modules = [cls.__module__, *([_ACTIVE_ML_ADAPTER] if _is_active_ml_strategy(cls) else [])]
-    identity = {
-        "class": f"{cls.__module__}:{cls.__qualname__}",
-        # The code covers the defaults, so spelling one out changes nothing.
-        "params": {
-            key: _with_recipes_replaced(value, lambda recipe: recipe.identity)
-            for key, value in params.items()
-            if key not in accepted or repr(value) != repr(accepted[key].default)
-        },
-        "code": [fingerprint(module) for module in modules],
-    }
-    takes_seed = _lacks_seed(cls, params) or any(recipe.takes_seed for recipe in inner)
-    recipe = Recipe(name, cls, params, entry.limits, takes_seed, identity)
-    try:
+        recipe = composed(name, cls, params, template)
         recipe.build(0)
     except Exception as error:
         raise InputError(f"{where} cannot be built: {error}") from error
     return recipe
 
 
-def _lacks_seed(cls: type, params: dict[str, Any]) -> bool:
-    return "random_state" in inspect.signature(cls).parameters and "random_state" not in params
+def composed(name: str, cls: type, params: dict[str, Any], template: Given | None = None) -> Recipe:
+    """Return the recipe of a class whose parameters are checked, and may hold recipes."""
+    inner: list[Recipe] = []
+    _with_recipes_replaced(params, inner.append)
+    defaults = {} if template else _defaults(cls)
+    identity = {
+        "code": described(clone(template.value, safe=False) if template else cls),
+        "adapter": is_active_ml_strategy(cls) and fingerprint(_ACTIVE_ML_ADAPTER),
+        # The code covers the defaults, so spelling one out changes nothing.
+        "params": {
+            key: described(_with_recipes_replaced(value, lambda recipe: recipe.identity))
+            for key, value in params.items()
+            if key not in defaults or repr(value) != repr(defaults[key])
+        },
+    }
+    is_open = _open_seeds_in(template.value) if template else _open_seed(cls, params)
+    takes_seed = bool(is_open) or any(recipe.takes_seed for recipe in inner)
+    return Recipe(name, cls, params, limits_of(cls), takes_seed, identity, template)
+
+
+def is_active_ml_strategy(cls: type) -> bool:
+    return any(base.__module__.startswith("skactiveml.") for base in cls.__mro__)
+
+
+def _imported(path: str, where: str, is_right: Callable[[Any], bool], noun: str) -> Any:
+    try:
+        found = pkgutil.resolve_name(path)
+    except Exception as error:  # importing runs the user's code, which may raise anything
+        raise InputError(
+            f"{where}: cannot import '{path}' ({type(error).__name__}: {error}). "
+            f"Write 'module:{noun}', with the module installed or beside the config."
+        ) from error
+    if not is_right(found):
+        raise InputError(f"{where}: '{path}' is not a {noun.lower()}. Write 'module:{noun}'.")
+    return found
+
+
+def _pipeline(specs: list[EstimatorSpec]) -> tuple[type, list[tuple[str, Recipe]]]:
+    """Only imbalanced-learn's pipeline takes a resampler, which it skips when predicting."""
+    steps = [(spec.step_name, make_recipe(spec, LEARNERS, "step", {})) for spec in specs]
+    if len(dict(steps)) < len(steps):
+        raise InputError("Two steps of a pipeline have the same name. Give each its own 'name'.")
+    library = "imblearn" if any(hasattr(s.cls, "fit_resample") for _, s in steps) else "sklearn"
+    return _imported(f"{library}.pipeline:Pipeline", "A pipeline", inspect.isclass, "Class"), steps
+
+
+@cache
+def _defaults(cls: type) -> dict[str, Any]:
+    return {key: each.default for key, each in inspect.signature(cls).parameters.items()}
+
+
+def _is_a_path(cls: type, key: str) -> bool:
+    """Tell scikit-learn's `step__parameter`, which is set once the object is built."""
+    return "__" in key and key not in _defaults(cls) and hasattr(cls, "set_params")
+
+
+def _open_seed(cls: type, params: dict[str, Any]) -> list[str]:
+    return ["random_state"] * ("random_state" in _defaults(cls) and "random_state" not in params)
+
+
+def _open_seeds_in(model: Any) -> list[str]:
+    params = model.get_params() if hasattr(model, "get_params") else getattr(model, "__dict__", {})
+    return [key for key in params if key.split("__")[-1] == "random_state" and params[key] is None]
+
+
+def _seeded(model: Any, seed: int | None) -> Any:
+    if seeds := dict.fromkeys(_open_seeds_in(model), seed):
+        model.set_params(**seeds) if hasattr(model, "set_params") else vars(model).update(seeds)
+    return model
 
 
 def _nested(key: str, value: Any, where: str) -> Any:
-    """Turn each mapping with a `class` inside a parameter's value into a recipe."""
-    if key in _HOLDS_AN_ESTIMATOR and isinstance(value, str) and value != "None":
+    """Turn each estimator inside a parameter's value into a recipe, and import each function."""
+    holds_an_estimator = key.split("__")[-1] in _HOLDS_AN_ESTIMATOR
+    is_named = holds_an_estimator and isinstance(value, str) and value != "None"
+    if is_named or (hasattr(value, "get_params") and not inspect.isclass(value)):
         value = {"class": value}
-    if isinstance(value, list):
-        return [_nested("", item, where) for item in value]
+    if type(value) in (list, tuple):
+        return type(value)(_nested("", item, where) for item in value)
     if not isinstance(value, dict):
         return value
-    if "class" not in value and key not in _HOLDS_AN_ESTIMATOR:
+    if list(value) == ["function"]:
+        return _imported(str(value["function"]), where, callable, "function")
+    if "class" not in value and not holds_an_estimator:
         return {name: _nested("", item, where) for name, item in value.items()}
     try:
-        spec = EstimatorSpec.model_validate({"name": value.get("class")} | value)
+        spec = EstimatorSpec.model_validate(value)
     except ValidationError as error:
         raise InputError(
             f"{where}: write a nested estimator as {{class: 'module:Class', params: {{...}}}}."
@@ -113,36 +177,8 @@ def _nested(key: str, value: Any, where: str) -> Any:
 def _with_recipes_replaced(value: Any, replacement: Callable[[Recipe], Any]) -> Any:
     if isinstance(value, Recipe):
         return replacement(value)
-    if isinstance(value, list):
-        return [_with_recipes_replaced(item, replacement) for item in value]
+    if type(value) in (list, tuple):
+        return type(value)(_with_recipes_replaced(item, replacement) for item in value)
     if isinstance(value, dict):
         return {key: _with_recipes_replaced(item, replacement) for key, item in value.items()}
     return value
-
-
-def _checked_params(cls: type, params: dict[str, Any], where: str) -> dict[str, Any]:
-    """Refuse unknown names, and convert each value to its annotated type where there is one."""
-    accepted = inspect.signature(cls).parameters
-    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values())
-    types: dict[str, Any] = {k: bool for k, p in accepted.items() if isinstance(p.default, bool)}
-    with suppress(NameError, TypeError):
-        types |= typing.get_type_hints(inspect.getattr_static(cls, "__init__"))
-    checked = {}
-    for key, value in params.items():
-        if key not in accepted and not takes_any:
-            advice = suggestion(key, accepted) if accepted else "It takes none."
-            raise InputError(f"{where} has no parameter '{key}'. {advice}")
-        checked[key] = None if value == "None" else value
-        if key in types and checked[key] is not None and not isinstance(value, Recipe):
-            try:
-                checked[key] = TypeAdapter(types[key]).validate_python(value)
-            except ValidationError as error:
-                reason = error.errors()[0]["msg"]
-                raise InputError(f"{where}, parameter '{key}': {reason}, not {value!r}.") from error
-            except PydanticUserError:
-                continue  # a type that only the class itself can judge
-    return checked
-
-
-def _is_active_ml_strategy(cls: type) -> bool:
-    return any(base.__module__.startswith("skactiveml.") for base in cls.__mro__)

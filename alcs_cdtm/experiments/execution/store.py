@@ -3,19 +3,19 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds the table of predictions
 _LOCK_SECONDS = 60
 
 
 class Store:
-    """JSON values by key. Only the parent process writes, one transaction per task."""
+    """JSON values and predictions by key. Only the parent process writes, a task at a time."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -34,8 +34,19 @@ class Store:
                     values[key] = json.loads(text)
         return values
 
-    def put(self, entries: Iterable[tuple[str, str, Any]]) -> None:
-        """Store every (key, description, value), or none of them."""
+    def predictions(self, key: str) -> bytes | None:
+        """Return a cell's predictions; None if they are missing or damaged."""
+        query = "SELECT CAST(content AS BLOB), crc FROM predictions WHERE key = ?"
+        content, crc = self._connection.execute(query, [key]).fetchone() or (b"", None)
+        return content if crc == zlib.crc32(content) else None
+
+    def put(
+        self,
+        entries: Iterable[tuple[str, str, Any]],
+        predictions: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """Store every (key, description, value) and the predictions, or none of them."""
+        blobs = [(key, each, zlib.crc32(each)) for key, each in (predictions or {}).items()]
         rows = [(key, description, json.dumps(value)) for key, description, value in entries]
         checksums = [(key, zlib.crc32(text.encode())) for key, _, text in rows]
         with self._connection:
@@ -43,23 +54,41 @@ class Store:
             self._connection.executemany(
                 "INSERT OR REPLACE INTO checksums VALUES (?, ?)", checksums
             )
+            self._connection.executemany(
+                "INSERT OR REPLACE INTO predictions VALUES (?, ?, ?)", blobs
+            )
 
 
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
     """Open or create a store. One from a newer release is refused and left as it is."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    with _connected(path) as connection:
+        _set_up(connection)
+        yield Store(connection)
+
+
+def stored_keys(path: Path) -> set[str]:
+    """Return what a store holds, without creating it or changing its format."""
+    if not (path.is_file() and path.stat().st_size):
+        return set()
+    with _connected(path) as connection:
+        return {key for (key,) in connection.execute("SELECT key FROM results")}
+
+
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS)) as connection:
-            _set_up(connection, path)
-            yield Store(connection)
+            _check_version(connection, path)
+            yield connection
     except sqlite3.DatabaseError as error:
         raise InputError(
             f"Cannot use the results store {path}: {error}. Move it aside, or give another `out`."
         ) from error
 
 
-def _set_up(connection: sqlite3.Connection, path: Path) -> None:
+def _check_version(connection: sqlite3.Connection, path: Path) -> None:
     # A write-ahead log needs shared memory, which a network folder lacks, so a rollback journal
     # is used. A store that has such a log opens without shared memory while it is held alone.
     if _has_write_ahead_log(path):
@@ -70,6 +99,9 @@ def _set_up(connection: sqlite3.Connection, path: Path) -> None:
             f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}. "
             "Upgrade alcs-cdtm, or give another `out`."
         )
+
+
+def _set_up(connection: sqlite3.Connection) -> None:
     connection.executescript(f"""
         PRAGMA journal_mode = DELETE;
         PRAGMA locking_mode = NORMAL;
@@ -78,6 +110,9 @@ def _set_up(connection: sqlite3.Connection, path: Path) -> None:
             key TEXT PRIMARY KEY, description TEXT NOT NULL, value TEXT NOT NULL
         );
         CREATE TABLE IF NOT EXISTS checksums (key TEXT PRIMARY KEY, crc INTEGER NOT NULL);
+        CREATE TABLE IF NOT EXISTS predictions (
+            key TEXT PRIMARY KEY, content BLOB NOT NULL, crc INTEGER NOT NULL
+        );
         PRAGMA user_version = {FORMAT_VERSION};
     """)
 

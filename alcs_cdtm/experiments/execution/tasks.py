@@ -11,8 +11,9 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.predictions import to_bytes
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
 
 
 @dataclass
@@ -21,6 +22,7 @@ class Outcome:
 
     results: dict[str, Result] = field(default_factory=dict)  # by cell key, as are the failures
     failures: dict[str, str] = field(default_factory=dict)
+    predictions: dict[str, bytes] = field(default_factory=dict)
     picks: dict[str, Any] = field(default_factory=dict)
 
 
@@ -53,7 +55,10 @@ def run_task(task: Task) -> Outcome:
     with _thread_pools(len(sys.modules)).limit(limits=1), redirect_stdout(sys.stderr):
         for cell in task.cells:
             try:
-                outcome.results[cell.key] = _measure(task.protocol, cell, workspace)
+                result, predictions = _measure(task.protocol, cell, workspace)
+                if predictions:
+                    outcome.predictions[cell.key] = to_bytes(predictions)
+                outcome.results[cell.key] = replace(result, has_predictions=bool(predictions))
             except InputError as error:
                 outcome.failures[cell.key] = str(error)
             except (Exception, SystemExit):
@@ -68,11 +73,11 @@ def _thread_pools(n_modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _measure(protocol: Protocol, cell: Cell, workspace: Workspace) -> Result:
+def _measure(protocol: Protocol, cell: Cell, workspace: Workspace) -> Measured:
     with warnings.catch_warnings(record=True) as caught:
         # A cold start holds about as many classes as rows by design.
         warnings.filterwarnings("ignore", "The number of unique classes")
-        result = protocol.measure(cell, workspace)
+        measured = protocol.measure(cell, workspace)
     summaries = (str(warning.message).strip().partition("\n")[0][:120] for warning in caught)
-    result.notes += sorted({f"warning: {summary}" for summary in summaries})
-    return result
+    measured.result.notes += sorted({f"warning: {summary}" for summary in summaries})
+    return measured

@@ -16,7 +16,7 @@ from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.execution.fingerprint import fingerprint, is_library
+from alcs_cdtm.experiments.execution.fingerprint import fingerprint, is_library, own_sources
 from alcs_cdtm.experiments.execution.tasks import Outcome, Task, run_task
 
 _IDLE_WORKER_GIB = 0.25
@@ -51,7 +51,8 @@ class Workers:
             max_nbytes=None,
             return_as="generator_unordered",
             initializer=_exit_with_parent,
-            initargs=(os.getpid(),),
+            # joblib keeps its workers, and what they imported, until these change.
+            initargs=(os.getpid(), hash(tuple(own_sources.values()))),
         )
 
     def pack(self, task: Task) -> Any:
@@ -156,7 +157,7 @@ def _run_numbered(number: int, task: Task | bytes) -> tuple[int, Outcome]:
     return number, run_task(cloudpickle.loads(task) if isinstance(task, bytes) else task)
 
 
-def _exit_with_parent(parent: int) -> None:
+def _exit_with_parent(parent: int, own_code: int) -> None:
     """Keep a killed run from leaving its workers behind."""
 
     def watch() -> None:

@@ -13,11 +13,11 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     Pool,
     fit_learner,
     needs_each_budget,
+    tested,
 )
-from alcs_cdtm.experiments.protocols.scoring import TEST_METRICS, TestRows
-from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace, digest
+from alcs_cdtm.experiments.result_cells import Cell, Measured, Workspace, digest
 from alcs_cdtm.experiments.size_limits import MAX_BUDGETS
-from alcs_cdtm.experiments.specs import EstimatorSpec
+from alcs_cdtm.experiments.specs import TunableSpec
 from alcs_cdtm.selection.labeling import Labeling
 
 Budgets = Annotated[
@@ -31,12 +31,12 @@ class ActiveLearning(ColdStart):
     """Each budget is a cell. One selection serves every budget and every learner."""
 
     metrics: ClassVar[tuple[str, ...]] = ("balanced_accuracy", "f1_macro", "seconds")
-    optional_metrics: ClassVar[tuple[str, ...]] = TEST_METRICS
+    keeps_predictions: ClassVar[bool] = True
 
     budgets: Budgets = Field(default=[25, 50, 100, 200, 400])
     scale: Scale = "standard"
     folds: Folds = 5
-    learners: Learners = Field(default=[EstimatorSpec(name="BalancedBlend")])
+    learners: Learners = Field(default=[TunableSpec(name="BalancedBlend")])
 
     def stages(self) -> list[dict[str, Any]]:
         return [{"budget": budget} for budget in self.budgets]
@@ -51,7 +51,7 @@ class ActiveLearning(ColdStart):
     def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
         return super().picks_identity(method, options), self.name, self._n_picks(method, options)
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Result:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
         if not workspace.fits:
             workspace.fits["pool"] = self.pool(cell, workspace)
         pool, fold, budget = workspace.fits["pool"], cell.fold or 0, cell.options["budget"]
@@ -64,13 +64,10 @@ class ActiveLearning(ColdStart):
         model = fit_learner(learner, pool, sorted(rows))
         predicted = model.predict(pool.X_test)
         seconds = picks["seconds"][len(rows) - 1] + time.perf_counter() - start
-        test = TestRows(pool.X_test, pool.y_test, workspace.class_sizes)
-        result = test.score(cell.metrics, fold, predicted, lambda: model)
-        result.curves = {metric: [(budget, value)] for metric, _, value in result.scores}
-        result.scores.append(("seconds", fold, seconds))
+        measured = tested(cell, model, pool, predicted, seconds)
         if len(rows) < budget:
-            result.notes.append("fewer rows than the budget were picked")
-        return result
+            measured.result.notes.append("fewer rows than the budget were picked")
+        return measured
 
     def _n_picks(self, selector: Any, options: dict[str, Any]) -> int:
         return options["budget"] if needs_each_budget(selector) else self.budgets[-1]

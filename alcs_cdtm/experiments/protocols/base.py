@@ -1,19 +1,20 @@
 """What every protocol has: options, splits and scaling."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace, seed_from
-from alcs_cdtm.experiments.specs import EstimatorSpec, Repeats, Section
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.result_cells import Cell, Measured, Workspace, seed_from
+from alcs_cdtm.experiments.specs import Repeats, Section, TunableSpec
 from alcs_cdtm.features.preparation import Preparation
-from alcs_cdtm.folds import Split, stratified_splits
+from alcs_cdtm.folds import Split, group_splits, stratified_splits
 from alcs_cdtm.registry import Entry
 
 Folds = Annotated[int, Field(ge=2)]
-Learners = Annotated[list[EstimatorSpec], Field(min_length=1)]
+Learners = Annotated[list[TunableSpec], Field(min_length=1)]
 Scale = Annotated[
     Literal["none", "standard", "minmax"], BeforeValidator(lambda value: str(value).casefold())
 ]
@@ -23,7 +24,7 @@ class Protocol(Section):
     """A way of measuring methods. Measuring touches no file and no global random state."""
 
     metrics: ClassVar[tuple[str, ...]]
-    optional_metrics: ClassVar[tuple[str, ...]] = ()  # recorded if the config names them
+    keeps_predictions: ClassVar[bool] = False  # so that it can give any metric of them
     builtin_methods: ClassVar[dict[str, Entry]]
 
     name: str
@@ -42,8 +43,8 @@ class Protocol(Section):
             content["learners"] = [content.pop("learner")]
         return content
 
-    def recorded_metrics(self, named: list[str]) -> tuple[str, ...]:
-        added = set(named).intersection(self.optional_metrics).difference(self.metrics)
+    def recorded_metrics(self, of_predictions: Iterable[str]) -> tuple[str, ...]:
+        added = set(of_predictions).difference(self.metrics) if self.keeps_predictions else ()
         return (*self.metrics, *sorted(added))
 
     def check_method(self, method: Any, learner: Any) -> None:
@@ -81,22 +82,25 @@ class Protocol(Section):
         """Return the options that decide which rows a selector picks."""
         return None
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Result:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
         raise NotImplementedError
 
-    def split(self, y: np.ndarray, repeat: int, n_test_rows: int = 0) -> list[Split]:
-        """Return each fold of a repeat. With no folds, the last `n_test_rows` are the test."""
-        if self.folds is None:
-            n_train = len(y) - n_test_rows
-            return [(np.arange(n_train), np.arange(n_train, len(y)))]
-        return stratified_splits(y, self.folds, self.seed, repeat)
+    def split(self, workspace: Workspace, repeat: int) -> Sequence[Split]:
+        """Return each fold of a repeat. With no folds, all rows are for training."""
+        y = workspace.y
+        if workspace.splits or self.folds is None:
+            return workspace.splits or [(np.arange(len(y)), np.arange(0))]
+        if workspace.groups is None:
+            return stratified_splits(y, self.folds, self.seed, repeat)
+        folds = group_splits(y, workspace.groups, self.folds, (self.seed + 1000 * repeat) % 2**32)
+        if len(folds) < self.folds:
+            raise InputError("the groups leave a fold empty. Lower 'folds'.")
+        return folds
 
     def fold_rows(self, workspace: Workspace, repeat: int) -> list[Split]:
         """Return each fold of a repeat, cut to seeded samples where it has too many rows."""
         folds = []
-        for fold, (train, test) in enumerate(
-            self.split(workspace.y, repeat, workspace.n_test_rows)
-        ):
+        for fold, (train, test) in enumerate(self.split(workspace, repeat)):
             rng = np.random.default_rng(seed_from(self.seed, repeat, fold))
             folds.append(
                 (_sample(train, self.max_rows, rng), _sample(test, self.max_test_rows, rng))

@@ -10,32 +10,30 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     ColdStart,
     fit_learner,
     needs_each_budget,
+    tested,
 )
-from alcs_cdtm.experiments.protocols.scoring import TEST_METRICS, TestRows
-from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
-from alcs_cdtm.experiments.specs import EstimatorSpec
+from alcs_cdtm.experiments.result_cells import Cell, Measured, Workspace
+from alcs_cdtm.experiments.specs import TunableSpec
 
 
 class Classification(ColdStart):
     metrics: ClassVar[tuple[str, ...]] = ("accuracy", "f1_macro", "seconds")
-    optional_metrics: ClassVar[tuple[str, ...]] = TEST_METRICS
+    keeps_predictions: ClassVar[bool] = True
     picks_per_class: ClassVar[int] = LABELS_PER_CLASS
 
     folds: Folds = 10
-    learners: Learners = Field(default=[EstimatorSpec(name="Logistic")])
+    learners: Learners = Field(default=[TunableSpec(name="Logistic")])
 
     def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
         per_class = self.picks_per_class if needs_each_budget(method) else LABELS_PER_CLASS
         return super().picks_identity(method, options), per_class
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Result:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
         pool, fold = self.pool(cell, workspace), cell.fold or 0
         rows, seconds = self.shared_picks(cell, workspace, pool, self.picks_per_class)
         learner = cell.learner.build(self.learner_seed(cell.repeat, fold))
         model = fit_learner(learner, pool, rows)
-        test = TestRows(pool.X_test, pool.y_test, workspace.class_sizes)
-        result = test.score(cell.metrics, fold, model.predict(test.X), lambda: model)
-        result.scores.append(("seconds", fold, seconds))
+        measured = tested(cell, model, pool, model.predict(pool.X_test), seconds)
         if len(rows) < self.picks_per_class * pool.n_classes:
-            result.notes.append("fewer than 5L rows were picked")
-        return result
+            measured.result.notes.append("fewer than 5L rows were picked")
+        return measured

@@ -7,16 +7,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.dummy import DummyClassifier
-from sklearn.utils.validation import has_fit_parameter
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.held_out import details_of, fit
+from alcs_cdtm.experiments.predictions import Predictions
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.result_cells import Cell, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
 from alcs_cdtm.registry import SELECTORS, Entry
 from alcs_cdtm.selection.labeling import Labeling
 
 # The cold-start experiments end at five labels per class.
 LABELS_PER_CLASS = 5
+_TRIED_PICKS = 6  # past the default length of a cold start on two classes
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Pool:
     X_test: np.ndarray
     y_test: np.ndarray
     n_classes: int  # of the whole dataset, even if this fold lacks some
+    groups: np.ndarray | None = None
 
     def pick(self, selector: Any, budget: int) -> list[int]:
         labeling = Labeling(selector, self.X, self.n_classes, budget=budget)
@@ -47,9 +50,18 @@ def fit_learner(learner: Any, pool: Pool, rows: list[int]) -> Any:
     X, y = pool.X[rows], pool.y[rows]
     if (y == y[0]).all():
         return DummyClassifier().fit(X, y)
-    if len(rows) < len(pool.X) and has_fit_parameter(learner, "pool"):
-        return learner.fit(X, y, pool=pool.X)
-    return learner.fit(X, y)
+    groups = None if pool.groups is None else pool.groups[rows]
+    fit(learner, X, y, pool=pool.X if len(rows) < len(pool.X) else None, groups=groups)
+    return learner
+
+
+def tested(cell: Cell, model: Any, pool: Pool, predicted: np.ndarray, seconds: float) -> Measured:
+    fold = cell.fold or 0
+    details = [(fold, *detail) for detail in details_of(model).items()]
+    return Measured(
+        Result([("seconds", fold, seconds)], details=details),
+        [Predictions.of(model, pool.X_test, predicted, pool.y_test, pool.n_classes, fold)],
+    )
 
 
 class ColdStart(Protocol):
@@ -64,7 +76,7 @@ class ColdStart(Protocol):
             method.check_installed()
 
     def try_method(self, method: Any, X: np.ndarray, y: np.ndarray, learner: Any) -> None:
-        Labeling(method, X, 2, budget=2).ask()
+        Labeling(method, X, 2, budget=_TRIED_PICKS).run(y.item)
 
     def cell_positions(self, repeats: int, is_random: bool) -> list[tuple[int, int | None]]:
         if not (is_random or self.folds or self.max_rows):
@@ -80,7 +92,8 @@ class ColdStart(Protocol):
     def pool(self, cell: Cell, workspace: Workspace) -> Pool:
         train, test = self.fold_rows(workspace, cell.repeat)[cell.fold or 0]
         X, X_test = self.prepared(workspace, train, test)
-        return Pool(X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes)
+        groups = None if workspace.groups is None else workspace.groups[train]
+        return Pool(X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes, groups)
 
     def shared_picks(
         self, cell: Cell, workspace: Workspace, pool: Pool, per_class: int

@@ -13,7 +13,7 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     Pool,
     needs_each_budget,
 )
-from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
 from alcs_cdtm.experiments.specs import Repeats
 from alcs_cdtm.metrics import classes_found, mnic
 from alcs_cdtm.selection.labeling import Labeling
@@ -39,7 +39,7 @@ class Coverage(ColdStart):
             return None
         return f"{cell.dataset} counts as covered at any {target} of its {n_classes} classes."
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Result:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
         pool, target = self.pool(cell, workspace), cell.options["target"]
         budgets = np.arange(pool.n_classes, LABELS_PER_CLASS * pool.n_classes + 1)
         selector = cell.method.build(cell.seed)
@@ -52,11 +52,12 @@ class Coverage(ColdStart):
             needed, queries = mnic(labels, target), len(labels)
         seconds = time.perf_counter() - start
         dcc, fold = 100 * found / pool.n_classes, cell.fold or 0
-        return Result(
+        result = Result(
             scores=[("mnic", fold, needed), ("dcc", fold, dcc.mean()), ("seconds", fold, seconds)],
             curves={"dcc": list(zip(budgets.tolist(), dcc.tolist(), strict=True))},
             queries=queries if np.isinf(needed) else None,
         )
+        return Measured(result)
 
     def _order(self, selector: Any, pool: Pool, target: int, at_least: int) -> list[int]:
         """Query until DCC has its rows and MNIC is settled."""

@@ -8,10 +8,10 @@ from scipy.special import softmax
 from sklearn import config_context
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.experiments.held_out import can_rank
 from alcs_cdtm.experiments.protocols.classification import Classification
 from alcs_cdtm.experiments.protocols.cold_start import LABELS_PER_CLASS, Pool, fit_learner
-from alcs_cdtm.experiments.protocols.scoring import can_rank
-from alcs_cdtm.experiments.result_cells import Cell, Result, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
 from alcs_cdtm.metrics import accuracy, f1_macro
 
 # Entropies this close are tied, so that duplicate rows go by position and not by rounding.
@@ -23,7 +23,7 @@ class LearningCurve(Classification):
     """ALC is the plain sum of the 3L + 1 scores, as fractions, from 2L to 5L labels."""
 
     metrics: ClassVar[tuple[str, ...]] = ("alc_accuracy", "alc_f1_macro", "seconds")
-    optional_metrics: ClassVar[tuple[str, ...]] = ()
+    keeps_predictions: ClassVar[bool] = False
     picks_per_class: ClassVar[int] = 2
 
     def check_method(self, method: Any, learner: Any) -> None:
@@ -31,7 +31,7 @@ class LearningCurve(Classification):
         if not can_rank(learner):
             raise InputError("entropy needs a learner with predict_proba or decision_function")
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Result:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
         pool, fold = self.pool(cell, workspace), cell.fold or 0
         rows, seconds = self.shared_picks(cell, workspace, pool, self.picks_per_class)
         seed = self.learner_seed(cell.repeat, fold)
@@ -39,7 +39,7 @@ class LearningCurve(Classification):
         points = entropy_sampling(lambda: cell.learner.build(seed), pool, rows, len(sizes))
         curves = dict(zip(("accuracy", "f1_macro"), points.T, strict=True))
         areas = [(f"alc_{metric}", fold, curve.sum()) for metric, curve in curves.items()]
-        return Result(
+        result = Result(
             scores=[*areas, ("seconds", fold, seconds)],
             curves={
                 metric: list(zip(sizes, (100 * curve).tolist(), strict=True))
@@ -47,6 +47,7 @@ class LearningCurve(Classification):
             },
             notes=["fewer than 2L rows were picked"] if len(rows) < sizes[0] else [],
         )
+        return Measured(result)
 
 
 def entropy_sampling(

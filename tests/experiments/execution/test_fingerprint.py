@@ -15,7 +15,7 @@ MODULES |= {name: protocol.__module__ for name, protocol in PROTOCOLS.items()}
         ("_numerics.ward_tree", {"HSAL"}),
         ("_numerics.dbscan", {"CDTM"}),
         ("experiments.protocols.learning_curve", {"learning_curve"}),
-        ("metrics", set(PROTOCOLS)),
+        ("experiments.predictions", set(PROTOCOLS)),
         ("reporting.tables", set()),
         ("data.reader", set()),
     ],

@@ -1,0 +1,91 @@
+"""Training on one split's rows, and predicting the rows that it holds out."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from alcs_cdtm.experiments.predictions import Predictions
+from alcs_cdtm.thresholds.base import Rule
+from alcs_cdtm.thresholds.refit_methods import with_method
+from alcs_cdtm.thresholds.shared_fit import SharedFit
+
+_HOLD_A_FITTED_PART = ("best_estimator_", "estimator_", "rule_")
+
+
+class Tried(NamedTuple):
+    predictions: Predictions
+    seconds: float
+    base_seconds: float  # of the learner's fit, if the method shares one
+    details: dict[str, Any]
+    note: str | None = None
+
+
+@dataclass
+class HeldOut:
+    """One fold. All rules that are tried on it share the first fit of their learner."""
+
+    number: int
+    X: np.ndarray
+    y: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+    n_classes: int  # of the whole dataset, even if this fold lacks some
+    extras: dict[str, Any] = field(default_factory=dict)  # for a `fit` that takes them
+    _shared: SharedFit | None = None
+
+    def try_method(self, method: Any, learner: Any = None) -> Tried:
+        """Try a rule or a resampler with its learner, or a whole classifier with none."""
+        if isinstance(method, Rule) and self._has_every_class():
+            return self._try_rule(method, learner)
+        model = method if learner is None else with_method(learner, method)
+        start = time.perf_counter()
+        fit(model, self.X, self.y, **self.extras)
+        predicted = model.predict(self.X_test)
+        seconds = time.perf_counter() - start
+        predictions = Predictions.of(
+            model, self.X_test, predicted, self.y_test, self.n_classes, self.number
+        )
+        return Tried(predictions, seconds, 0.0, details_of(model))
+
+    def _has_every_class(self) -> bool:
+        return self._shared is not None or len(np.unique(self.y)) == self.n_classes
+
+    def _try_rule(self, rule: Rule, learner: Any) -> Tried:
+        if self._shared is None:
+            self._shared = SharedFit(learner, self.X, self.y, self.X_test)
+        outcome = self._shared.predict(rule)
+        predictions = Predictions(self.number, self.y_test, outcome.labels, outcome.decisions)
+        details = details_of(self._shared.model) | details_of(outcome.rule)
+        return Tried(predictions, outcome.seconds, self._shared.base_seconds, details, outcome.note)
+
+
+def fit(model: Any, X: np.ndarray, y: np.ndarray, **extras: Any) -> None:
+    """Fit the model, with those `extras` that are given and that it takes."""
+    given = {name: value for name, value in extras.items() if value is not None}
+    model.fit(X, y, **{name: given[name] for name in given if has_fit_parameter(model, name)})
+
+
+def can_rank(model: Any) -> bool:
+    return hasattr(model, "decision_function") or hasattr(model, "predict_proba")
+
+
+def details_of(model: Any) -> dict[str, Any]:
+    """Return the values that tuning chose, and the `details_`, of a model and of those inside."""
+    attributes = getattr(model, "__dict__", {})
+    parts = [attributes[name] for name in _HOLD_A_FITTED_PART if name in attributes]
+    details: dict[str, Any] = {}
+    for part in [step for _, step in model.steps] if isinstance(model, Pipeline) else parts:
+        details |= details_of(part)
+    for name in ("best_params_", "details_"):
+        if isinstance(attributes.get(name), dict):
+            details |= {str(key): _plain(value) for key, value in attributes[name].items()}
+    return details
+
+
+def _plain(value: Any) -> float | str:
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if type(value) in (int, float) else str(value)

@@ -1,0 +1,66 @@
+"""A cold start, then another selector that goes on from its labels, in batches."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from alcs_cdtm.selection.base import Queries, Selector
+from alcs_cdtm.selection.labeling import Labeling
+
+_START_LABELS_PER_CLASS = 2  # as in the ALCS paper's Table 4
+
+
+class Staged(Selector):
+    """Asks `start` for its first rows, and `strategy` for all others.
+
+    Parameters
+    ----------
+    strategy : Selector
+    start : Selector or BatchSelector, optional
+    start_labels : int, optional
+        How many rows `start` picks; by default two for each class.
+    batch_size : int
+        How many rows `strategy` picks before it is told their labels.
+    """
+
+    def __init__(
+        self,
+        *,
+        strategy: Any,
+        start: Any = None,
+        start_labels: int | None = None,
+        batch_size: int = 1,
+    ) -> None:
+        self.strategy = strategy
+        self.start = start
+        self.start_labels = start_labels
+        self.batch_size = batch_size
+
+    def check_installed(self) -> None:
+        for selector in (self.start, self.strategy):
+            if hasattr(selector, "check_installed"):
+                selector.check_installed()
+
+    def queries(self, X: np.ndarray, n_classes: int) -> Queries:
+        known: dict[int, int | None] = {}
+        if self.start is not None:
+            budget = self.start_labels or _START_LABELS_PER_CLASS * n_classes
+            yield from _asked(Labeling(self.start, X, n_classes, budget=budget), known)
+        if self.batch_size == 1:
+            yield from _asked(Labeling(self.strategy, X, n_classes, known=known, budget=len(X)), {})
+            return
+        while batch := list(self._batch(X, n_classes, known)):
+            for row in batch:
+                known[row] = yield row
+
+    def _batch(self, X: np.ndarray, n_classes: int, known: dict[int, int | None]) -> Iterator[int]:
+        """Return the rows that the strategy asks for while it gets no further label."""
+        loop = Labeling(self.strategy, X, n_classes, known=known, budget=self.batch_size)
+        return (row for row in loop.run(lambda row: None) if row not in known)
+
+
+def _asked(loop: Labeling, answers: dict[int, int | None]) -> Queries:
+    while (row := loop.ask()) is not None:
+        answers[row] = yield row
+        loop.tell(answers[row])
