@@ -37,14 +37,25 @@ def printed_cells() -> dict[CellName, Printed]:
     }
 
 
+class Cause(NamedTuple):
+    status: str  # "tested" or "inferred"; "open" where none was found
+    cause: str
+    cells: dict[str, dict[str, list[str]]]  # datasets, by metric and method
+
+
+@cache
+def gap_causes() -> dict[str, Cause]:
+    causes = read_mapping(bundled("configs/published/alcs_gaps.yaml"))
+    return {name: Cause(**entry) for name, entry in causes.items()}
+
+
 @cache
 def known_gaps() -> dict[CellName, str]:
     """Return the cause of each cell that is known to lie outside the rule."""
-    causes = read_mapping(bundled("configs/published/alcs_gaps.yaml"))
     return {
         (dataset, method, metric): name
-        for name, gap in causes.items()
-        for metric, by_method in gap["cells"].items()
+        for name, gap in gap_causes().items()
+        for metric, by_method in gap.cells.items()
         for method, datasets in by_method.items()
         for dataset in datasets
     }
@@ -63,15 +74,14 @@ def printed_grids(results: Results) -> list[Grid]:
 
 def _cells_grid(finding: Finding) -> Grid | None:
     rows = []
-    causes: dict[str, str] = {}
-    explanations = read_mapping(bundled("configs/published/alcs_gaps.yaml"))
+    causes: dict[str, Cause] = {}
     for (dataset, method), ours in finding.means.stack().dropna().items():
         if printed := printed_cells().get((dataset, method, finding.metric)):
             verdict = "match"
             if not printed.matches(ours):
                 cause = known_gaps().get((dataset, method, finding.metric))
                 verdict = f"gap: {cause or 'not listed'}"
-                causes |= {cause: explanations[cause]["cause"]} if cause else {}
+                causes |= {cause: gap_causes()[cause]} if cause else {}
             shown = f"{ours:.2f}" if np.isfinite(ours) else "not reached"
             rows.append(
                 [dataset, method, shown, f"{printed.mean:.2f} ± {printed.std:.2f}", verdict]
@@ -86,7 +96,7 @@ def _cells_grid(finding: Finding) -> Grid | None:
         rows,
         notes=[
             "A match lies within the printed standard deviation, so it is equal where that is 0.",
-            *(f"{name}: {cause}" for name, cause in causes.items()),
+            *(f"{name} ({each.status}): {each.cause}" for name, each in causes.items()),
         ],
         text_columns=2,
     )

@@ -1,12 +1,13 @@
 """The claims in the CDTM paper's prose, each tried against our runs, seed by seed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 
 from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.papers.cdtm_folds import Clustering
 from alcs_cdtm.reporting.comparison import Comparison
 from alcs_cdtm.reporting.findings import Results, find
 from alcs_cdtm.reporting.grid import Grid
@@ -17,7 +18,7 @@ from alcs_cdtm.stats import ALPHA, wilcoxon
 _RULES = ["Baseline", "THR", "OTHR", "ODOC", "CDTM"]
 _PAPERS_DATASETS = 40
 _COUNT_SLACK = 2
-_HIGH_IMBALANCE = 9
+HIGH_IMBALANCE = 9
 _SLIGHTLY_SLOWER = 1.5
 
 
@@ -29,6 +30,7 @@ class Trial:
     comparison: Comparison
     seconds: pd.Series
     imbalance: pd.Series
+    clustering: Clustering
 
 
 # Whether the claim holds in a trial, and the number that says so.
@@ -53,11 +55,16 @@ def _holm_pattern(beaten: set[str], trial: Trial) -> Verdict:
 
 
 def _beats(winner: str, loser: str, trial: Trial, least_imbalance: float = 0) -> Verdict:
-    rows = trial.g_means[trial.imbalance > least_imbalance]
+    return _is_ahead(trial.g_means[trial.imbalance > least_imbalance], winner, loser)
+
+
+def _beats_where_it_clustered(trial: Trial) -> Verdict:
+    return _is_ahead(trial.clustering.clustered, "CDTM", "ODOC")
+
+
+def _is_ahead(rows: pd.DataFrame, winner: str, loser: str) -> Verdict:
     gain = (rows[winner] - rows[loser]).mean()
-    return gain > 0 and wilcoxon(
-        rows[winner].to_numpy(), rows[loser].to_numpy()
-    ).p_value < ALPHA, gain
+    return gain > 0 and wilcoxon(*rows[[winner, loser]].to_numpy().T).p_value < ALPHA, gain
 
 
 def _time_order(trial: Trial) -> Verdict:
@@ -87,11 +94,12 @@ _CLAIMS: list[tuple[str, tuple[str, ...], tuple[str, str], Callable[[Trial], Ver
     ("ODOC beats THR", _BOTH, _GAIN, partial(_beats, "ODOC", "THR")),
     ("ODOC beats OTHR", _BOTH, _GAIN, partial(_beats, "ODOC", "OTHR")),
     ("CDTM beats ODOC", _BOTH, _GAIN, partial(_beats, "CDTM", "ODOC")),
+    ("CDTM beats ODOC where it clustered", _BOTH, _GAIN, _beats_where_it_clustered),
     (
         "CDTM beats ODOC at high imbalance",
         _BOTH,
         _GAIN,
-        partial(_beats, "CDTM", "ODOC", least_imbalance=_HIGH_IMBALANCE),
+        partial(_beats, "CDTM", "ODOC", least_imbalance=HIGH_IMBALANCE),
     ),
     ("Time: Baseline < THR < OTHR, ODOC < CDTM", _BOTH, ("CDTM / Baseline", ".2f"), _time_order),
     ("CDTM is only slightly slower", _BOTH, ("CDTM / ODOC", ".2f"), _slightly_slower),
@@ -100,8 +108,47 @@ _CLAIMS: list[tuple[str, tuple[str, ...], tuple[str, str], Callable[[Trial], Ver
 
 def claims_grids(results: Results) -> list[Grid]:
     """Return the table of verdicts, unless the run lacks what the claims are about."""
-    grid = verdicts(_trials(results.plan, results.scores), len(results.plan.inputs))
-    return [grid] if grid.rows else []
+    trials = _trials(results.plan, results.scores)
+    grid = verdicts(trials, len(results.plan.inputs))
+    return (
+        [grid, *(_clusters_grid(each) for each in list(trials.values())[:1])] if grid.rows else []
+    )
+
+
+def _circumstances(learner: str, trials: list[Trial]) -> str:
+    """Say what a verdict rests on: whether the learner works, and whether CDTM clustered."""
+
+    def span(counts: Iterable[int]) -> str:
+        seen = list(counts)
+        return " to ".join(dict.fromkeys(f"{count:,}" for count in (min(seen), max(seen))))
+
+    useless = span(int((trial.g_means["Baseline"] == 0).sum()) for trial in trials)
+    fallbacks = span(trial.clustering.n_fallbacks for trial in trials)
+    return (
+        f"{learner} alone has a G-mean of 0 on {useless} of {len(trials[0].g_means)} datasets. "
+        f"CDTM found under two clusters, and so was ODOC, in {fallbacks} of a seed's "
+        f"{len(trials[0].clustering.folds):,} folds."
+    )
+
+
+def _clusters_grid(trials: list[Trial]) -> Grid:
+    """The clusters do not depend on the learner."""
+    folds = trials[0].clustering.folds
+    rows = [
+        [
+            dataset,
+            *(f"{count:.0f}" for count in each["clusters"].agg(["min", "median", "max"])),
+            f"{each['fallback'].sum():.0f} of {len(each)}",
+        ]
+        for dataset, each in folds.groupby("dataset")
+    ]
+    return Grid(
+        "clusters",
+        "The clusters that CDTM found in a fold, with the first seed",
+        ["Dataset", "Fewest", "Median", "Most", "Fell back to ODOC"],
+        rows,
+        footer=[["All", "", "", "", f"{trials[0].clustering.n_fallbacks:,} of {len(folds):,}"]],
+    )
 
 
 def verdicts(trials: dict[str, list[Trial]], n_datasets: int) -> Grid:
@@ -117,10 +164,11 @@ def verdicts(trials: dict[str, list[Trial]], n_datasets: int) -> Grid:
                     verdict = f"needs {_PAPERS_DATASETS} datasets"
                 rows.append([claim, learner, measured, verdict])
     notes = [
+        *(_circumstances(learner, its_trials) for learner, its_trials in trials.items()),
         f"A verdict counts the seeds on which the claim holds; n = {n_datasets} datasets.",
         f"The rules are ours: a count holds within {_COUNT_SLACK} datasets, tied methods splitting "
         f"the credit; 'beats' needs a higher mean and a Wilcoxon p below {ALPHA}; high imbalance "
-        f"is a ratio above {_HIGH_IMBALANCE}; 'slightly' is at most {_SLIGHTLY_SLOWER} times. "
+        f"is a ratio above {HIGH_IMBALANCE}; 'slightly' is at most {_SLIGHTLY_SLOWER} times. "
         "Times include the base learner and vary with the machine.",
     ]
     header = ["Claim", "Learner", "Measured, range over seeds", "Verdict"]
@@ -142,5 +190,6 @@ def _trials(plan: Plan, scores: Scores) -> dict[str, list[Trial]]:
             decimals = plan.config.statistics.decimals
             comparison = Comparison(g_means, "CDTM", higher_is_better=True, decimals=decimals)
             seconds = scores.table(setting, "total_seconds").sum()
-            trials.setdefault(learner, []).append(Trial(g_means, comparison, seconds, imbalance))
+            trial = Trial(g_means, comparison, seconds, imbalance, Clustering.of(scores, setting))
+            trials.setdefault(learner, []).append(trial)
     return trials

@@ -24,8 +24,15 @@ def _is_an_illustration(config: Config) -> str | None:
 
 
 PAPER_KINDS = Kinds(
-    tables={"cdtm_claims": Kind("alcs_cdtm.papers.cdtm_claims:claims_grids")},
+    tables={
+        "alcs_seeds": Kind("alcs_cdtm.papers.alcs_seeds:seeds_grids", has_own_tests=True),
+        "cdtm_claims": Kind("alcs_cdtm.papers.cdtm_claims:claims_grids"),
+        "cdtm_parameters": Kind(
+            "alcs_cdtm.papers.cdtm_parameters:parameters_grids", has_own_tests=True
+        ),
+    },
     figures={
+        "alcs_seeds": Kind("alcs_cdtm.papers.alcs_seeds_figure:seeds_figures"),
         "picks": Kind("alcs_cdtm.papers.alcs_figures:picks_figures", _needs_selectors),
         "gamma_criteria": Kind(
             "alcs_cdtm.papers.alcs_figures:gamma_criteria_figures", _is_an_illustration

@@ -2,6 +2,7 @@
 # a cell listed here that matches.
 
 K not printed:
+  status: inferred
   cause: >-
     The paper prints no K, and ALCS is very sensitive to it. Ours was set on Table 2 alone. No K
     from 2 to 30 gives the printed MNIC on Ecoli.
@@ -18,6 +19,7 @@ K not printed:
       ALCS: [robot, electrical]
 
 ALEC's settings:
+  status: inferred
   cause: >-
     The paper prints no settings for ALEC. We use the defaults of ALEC's authors, which do not give
     the printed column.
@@ -34,6 +36,7 @@ ALEC's settings:
       ALEC: [aggregation, pendigits]
 
 probable misprint:
+  status: inferred
   cause: >-
     An F1 of 21.76 is printed beside an accuracy of 74.77, on ten balanced classes.
   cells:
@@ -41,6 +44,7 @@ probable misprint:
       FISTA-LOCP: [pendigits]
 
 FISTA-LOCP's random start:
+  status: inferred
   cause: >-
     The published code starts from a random matrix that decides most of the order, so it acts much
     like Random. The printed MNIC has a deviation of 0, as if from one draw.
@@ -57,6 +61,7 @@ FISTA-LOCP's random start:
       FISTA-LOCP: [r15, aggregation, electrical]
 
 row order:
+  status: inferred
   cause: >-
     Tied distances go to the lowest row, and our Pendigits has KEEL's row order, not UCI's.
   cells:
@@ -64,6 +69,7 @@ row order:
       MAED: [pendigits]
 
 MAED's settings:
+  status: inferred
   cause: >-
     The paper prints no settings for MAED. We use those of its authors' code and demo. That these
     differ from the paper's is likely, but not shown.
@@ -80,6 +86,7 @@ MAED's settings:
       MAED: [jain, aggregation]
 
 unexplained:
+  status: inferred
   cause: >-
     No cause was found. The difference stays under other seeds, and on R15 under other K.
   cells:
@@ -95,6 +102,7 @@ unexplained:
       HSAL: [jain]
 
 random draws:
+  status: inferred
   cause: >-
     The method is random, and both our mean and the printed one rest on ten draws. Chance is the
     likely cause, but the paper's seeds and folds are unknown.

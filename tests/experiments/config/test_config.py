@@ -114,7 +114,7 @@ def test_parameters_take_their_declared_types(tmp_path):
 def test_a_child_config_keeps_its_parents_disclosures(tmp_path):
     config = load_config(write_config(tmp_path, "extends: table3\nnotes: [Mine.]"))
     assert "calibration" in config.notes[0]
-    assert config.notes[1:] == ["Mine."]
+    assert config.notes[2:] == ["Mine."]
     assert config.protocol.name == "classification"
 
 
