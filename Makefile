@@ -9,13 +9,14 @@ ifneq ($(LOCAL_DATA),)
 export ALCS_CDTM_DATA ?= $(LOCAL_DATA)
 endif
 
-ALCS_PAPER := table1 table2 table3 table4 table5 figure2 figure3 figure4 k_sensitivity
+ALCS_PAPER := table1 table2 table3 table4 table5 figure2 figure3 figure4 k_sensitivity \
+	alcs_ablation
 CDTM_PAPER := cdtm_table1 cdtm_table2 cdtm_table3 cdtm_table4 cdtm_table5 cdtm_table6 \
 	cdtm_table7 cdtm_svm_scale cdtm_figure4 cdtm_claims
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
 .DEFAULT_GOAL := table2
-.PHONY: demo table2 install reproduce beyond real bench test lint expected
+.PHONY: demo table2 install reproduce seeds cdtm beyond real bench test lint expected
 
 demo: install
 	mkdir -p results/demo
@@ -34,6 +35,14 @@ reproduce: install
 	$(RUN) $(patsubst %,configs/%.yaml,$(ALCS_PAPER) $(CDTM_PAPER))
 	$(BIN)/alcs-cdtm check results
 
+seeds: install
+	$(RUN) configs/alcs_seeds.yaml
+	$(BIN)/alcs-cdtm check results --configs alcs_seeds
+
+cdtm: install
+	$(RUN) configs/cdtm_parameters.yaml configs/cdtm_multiclass.yaml
+	$(BIN)/alcs-cdtm check results --configs cdtm_parameters,cdtm_multiclass
+
 beyond: $(VENV)/.peers
 	$(RUN) configs/beyond_cold_start.yaml configs/beyond_thresholds.yaml
 
@@ -51,7 +60,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# After a deliberate change of results: run `make reproduce beyond real`, then this, and read the diff.
+# After a deliberate change of results: run the targets that they touch, then this, and read the diff.
 expected: install
 	$(BIN)/python -m scripts.update_expected
 

@@ -4,13 +4,14 @@ import json
 import shutil
 from pathlib import Path
 
-from alcs_cdtm.papers.check import EXPECTED_DECIMALS, read_summary
+from alcs_cdtm.papers.check import EXPECTED_DECIMALS, read_run
 from alcs_cdtm.reporting.output_folder import MANIFEST
 
 RESULTS = Path("results")
 # The other paper configs show these same cells in another way.
-CHECKED = {"table2", "table3", "table4", "k_sensitivity"} | {
-    f"cdtm_{name}" for name in ("table2", "table3", "svm_scale", "claims")
+CHECKED = {"table2", "table3", "table4", "k_sensitivity", "alcs_ablation", "alcs_seeds"} | {
+    f"cdtm_{name}"
+    for name in ("table2", "table3", "svm_scale", "claims", "parameters", "multiclass")
 }
 
 
@@ -25,7 +26,7 @@ def main() -> None:
         if manifest["absent"]:
             raise SystemExit(f"{config.stem} ran without {manifest['absent']}. Run it in full.")
         if config.stem in CHECKED:
-            means = read_summary(folder / "summary.csv").round(EXPECTED_DECIMALS)
+            means = read_run(config.stem, folder).round(EXPECTED_DECIMALS)
             means.to_csv(RESULTS / "expected" / f"{config.stem}.csv")
         if "tables.md" in manifest["files"]:
             shutil.copy(folder / "tables.md", RESULTS / "tables" / f"{config.stem}.md")

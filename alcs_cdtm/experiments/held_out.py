@@ -26,7 +26,7 @@ class Tried(NamedTuple):
 
 @dataclass
 class HeldOut:
-    """One fold. All rules that are tried on it share the first fit of their learner."""
+    """One fold. Rules that are tried on it with one `learner_key` share that learner's fit."""
 
     number: int
     X: np.ndarray
@@ -35,32 +35,33 @@ class HeldOut:
     y_test: np.ndarray
     n_classes: int  # of the whole dataset, even if this fold lacks some
     extras: dict[str, Any] = field(default_factory=dict)  # for a `fit` that takes them
-    _shared: SharedFit | None = None
+    _fits: dict[str, SharedFit] = field(default_factory=dict)
 
-    def try_method(self, method: Any, learner: Any = None) -> Tried:
+    def try_method(self, method: Any, learner: Any = None, learner_key: str = "") -> Tried:
         """Try a rule or a resampler with its learner, or a whole classifier with none."""
-        if isinstance(method, Rule) and self._has_every_class():
-            return self._try_rule(method, learner)
+        if isinstance(method, Rule) and np.bincount(self.y, minlength=self.n_classes).all():
+            if learner_key not in self._fits:
+                self._fits[learner_key] = SharedFit(learner, *self._copies())
+            return self._try_rule(method, self._fits[learner_key])
         model = method if learner is None else with_method(learner, method)
-        start = time.perf_counter()
-        fit(model, self.X, self.y, **self.extras)
-        predicted = model.predict(self.X_test)
+        (X, y, X_test), start = self._copies(), time.perf_counter()
+        fit(model, X, y, **self.extras)
+        predicted = model.predict(X_test)
         seconds = time.perf_counter() - start
         predictions = Predictions.of(
             model, self.X_test, predicted, self.y_test, self.n_classes, self.number
         )
         return Tried(predictions, seconds, 0.0, details_of(model))
 
-    def _has_every_class(self) -> bool:
-        return self._shared is not None or len(np.unique(self.y)) == self.n_classes
+    def _copies(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A model may work in place, and the next must get the same rows."""
+        return self.X.copy(), self.y.copy(), self.X_test.copy()
 
-    def _try_rule(self, rule: Rule, learner: Any) -> Tried:
-        if self._shared is None:
-            self._shared = SharedFit(learner, self.X, self.y, self.X_test)
-        outcome = self._shared.predict(rule)
+    def _try_rule(self, rule: Rule, shared: SharedFit) -> Tried:
+        outcome = shared.predict(rule)
         predictions = Predictions(self.number, self.y_test, outcome.labels, outcome.decisions)
-        details = details_of(self._shared.model) | details_of(outcome.rule)
-        return Tried(predictions, outcome.seconds, self._shared.base_seconds, details, outcome.note)
+        details = details_of(shared.model) | details_of(outcome.rule)
+        return Tried(predictions, outcome.seconds, shared.base_seconds, details, outcome.note)
 
 
 def fit(model: Any, X: np.ndarray, y: np.ndarray, **extras: Any) -> None:

@@ -64,7 +64,7 @@ def _class_columns(model: Any, method: str, X: Any, n_classes: int) -> np.ndarra
     """Return None if there is no score for each class. A class that the model never saw gets 0."""
     # No metric may ever ask for scores, so a model that cannot give them must not fail its cell.
     with suppress(Exception):
-        known = np.asarray(getattr(model, method)(X), dtype=float)
+        known = np.asarray(getattr(model, method)(X.copy()), dtype=float)
         if known.ndim == 1:
             known = np.column_stack([-known, known])
         if known.shape[1] > 2 and getattr(model, "decision_function_shape", None) == "ovo":

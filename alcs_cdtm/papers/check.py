@@ -23,7 +23,11 @@ _DRIFT = {
     "alc_accuracy": 0.005,
     "alc_f1_macro": 0.005,
     "g_mean": 0.001,
+    "balanced_accuracy": 0.1,
 }
+# `make reproduce` leaves these out, so they are checked only where they were run or are named.
+_LONG_STUDIES = {"alcs_seeds", "cdtm_parameters", "cdtm_multiclass"}
+_CHECKED_DETAILS = {"cdtm_claims": ["clusters", "fallback"]}
 
 
 @dataclass
@@ -54,6 +58,20 @@ def read_summary(path: Path) -> pd.Series:
     return means[means.index.get_level_values("metric") != "seconds"]
 
 
+def read_run(name: str, folder: Path) -> pd.Series:
+    """Return the means that are checked of a config's output: its scores, and some details."""
+    means, path = read_summary(folder / "summary.csv"), folder / "details.csv"
+    if name not in _CHECKED_DETAILS or not path.is_file():
+        return means
+    try:
+        details = pd.read_csv(path, dtype=str, keep_default_na=False)
+        details = details[details["name"].isin(_CHECKED_DETAILS[name])].astype({"value": float})
+        by_cell = details.rename(columns={"name": "metric"}).groupby(CELL, sort=False)
+    except (ValueError, KeyError) as error:
+        raise InputError(f"{path} is not a file that `run` wrote ({error}).") from error
+    return pd.concat([means, by_cell["value"].mean()]).rename("mean")
+
+
 def check(folder: Path, configs: Collection[str], datasets: Collection[str]) -> list[Checked]:
     """Check one run's folder, or a folder of runs. `configs` and `datasets` narrow the scope."""
     expected = {path.stem: path for path in sorted(bundled("results/expected").glob("*.csv"))}
@@ -63,10 +81,11 @@ def check(folder: Path, configs: Collection[str], datasets: Collection[str]) -> 
     is_one_run = (folder / MANIFEST).is_file()
     manifests = [folder / MANIFEST] if is_one_run else sorted(folder.glob(f"*/{MANIFEST}"))
     runs = [(_config_name(manifest), manifest.parent) for manifest in manifests]
-    scope = list(configs) or [name for name in expected if not is_one_run or name == runs[0][0]]
+    due = {name for name, _ in runs} | (set() if is_one_run else expected.keys() - _LONG_STUDIES)
+    scope = list(configs) or [name for name in expected if name in due]
     checked = []
     for name in scope:
-        summaries = [read_summary(place / "summary.csv") for ran, place in runs if ran == name]
+        summaries = [read_run(name, place) for ran, place in runs if ran == name]
         checked += [
             _check_run(name, summary, read_summary(expected[name]), datasets)
             for summary in summaries

@@ -8,7 +8,7 @@ from joblib import cpu_count
 from tabulate import tabulate
 from tqdm import tqdm
 
-from scripts.bench import commands, jobs
+from scripts.bench import commands, jobs, study
 from scripts.bench.measure import Job, measure
 
 # The name of our job and of the peer's, then the two jobs.
@@ -87,6 +87,7 @@ def main(words: tuple[str, ...]) -> None:
         (commands.predict, PREDICTED, COMMAND_HEADER),
         (commands.train, TRAINED, COMMAND_HEADER),
         (commands.waiting, ASKED, ["Next question", "Median s", "95th percentile", "Longest"]),
+        (study.cheap_cells, [("A study of 1,000 cells", 20)], study.HEADER),
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
         (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),
         (threaded, THREADED, ["Method", "Rows", "1 thread, s", f"{cpu_count()} threads", "Ratio"]),

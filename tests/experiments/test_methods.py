@@ -242,3 +242,14 @@ def test_a_mistake_is_named_before_any_work(tmp_path, method, message):
     result = run(tmp_path, f"{START}  - {method}")
     assert result.exit_code == 2 and message in result.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_method_that_works_in_place_spoils_no_other_however_tasks_are_formed(tmp_path):
+    scaler = "{class: 'sklearn.preprocessing:StandardScaler', params: {copy: false}}"
+    text = START.replace("repeats: 1, learner: SVM-scale", "repeats: 16, learners: [SVM, ELM]")
+    text = text.replace("glass0", "iris0, haberman") + f"  - {{steps: [{scaler}, SVM]}}\n  - Sweep"
+    run(tmp_path, text, "--methods", "Sweep", "--datasets", "haberman", "--jobs", 2)
+    alone = read(tmp_path / "out")
+    run(tmp_path, text, "--force", "--jobs", 2)
+    together = read(tmp_path / "out").query("method == 'Sweep' and dataset == 'haberman'")
+    assert list(together["value"]) == list(alone["value"])

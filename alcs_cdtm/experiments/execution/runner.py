@@ -12,6 +12,8 @@ from alcs_cdtm.experiments.execution.workers import Workers
 from alcs_cdtm.experiments.result_cells import Result
 from alcs_cdtm.progress import tracked
 
+_TASKS_PER_WORKER = 16  # with fewer, a slow one would leave the other workers idle at the end
+
 
 @dataclass
 class Run:
@@ -81,10 +83,13 @@ class Runner:
             if protocol.name == protocol_name and cell.key not in settled
         }
         picks = self._stored(cell.picks_key for _, cell in missing.values())
+        larger = {(id(p), cell.dataset, p.larger_task_of(cell)) for p, cell in missing.values()}
+        are_enough = len(larger) >= _TASKS_PER_WORKER * self._workers.jobs
         tasks: dict[Any, Task] = {}
         for protocol, cell in missing.values():
             data = plan.inputs[cell.dataset].workspace()
-            group = (id(protocol), cell.dataset, protocol.task_of(cell))
+            task_of = protocol.larger_task_of if are_enough else protocol.task_of
+            group = (id(protocol), cell.dataset, task_of(cell))
             task = tasks.setdefault(group, Task(protocol, data, cells=[], picks={}))
             task.cells.append(cell)
             if cell.picks_key in picks:

@@ -63,6 +63,10 @@ class Protocol(Section):
         """Return a value that is equal for those cells of a dataset that run together."""
         raise NotImplementedError
 
+    def larger_task_of(self, cell: Cell) -> Hashable:
+        """Like `task_of`, for a study so large that its cells had better share their splits."""
+        return self.task_of(cell)
+
     def dataset_options(self, name: str, n_classes: int, to_cover: int | None) -> dict[str, Any]:
         """Return the options that depend on the dataset. `to_cover` is its customary target."""
         return {}

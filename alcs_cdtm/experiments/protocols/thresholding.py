@@ -42,9 +42,13 @@ class Thresholding(Protocol):
     def task_of(self, cell: Cell) -> Hashable:
         return digest((cell.learner or cell.method).identity), cell.repeat
 
+    def larger_task_of(self, cell: Cell) -> Hashable:
+        return cell.repeat
+
     def measure(self, cell: Cell, workspace: Workspace) -> Measured:
         if not workspace.fits:
             workspace.fits["folds"] = self._folds(workspace, cell)
+        learner_key = digest(cell.learner and cell.learner.identity)
         result, predictions = Result(scores=[]), []
         for fold in workspace.fits["folds"]:
             if fold is None:
@@ -54,7 +58,8 @@ class Thresholding(Protocol):
             if cell.learner is None or cell.method.cls is Tuned:  # which holds its own learner
                 tried = fold.try_method(cell.method.build(seed))
             else:
-                tried = fold.try_method(cell.method.build(cell.seed), cell.learner.build(seed))
+                learner = cell.learner.build(seed)
+                tried = fold.try_method(cell.method.build(cell.seed), learner, learner_key)
             predictions.append(tried.predictions)
             result.scores += [
                 ("seconds", fold.number, tried.seconds),

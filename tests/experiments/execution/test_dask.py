@@ -63,9 +63,10 @@ def test_a_cluster_gives_the_local_scores_though_a_worker_is_killed(tmp_path, sc
     (tmp_path / "own.csv").write_text("x,y\n" + "".join(f"{i},{i % 3}\n" for i in range(40)))
     config = write_config(
         tmp_path,
-        "protocol: {name: classification, folds: 3}\n"
+        "protocol: {name: classification, folds: 3}\nmetrics: [mcc, roc_auc]\n"
         "datasets: [glass, {name: own, path: own.csv}]\n"
-        "methods: [HSAL, ALCS, {name: Mine, class: 'own:Mine'}]",
+        "methods: [HSAL, ALCS, {name: Mine, class: 'own:Mine'},\n"
+        "  {steps: ['sklearn.decomposition:PCA', SVM], tune: {svm__C: [1, 100]}}]",
     )
     assert spawn("run", config, "--out", tmp_path / "local").returncode == 0
     mark.touch()
