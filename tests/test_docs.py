@@ -1,11 +1,13 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 from tests.experiments.commands import invoke, read, spawn
+from tests.reporting.tex import compile_article, faults
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,6 +29,25 @@ def test_the_guide_to_testing_your_own_method_runs(tmp_path):
     for name, metric, chance in (("selectors", "accuracy", 50), ("rules", "g_mean", 0.5)):
         mine = read(tmp_path / "results" / name).query(f"method == 'Mine' and metric == '{metric}'")
         assert mine["value"].mean() > chance
+
+
+def test_the_worked_example_leads_to_an_article_that_compiles(tmp_path, monkeypatch):
+    page = "docs/study.md"
+    method, config, notebook = blocks(page, "(?:python|yaml)")
+    for block in (method, config):
+        (tmp_path / block.split()[1]).write_text(block, encoding="utf-8")
+    for command in blocks(page, "sh")[0].splitlines():
+        result = spawn(*shlex.split(command, comments=True)[1:], cwd=tmp_path)
+        assert result.returncode == 0, result.stderr
+    assert read(tmp_path / "results/mine").query("method == 'RareFirst'")["value"].median() > 0.3
+    monkeypatch.chdir(tmp_path)
+    exec(notebook, names := {})
+    assert names["means"].shape == (6, 3) and len(names["chosen"]) == 10
+    [article] = blocks(page, "latex")
+    (tmp_path / "body.tex").write_text(re.search(r"(?s)begin.document.(.*)\\end", article)[1])
+    compile_article(tmp_path, "body.tex")
+    log = compile_article(tmp_path, "body.tex")  # the second pass finds the labels
+    assert faults(log) == [] and "undefined" not in log
 
 
 def test_the_python_example_runs():
