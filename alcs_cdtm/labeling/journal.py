@@ -45,10 +45,12 @@ class Journal:
         self.answers: Answers = {}
         self.labellers: dict[int, str | None] = {}
         self.disputes: dict[int, dict[str, str | None]] = {}  # other labels, and who gave them
+        self.row_notes: dict[int, str] = {}
+        self.classes_met: dict[str, None] = {}  # in order, also those that no row has any more
         self.batches: list[Batch] = []
         self.audits: list[Audit] = []
         self.rewriting: Record | None = None
-        self.n_records = 0
+        self.n_records = self.n_note_records = 0
         self._n_bytes = 0
         self._identity: int | None = None
         self._staged: list[Record] = []
@@ -78,6 +80,14 @@ class Journal:
                 ) from None
             self._n_bytes += len(line) + 1
         return True
+
+    def is_current(self) -> bool:
+        """Return whether the file holds nothing that has not been read."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return False
+        return (status.st_ino, status.st_size) == (self._identity, self._n_bytes)
 
     def stage(self, **record: Any) -> None:
         if self.n_records == 0:
@@ -147,19 +157,29 @@ class Journal:
         elif "dispute" in record:
             others = self.disputes.setdefault(self._row(record["dispute"]), {})
             others[str(record["label"])] = record.get("by")
+        elif "note" in record:
+            row = self._row(record["note"])
+            if text := _LABEL.validate_python(record["text"]):
+                self.row_notes[row] = text
+            else:
+                self.row_notes.pop(row, None)
+            self.n_note_records += 1
         elif "removed" in record:
             self.answers.pop(record["removed"], None)
             self.disputes.pop(record["removed"], None)
         elif "rewriting" not in record or "row" in record:
             row = self._row(record["row"])
-            self.answers[row] = _LABEL.validate_python(record["label"])
+            self.answers[row] = label = _LABEL.validate_python(record["label"])
+            if label is not None:
+                self.classes_met.setdefault(label)
             self.labellers[row] = record.get("by")
             self.disputes.pop(row, None)
         self.n_records += 1
 
     def known_rows(self) -> set[int]:
         batched = (row for batch in self.batches for row in batch.rows.values())
-        return {*self.answers, *batched, *(row for audit in self.audits for row in audit["rows"])}
+        audited = (row for audit in self.audits for row in audit["rows"])
+        return {*self.answers, *self.row_notes, *batched, *audited}
 
     def _renumber(self, moved: dict[int, int]) -> None:
         """Follow the rows into a changed pool. One that is not in `moved` is gone."""
@@ -168,6 +188,7 @@ class Journal:
             _rekeyed(self.labellers, moved),
         )
         self.disputes = _rekeyed(self.disputes, moved)
+        self.row_notes = _rekeyed(self.row_notes, moved)
         self.audits = [_renumbered(audit, moved) for audit in self.audits]
         for batch in self.batches:
             batch.gone |= {written for written, row in batch.rows.items() if row not in moved}

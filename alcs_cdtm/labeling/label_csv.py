@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -89,15 +90,26 @@ def typed_label(cell: str) -> str | None:
     return None if cell in UNLABELLED or re.fullmatch(SPREADSHEET_ERROR, cell) else unguard(cell)
 
 
-def render(answers: Answers, pool: Table, id_name: str | None, remarks: Remarks) -> bytes:
-    ids = [pool[id_name]] if id_name else []
-    names = ["row", "label", *([output_name(id_name)] if id_name else []), *remarks]
-    lines = (
-        [row, answers[row] or "", *(column[row] for column in ids)]
-        + [column.get(row, "") for column in remarks.values()]
-        for row in answers
-    )
-    return csv_bytes([names, *lines])
+class Renderer:
+    """Makes a label file's text. It keeps the lines, so that an answer formats only its own."""
+
+    def __init__(self, pool: Table, id_name: str | None) -> None:
+        self._ids = [pool[id_name]] if id_name else []
+        self._names = ["row", "label", *([output_name(id_name)] if id_name else [])]
+        self._line = cache(self._formatted)
+
+    def __call__(self, answers: Answers, remarks: Remarks) -> bytes:
+        others = (map(column.get, answers) for column in remarks.values())
+        lines = map(self._line, answers, answers.values(), *others)
+        return csv_bytes([[*self._names, *remarks]]) + b"".join(lines)
+
+    def _formatted(self, row: int, label: str | None, *others: str | None) -> bytes:
+        return csv_bytes([[row, label, *(column[row] for column in self._ids), *others]])
+
+
+def own_column(name: str, id_name: str | None) -> str:
+    """Return the name of a column that we add, which gives way to the user's id."""
+    return f"label_{name}" if name == (id_name or "").casefold() else name
 
 
 def row_numbers(table: Table, n_rows: int) -> list[int]:

@@ -10,6 +10,7 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.files import journal_path, write_atomically
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.journal import Answers, Journal
+from alcs_cdtm.labeling.label_csv import own_column
 from alcs_cdtm.labeling.ledger import Ledger
 from alcs_cdtm.labeling.locks import Locks
 from alcs_cdtm.labeling.saved_labels import SavedLabels, load_journal
@@ -48,7 +49,6 @@ class LabelFile(Ledger):
 
     def open(self) -> None:
         """Create the files, or bring them up to date."""
-        self._is_stale = True
         with self.changing() as journal:
             if self.settings != journal.settings:
                 journal.stage(settings=self.settings.model_dump())
@@ -66,7 +66,7 @@ class LabelFile(Ledger):
 
     @property
     def revision(self) -> int:
-        return self.journal.n_records
+        return self.journal.n_records - self.journal.n_note_records  # a note changes no choice
 
     @property
     def audit_rows(self) -> Collection[int]:
@@ -81,7 +81,7 @@ class LabelFile(Ledger):
         return notes
 
     def refresh(self) -> tuple[list[int], list[int]]:
-        if not self._is_open:
+        if not self._is_open or self._is_alone_and_current():
             return [], self._batched()
         with self.changing():
             shown = self._locks.claimed_by_others()
@@ -106,10 +106,20 @@ class LabelFile(Ledger):
 
     def correct(self, row: int, label: str | None) -> None:
         """Give a row this label, whatever it had. That also settles a disagreement."""
-        if not 0 <= row < len(self.pool):
-            raise InputError(f"There is no row {row}: the last is {len(self.pool) - 1}.")
+        self.check_row(row)
         with self.changing():
             self._stage_answer(row, label)
+
+    def annotate(self, row: int, text: str) -> None:
+        """Keep a note on a row, which need have no answer yet. An empty one deletes it."""
+        self.check_row(row)
+        with self.changing() as journal:
+            if text != journal.row_notes.get(row, ""):
+                journal.stage(note=row, text=text, **self._signature())
+
+    def check_row(self, row: int) -> None:
+        if not 0 <= row < len(self.pool):
+            raise InputError(f"There is no row {row}: the last is {len(self.pool) - 1}.")
 
     def rename(self, old: str, new: str, others: Collection[str]) -> None:
         """Rename a class, or merge it into another. `others` are the pool's own classes."""
@@ -130,14 +140,18 @@ class LabelFile(Ledger):
             self.settings.renamed = renamed
             journal.stage(settings=self.settings.model_dump())
 
+    def last_own_row(self) -> int | None:
+        """Return the row whose answer `remove_last` would delete."""
+        answered = (row for row in reversed(self._own_rows) if row in self.answers)
+        labellers = self.journal.labellers
+        return next((row for row in answered if labellers[row] == self._labeller), None)
+
     def remove_last(self) -> int | None:
         with self.changing() as journal:
-            while self._own_rows:
-                row = self._own_rows.pop()
-                if row in self.answers and journal.labellers[row] == self._labeller:
-                    journal.stage(removed=row)
-                    return row
-        return None
+            if (row := self.last_own_row()) is not None:
+                self._own_rows = [other for other in self._own_rows if other != row]
+                journal.stage(removed=row)
+            return row
 
     @contextmanager
     def changing(self) -> Iterator[Journal]:
@@ -170,9 +184,15 @@ class LabelFile(Ledger):
                 "and would be overwritten. Choose another name."
             )
 
+    def _is_alone_and_current(self) -> bool:
+        """Return whether taking the lock would bring no news."""
+        return not (self._is_stale or self._locks.marked_by_others()) and self._saved.is_current()
+
     def _catch_up(self) -> None:
         journal, pool = self.journal, self.journal.pool
-        if self._is_stale or not journal.catch_up() or journal.pool is not pool:
+        # What was staged before `open` holds only if nobody has written since.
+        is_stale = self._is_stale or not (self._is_open or self._saved.is_current())
+        if is_stale or not journal.catch_up() or journal.pool is not pool:
             journal = load_journal(self.path)
             if self._is_open and journal.pool not in (None, self.fingerprint):
                 self._is_stale = True
@@ -183,7 +203,7 @@ class LabelFile(Ledger):
         else:
             found = self._saved.found
             self._saved.reread()
-            self._is_unsaved = self._saved.found != found
+            self._is_unsaved = self._saved.found != found or not self._is_open
         self._notes += self._saved.notes
         self._saved.notes = []
 
@@ -209,8 +229,7 @@ class LabelFile(Ledger):
         if self._labeller or "labeller" in self._saved.remarks:
             ours = {"labeller": self._labeller or "", "time": signature["at"]} | ours
         for name, cell in ours.items():
-            is_taken = name == (self.settings.id or "").casefold()
-            self._saved.remarks.setdefault(f"label_{name}" if is_taken else name, {})[row] = cell
+            self._saved.remarks.setdefault(own_column(name, self.settings.id), {})[row] = cell
 
     def _signature(self) -> dict[str, str]:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

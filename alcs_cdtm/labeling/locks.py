@@ -21,12 +21,12 @@ class Locks:
         self._labels = labels
         target = real(labels)
         self._folder, self._stem = target.parent, f".{target.name}"
-        self._writer = FileLock(self._folder / f"{self._stem}.lock", mode=_SHARED)
+        self._writer = self._lock("lock")
         self._claim: tuple[int, BaseFileLock] | None = None
 
     @contextmanager
     def writer(self) -> Iterator[None]:
-        """Everything else here is called within this block."""
+        """Rows are claimed, and dead claims removed, only within this block."""
         with writing(self._labels):
             try:
                 self._writer.acquire(_WAIT_SECONDS, poll_interval=0.01)
@@ -40,17 +40,21 @@ class Locks:
         finally:
             self._writer.release()
 
+    def marked_by_others(self) -> list[int]:
+        """Return the rows that have a lock file which is not ours. Its process may have died."""
+        paths = self._folder.glob(f"{glob.escape(self._stem)}.row*.lock")
+        numbers = (path.stem.rpartition(".row")[2] for path in paths)
+        rows = sorted(int(number) for number in numbers if number.isdecimal())
+        return [row for row in rows if not self._claim or row != self._claim[0]]
+
     def claimed_by_others(self) -> list[int]:
         rows = []
-        for path in self._folder.glob(f"{glob.escape(self._stem)}.row*.lock"):
-            number = path.stem.rpartition(".row")[2]
-            if not number.isdecimal() or (self._claim and self._claim[0] == int(number)):
-                continue
+        for row in self.marked_by_others():
             try:
-                _remove(self._take(int(number)))  # its process has died
+                _remove(self._take(row))  # its process has died
             except Timeout:
-                rows.append(int(number))
-        return sorted(rows)
+                rows.append(row)
+        return rows
 
     def claim(self, row: int | None) -> None:
         """Give up the row that we hold, and hold this one, which nobody else may."""
@@ -59,9 +63,13 @@ class Locks:
         self._claim = None if row is None else (row, self._take(row))
 
     def _take(self, row: int) -> BaseFileLock:
-        lock = FileLock(self._folder / f"{self._stem}.row{row}.lock", mode=_SHARED)
+        lock = self._lock(f"row{row}.lock")
         lock.acquire(blocking=False)
         return lock
+
+    def _lock(self, ending: str) -> BaseFileLock:
+        # A server claims a row in one thread, and gives it up in another.
+        return FileLock(self._folder / f"{self._stem}.{ending}", mode=_SHARED, thread_local=False)
 
 
 def _remove(lock: BaseFileLock) -> None:

@@ -45,6 +45,8 @@ class SavedLabels:
         self.path, self.journal, self._pool, self._id = path, journal, pool, settings.id
         self.notes: list[str] = []
         self.remarks: Remarks = {}
+        self._render = label_csv.Renderer(pool, settings.id)
+        self._note_column = label_csv.own_column("note", settings.id)
         self.found = self._bytes()
         if journal.pool is None:
             self._start(fingerprint)
@@ -59,8 +61,15 @@ class SavedLabels:
             self.found = found
             self._take_in(self._lines(), np.arange(len(self._pool)))
 
+    def is_current(self) -> bool:
+        """Return whether both files are as they were last read or written."""
+        return self.journal.is_current() and self._bytes() == self.found
+
     def render(self) -> bytes:
-        return label_csv.render(self.journal.answers, self._pool, self._id, self.remarks)
+        journal, remarks = self.journal, self.remarks
+        if journal.row_notes or self._note_column in remarks:
+            remarks = remarks | {self._note_column: journal.row_notes}
+        return self._render(journal.answers, remarks)
 
     def _bytes(self) -> bytes | None:
         return read_bytes(self.path) if self.path.exists() else None
@@ -76,7 +85,9 @@ class SavedLabels:
         whole = b""
         if is_same_pool:
             found_id = id_name and self._pool.find(id_name)
-            whole = label_csv.render(journal.answers, self._pool, found_id, {})
+            is_ours = found_id == self._id
+            render = self._render if is_ours else label_csv.Renderer(self._pool, found_id)
+            whole = render(journal.answers, {})
         if content != whole and label_csv.is_torn(content, whole):
             if journal.answers:
                 self.notes.append(f"{self.path} was cut short, so its journal's labels are used.")
@@ -100,7 +111,7 @@ class SavedLabels:
         self.journal.stage(pool=fingerprint.model_dump())
         for row, label in lines.answers().items():
             self.journal.stage(row=row, label=label)
-        self.remarks = lines.remarks()
+        self._take_remarks(lines)
         if lines.rows:
             key = lines.id_column or "row number"
             self.notes.append(f"{self.path} has no journal, so its labels are matched by {key}.")
@@ -118,7 +129,14 @@ class SavedLabels:
         for row, label in edited.items():
             if before.get(row, "") != label:
                 self.journal.stage(row=row, label=label)
+        self._take_remarks(lines)
+
+    def _take_remarks(self, lines: Lines) -> None:
         self.remarks = lines.remarks()
+        written = self.remarks.get(self._note_column, {})
+        for row in lines.rows:
+            if (text := written.get(row, "")) != self.journal.row_notes.get(row, ""):
+                self.journal.stage(note=row, text=text)
 
     def _check_ids(self, lines: Lines, new_rows: np.ndarray) -> None:
         id_name = self.journal.settings.id and self._pool.find(self.journal.settings.id)
