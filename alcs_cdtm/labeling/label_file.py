@@ -38,7 +38,7 @@ class LabelFile(Ledger):
         accept_changes: bool = False,
     ) -> None:
         self.path, self.pool, self.settings = path, pool, settings
-        self._labeller, self._accept_changes = labeller, accept_changes
+        self.labeller, self._accept_changes = labeller, accept_changes
         self.fingerprint = Fingerprint.of(pool, settings.label, settings.id)
         self._locks = Locks(path)
         self._saved = self._read(load_journal(path))
@@ -53,7 +53,7 @@ class LabelFile(Ledger):
             if self.settings != journal.settings:
                 journal.stage(settings=self.settings.model_dump())
             labellers = journal.labellers
-            self._own_rows = [row for row in self.answers if labellers[row] == self._labeller]
+            self._own_rows = [row for row in self.answers if labellers[row] == self.labeller]
         self._is_open = True
 
     @property
@@ -144,7 +144,7 @@ class LabelFile(Ledger):
         """Return the row whose answer `remove_last` would delete."""
         answered = (row for row in reversed(self._own_rows) if row in self.answers)
         labellers = self.journal.labellers
-        return next((row for row in answered if labellers[row] == self._labeller), None)
+        return next((row for row in answered if labellers[row] == self.labeller), None)
 
     def remove_last(self) -> int | None:
         with self.changing() as journal:
@@ -226,14 +226,14 @@ class LabelFile(Ledger):
         signature = self._signature()
         self.journal.stage(row=row, label=label, **signature)
         ours = {"audit": "yes"} if row in self.audit_rows else {}
-        if self._labeller or "labeller" in self._saved.remarks:
-            ours = {"labeller": self._labeller or "", "time": signature["at"]} | ours
+        if self.labeller or "labeller" in self._saved.remarks:
+            ours = {"labeller": self.labeller or "", "time": signature["at"]} | ours
         for name, cell in ours.items():
             self._saved.remarks.setdefault(own_column(name, self.settings.id), {})[row] = cell
 
     def _signature(self) -> dict[str, str]:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        return {"by": self._labeller, "at": now} if self._labeller else {"at": now}
+        return {"by": self.labeller, "at": now} if self.labeller else {"at": now}
 
     def _batched(self) -> list[int]:
         waiting = (row for b in self.journal.batches if b.file for row in b.rows.values())

@@ -68,6 +68,12 @@ class Session:
         """Set the selector up, so that its refusals come before the first question."""
         self._follow(*self.ledger.refresh())
 
+    def refresh(self) -> None:
+        """Take in what others did, and let go of our row if one of them has answered it."""
+        self.ledger.refresh()
+        if self._row in self.ledger.answers:
+            self.restart()
+
     def ask(self) -> int | None:
         """Return the row to label next, and hold it. None if the budget or the pool is spent."""
         while self._row is None:

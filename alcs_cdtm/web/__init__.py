@@ -1,0 +1,1 @@
+"""The labelling page: a view of a `FileSession`, served on loopback. It exports nothing."""

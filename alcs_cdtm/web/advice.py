@@ -1,0 +1,97 @@
+"""The model's suggestion for a row, and what makes the row worth a label."""
+
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import pairwise_distances_argmin_min
+
+from alcs_cdtm.web.quick_model import QuickModel, Space
+
+Labels = dict[int, str]
+
+_SUGGESTED = 3
+_LEAST_SHOWN = 0.02
+_REFIT_GROWTH, _LONGEST_RUN = 20, 50  # refit when the labels grow by a twentieth, or by this many
+_KEPT_MODELS = 4
+_COMPARED_ROWS, _COMPARED_LABELS = 500, 1000
+_FAR = 0.9  # the share of the pool that lies nearer to a labelled row
+_CLOSE_CALL = 3.0  # the odds between two classes, within which the model is torn
+
+
+def fitted_count(n_labels: int) -> int:
+    """Return the latest count of labels, up to this one, at which the model is refitted."""
+    count = 0
+    while (after := count + min(1 + count // _REFIT_GROWTH, _LONGEST_RUN)) <= n_labels:
+        count = after
+    return count
+
+
+class Adviser:
+    """Refits in the background. A model takes effect one label after those that it learned from.
+
+    So it is fitted while a person reads, and what it suggests never depends on timing.
+    """
+
+    def __init__(self, space: Space) -> None:
+        self._space = space
+        self._worker = ThreadPoolExecutor(1)
+        self._models: dict[tuple[tuple[int, str], ...], Future[QuickModel | None]] = {}
+        self._lock = threading.Lock()
+
+    def advise(self, row: int, labels: Labels) -> dict[str, Any]:
+        model = self._model(labels, len(labels) - 1).result()
+        point = self._space.tamed([row])
+        remoteness = self._remoteness(point, labels)
+        self._model(labels, len(labels))
+        # A class that was renamed or corrected away since the fit must not come back.
+        classes = set(labels.values())
+        if model is None or not classes.issuperset(model.classes):
+            return {"suggestions": [], "reason": _reason(remoteness, None)}
+        probabilities = model.smooth.probabilities(point)[0]
+        suggestions = [
+            {"label": model.classes[code], "probability": float(probabilities[code])}
+            for place, code in enumerate(np.argsort(-probabilities)[:_SUGGESTED])
+            if place == 0 or probabilities[code] >= _LEAST_SHOWN
+        ]
+        reason = _reason(remoteness, _rivals(model, probabilities))
+        return {"suggestions": suggestions, "reason": reason}
+
+    def _model(self, labels: Labels, n_labels: int) -> Future[QuickModel | None]:
+        learned = tuple(islice(labels.items(), fitted_count(n_labels)))
+        with self._lock:
+            if learned not in self._models:
+                self._models = dict(list(self._models.items())[1 - _KEPT_MODELS :])
+                fit = self._worker.submit(QuickModel.fit, self._space, dict(learned))
+                self._models[learned] = fit
+            return self._models[learned]
+
+    def _remoteness(self, point: np.ndarray, labels: Labels) -> float | None:
+        """Return the share of the pool that lies nearer to a labelled row than this one does."""
+        if not labels:
+            return None
+        sample = self._space.sample
+        points = np.vstack([point, sample[:: 1 + len(sample) // _COMPARED_ROWS]])
+        labelled = self._space.tamed(list(labels)[-_COMPARED_LABELS:])
+        gaps = pairwise_distances_argmin_min(points, labelled)[1]
+        return float(np.mean(gaps[1:] < gaps[0]))
+
+
+def _rivals(model: QuickModel, probabilities: np.ndarray) -> list[str] | None:
+    """Return the two classes between which a row lies, as they are or with all of one size."""
+    for scores in (probabilities, probabilities / model.shares):
+        second, first = np.argsort(scores)[-2:]
+        if scores[first] < _CLOSE_CALL * scores[second]:
+            return [model.classes[first], model.classes[second]]
+    return None
+
+
+def _reason(remoteness: float | None, rivals: list[str] | None) -> dict[str, Any]:
+    """A selector gives no reasons, so this is what sets its row apart from the labelled ones."""
+    if remoteness is None:
+        return {"kind": "first"}
+    if remoteness >= _FAR:
+        return {"kind": "far", "share": remoteness}
+    return {"kind": "border", "classes": rivals} if rivals else {"kind": "gap"}

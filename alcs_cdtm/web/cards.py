@@ -1,0 +1,89 @@
+"""A row as the page lays it out: fields, long texts and a picture."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from alcs_cdtm.data.kinds import CATEGORY, NUMBER
+from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.web.spreads import Spread, share_of_value
+
+_MOST_FIELDS = 120
+_LONGEST_FIELD = 80  # a column with a longer cell is laid out as text
+_TEXT_SHOWN = 6000  # characters, until the whole is asked for
+_PREVIEW_FIELDS, _PREVIEW_CHARACTERS, _BEFORE_MATCH = 5, 200, 50
+
+
+class Cards:
+    """Describes the rows of one pool. A column that holds answers is never shown or searched."""
+
+    def __init__(self, session: FileSession) -> None:
+        self._pool, self._id = session.pool, session.settings.id
+        self._features = {feature.name: feature for feature in session.schema.features}
+        self.columns = list(session.shown(0))
+        self._first = session.settings.show
+
+    def card(self, row: int, *, whole: bool = False) -> dict[str, Any]:
+        texts = []
+        for name in self._texts:
+            cell = self._pool[name][row]
+            shown = cell if whole else cell[:_TEXT_SHOWN]
+            texts.append({"name": name, "text": shown, "more": len(cell) - len(shown)})
+        names = self._fields if whole else self._fields[:_MOST_FIELDS]
+        return {
+            "picture": None,
+            "texts": texts,
+            "fields": [self._field(name, row) for name in names],
+            "more_fields": len(self._fields) - len(names),
+        }
+
+    def preview(self, row: int, words: Sequence[str] = ()) -> dict[str, Any]:
+        """Return a line's worth of a row, with the cells that hold the words first."""
+
+        def place_of_word(cell: str) -> int:
+            places = (cell.lower().find(word.lower()) for word in words)
+            return min((place for place in places if place >= 0), default=-1)
+
+        names = [*self._texts, *self._fields[:_MOST_FIELDS]]
+        cells = [(name, cell) for name in names if (cell := self._pool[name][row])]
+        cells.sort(key=lambda named: place_of_word(named[1]) < 0)
+        shown = []
+        for name, cell in cells[:_PREVIEW_FIELDS]:
+            start = max(place_of_word(cell) - _BEFORE_MATCH, 0) * (len(cell) > _PREVIEW_CHARACTERS)
+            end = start + _PREVIEW_CHARACTERS
+            text = "…" * bool(start) + cell[start:end] + "…" * (end < len(cell))
+            shown.append({"name": name, "text": text, "is_text": name in self._texts})
+        return {"picture": None, "cells": shown}
+
+    def _field(self, name: str, row: int) -> dict[str, Any]:
+        column = self._pool[name]
+        field: dict[str, Any] = {"name": name, "value": column[row], "first": name in self._first}
+        if spread := self._spreads.get(name):
+            field["spread"] = spread.of_row(row)
+        elif self._kind(name) == CATEGORY:
+            field["share"] = share_of_value(column, row)
+        return field
+
+    def _kind(self, name: str) -> str | None:
+        return self._features[name].kind if name in self._features else None
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        written = (name for name in self.columns if name != self._id and self._pool[name].is_text)
+        return [name for name in written if self._pool[name].width > _LONGEST_FIELD]
+
+    @cached_property
+    def _fields(self) -> list[str]:
+        return [name for name in self.columns if name != self._id and name not in self._texts]
+
+    @cached_property
+    def _spreads(self) -> dict[str, Spread]:
+        names = (name for name in self._fields[:_MOST_FIELDS] if self._kind(name) == NUMBER)
+        columns = ((name, self._features[name].read(self._pool)) for name in names)
+        return {
+            name: Spread(self._pool[name], values)
+            for name, values in columns
+            if not np.isnan(values).all()
+        }

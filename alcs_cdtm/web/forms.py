@@ -1,0 +1,72 @@
+"""What the page may send."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, NonNegativeInt
+
+Row = Annotated[int, Field(ge=0, strict=True)]
+Label = Annotated[str, Field(min_length=1, max_length=1000)]
+Words = Annotated[str, Field(max_length=200)]
+
+
+class Change(BaseModel):
+    """`pool` names the pool that the page showed, since another one has other row numbers."""
+
+    pool: str
+
+
+class Choice(Change):
+    """A row's label, or None for a skip.
+
+    `new` says that the label was typed as a new class, and that it is meant though it resembles
+    a known one.
+    """
+
+    row: Row
+    label: Label | None
+    new: Literal["typed", "confirmed"] | None = None
+
+
+class Correction(Choice):
+    was: str | None
+
+
+class Undo(Change):
+    row: Row
+
+
+class Note(Change):
+    row: Row
+    text: str = Field(max_length=2000)
+
+
+class Renaming(Change):
+    old: Label
+    new: Label
+    merges: bool = False
+
+
+class AuditOrder(Change):
+    """`size` is the total, as for the command. None goes back to ordinary labelling."""
+
+    size: int | None = Field(ge=1, le=1_000_000)
+    positive: Label | None = None
+
+
+class Budget(Change):
+    budget: int = Field(ge=1, le=1_000_000_000)
+
+
+class Search(BaseModel):
+    words: Words = ""
+    start: NonNegativeInt = 0
+
+
+class HistoryFilter(Search):
+    label: Label | None = None
+    only: Literal["skipped", "noted", "audited", "disputed"] | None = None
+
+
+class Goal(BaseModel, frozen=True):
+    objective: Words = "balanced"
+    positive: Label | None = None

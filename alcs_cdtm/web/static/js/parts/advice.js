@@ -1,0 +1,77 @@
+// The model's suggestion, and why the row is worth a label. It never selects anything.
+
+import { get } from "../base/api.js";
+import { button, fill, h, theirs } from "../base/dom.js";
+import { percent } from "../base/format.js";
+import { session } from "../base/session.js";
+import { settings } from "../base/settings.js";
+import { className, colourOf } from "./classes.js";
+
+function reasonInWords({ reason, method }) {
+  const { classes, expected } = session.state;
+  if (method === "Random") return "It was drawn at random.";
+  switch (reason.kind) {
+    case "first":
+      return `Nothing is labelled yet, and ${method} starts here.`;
+    case "far":
+      return [
+        `It is less like your labelled rows than ${percent(reason.share)} of the pool`,
+        classes.length < expected ? ", so it may be of a class not yet found." : ".",
+      ];
+    case "sought":
+      return ["It is among the likeliest to be ", h("b", theirs(reason.classes[0])), ", the class you seek."];
+    case "border":
+      if (!settings.get("suggestions")) return "It lies near the border between two classes.";
+      return ["It lies near the border between ", h("b", theirs(reason.classes[0])), " and ", h("b", theirs(reason.classes[1])), "."];
+    default:
+      return "It stands for similar rows that your labels say little about so far.";
+  }
+}
+
+function suggestion({ label, probability }) {
+  const bar = h(`span.fill${colourOf(label)}`, { style: { width: `${100 * probability}%` } });
+  return h("li", className(label), h("span.track", bar), h("span.figure", percent(probability)));
+}
+
+function content(advice) {
+  if (advice.reason.kind === "audit") {
+    return [h("h2", "Why this row"), h("p", "It was drawn for the audit. The model’s suggestion is hidden, so that it cannot sway you.")];
+  }
+  const isShown = settings.get("suggestions");
+  const toggle = button(isShown ? "Hide" : "Show", () => settings.set("suggestions", !isShown), ".quiet.small");
+  toggle.ariaLabel = `${toggle.textContent} the model’s suggestions`;
+  const lacking = session.state.classes.length < 2 ? "Nothing yet: it needs two classes." : "Nothing yet: it is learning the new class.";
+  return [
+    h(".heading", h("h2", "The model suggests"), toggle),
+    !isShown ? h("p.muted", "Hidden, so that it cannot sway you.")
+      : advice.suggestions.length ? h("ul.bars.suggestions", advice.suggestions.map(suggestion))
+      : h("p.muted", lacking),
+    h("h2", "Why this row"),
+    h("p", reasonInWords(advice)),
+  ];
+}
+
+export function advicePanel(signal) {
+  const element = h("section.panel.advice", { "aria-label": "Advice" });
+  let shown = null;
+  let turn = 0;
+  const redraw = () => {
+    const hadFocus = element.contains(document.activeElement);
+    if (shown) fill(element, content(shown));
+    if (hadFocus) element.querySelector("button")?.focus();
+  };
+  settings.addEventListener("change", redraw, { signal });
+  return {
+    element,
+    async show(row) {
+      const own = ++turn;
+      element.setAttribute("aria-busy", "true"); // which blanks the last row's advice
+      const advice = await get(`rows/${row}/advice`).catch(() => null);
+      if (own !== turn) return;
+      shown = advice;
+      element.removeAttribute("aria-busy");
+      if (advice) redraw();
+      else fill(element, h("p.muted", "The model has no advice on this row. You can label it all the same."));
+    },
+  };
+}

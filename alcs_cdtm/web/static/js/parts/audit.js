@@ -1,0 +1,58 @@
+// Starting or resuming an audit, and what it found.
+
+import { get } from "../base/api.js";
+import { button, fill, form, h, labelled, panel, select } from "../base/dom.js";
+import { counted, number } from "../base/format.js";
+import { change, session } from "../base/session.js";
+import { loader, waiting } from "../base/states.js";
+import { evaluationTable } from "./intervals.js";
+
+const USUAL_SIZE = 200;
+const USUAL_ADDITION = 100;
+
+function findings() {
+  const place = h("div");
+  const render = ({ evaluations }) => {
+    const audit = evaluations.find(({ source }) => source === "audit");
+    if (!audit) return h("p.muted", "Every audited row was skipped so far, so there is nothing to estimate from.");
+    const about = "Recall is the share of a class that the model finds, and precision the share of its finds that are right. These are for the balanced objective.";
+    return [evaluationTable(audit), h("p.muted.small", about)];
+  };
+  loader(place, "Training the model, to compare it with the audit…", () => get("model"), render)();
+  return place;
+}
+
+export function auditPanel() {
+  const { audit: { drawn, answered }, classes, rows, labels, skipped } = session.state;
+  const [controls, status] = [h("div"), h("div", { role: "alert" })];
+  const free = rows - labels - skipped - (drawn - answered);
+
+  async function begin(size, positive) {
+    controls.hidden = true;
+    fill(status, waiting("Drawing the rows…"));
+    try {
+      await change("audit", { size, positive: positive || null });
+      location.hash = "label";
+    } catch (error) {
+      controls.hidden = false;
+      fill(status, h("p.problem", error.message));
+    }
+  }
+
+  function order() {
+    const value = Math.min(drawn ? USUAL_ADDITION : USUAL_SIZE, free);
+    const size = h("input", { type: "number", min: 1, max: free, value, required: true });
+    const aim = select([["", "All classes"], ...classes.map(({ name }) => [name, name])], "");
+    return form(".controls", () => begin(drawn + size.valueAsNumber, aim.value),
+      labelled(drawn ? "More rows" : "Rows to draw", size), labelled("Measure best", aim),
+      h(drawn ? "button" : "button.primary", drawn ? "Add to the audit" : "Start an audit"));
+  }
+
+  if (answered < drawn) {
+    const resume = button("Go on with the audit", () => begin(drawn), ".primary");
+    fill(controls, h(".controls", resume, h("span.muted", `${number(answered)} of ${counted(drawn, "row")} answered`)));
+  } else fill(controls, free > 0 ? order() : h("p.muted", "No row without an answer is left to draw."));
+
+  const why = "The rows chosen for labelling are no fair sample. An audit draws rows that measure each class honestly, and never train the model. About 200 give useful intervals.";
+  return panel("How good is the model?", answered > 0 ? findings() : h("p.muted", why), controls, status);
+}

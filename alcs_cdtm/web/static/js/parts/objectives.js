@@ -1,0 +1,52 @@
+// The choice of an objective, with what each would give for one class.
+
+import { fill, form, h } from "../base/dom.js";
+import { percent } from "../base/format.js";
+
+const GOALS = [
+  { goal: "balanced", title: "Balanced", about: "Every class counts alike, however rare." },
+  { goal: "f1", title: "Best F1", about: "Misses and false alarms count alike." },
+  { goal: "accuracy", title: "Most rows right", about: "Favours the common classes." },
+  { goal: "recall", title: "Find enough", about: ["A recall of", "%"], value: 90, unit: 100 },
+  { goal: "precision", title: "Be right enough", about: ["A precision of", "%"], value: 80, unit: 100 },
+  { goal: "cost", title: "Least cost", about: ["A miss costs", "false alarms"], value: 20, unit: 1 },
+];
+let chosen = GOALS[0]; // outlasts the screen, as do the values
+
+const spelt = ({ goal, value, unit }) => (unit ? `${goal}=${Number((value / unit).toPrecision(10))}` : goal);
+
+export function objectiveChoice(onchange) {
+  const figures = new Map(GOALS.map((each) => [each, h("span.gives")]));
+
+  function option(each) {
+    const choose = () => {
+      [chosen, radio.checked] = [each, true];
+      onchange();
+    };
+    const radio = h("input", { type: "radio", name: "objective", checked: each === chosen, onchange: choose });
+    const retarget = ({ target }) => {
+      if (!target.reportValidity()) return;
+      each.value = target.valueAsNumber;
+      choose();
+    };
+    const limits = { min: 0.01, max: each.unit === 100 && 100, step: "any", required: true };
+    const about = !each.unit ? each.about
+      : h("label", each.about[0], h("input", { type: "number", value: each.value, ...limits, onchange: retarget }), each.about[1]);
+    return h(".objective", h("label.pick", radio, h("b", each.title)), h("span.about.muted", about), figures.get(each));
+  }
+
+  const header = h(".objective.header", { "aria-hidden": "true" }, h("span.gives", h("span", "Recall"), h("span", "Precision")));
+  const options = h("fieldset", h("legend.unseen", "Objective"), header, GOALS.map(option));
+  return {
+    element: form(".objectives", () => {}, options),
+    query: () => ({ objective: spelt(chosen), compare: GOALS.map(spelt) }),
+    titleOf: (text) => GOALS.find((each) => spelt(each) === text)?.title ?? text,
+    show(points) {
+      for (const [each, place] of figures) {
+        const point = points[spelt(each)];
+        const figure = (name) => h("span", h("span.unseen", `${name} `), percent(point[name]));
+        fill(place, point && [figure("recall"), figure("precision"), !point.reached && h("span.short", "out of reach")]);
+      }
+    },
+  };
+}

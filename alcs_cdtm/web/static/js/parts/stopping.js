@@ -1,0 +1,13 @@
+// The sign that it is time to stop, in words.
+
+import { counted, finePercent } from "../base/format.js";
+
+export function stoppingVerdict({ checks, is_settled: isSettled, next }, { classes, expected }) {
+  const last = checks.at(-1);
+  if (!last) return ["Too early to tell", `The first check comes at ${counted(next, "label")}, and needs two classes.`];
+  const changed = `At ${counted(last.n_labels, "label")}, the last ${last.n_latest} had changed ${finePercent(last.share)} of the predictions.`;
+  if (!isSettled) return ["More labels still help", changed];
+  const missing = expected - classes.length;
+  if (missing > 0) return ["Steady, but not all classes are found", `${changed} You expected ${counted(missing, "more class")}.`];
+  return ["You could stop here", `${changed} It has stayed that low for three checks.`];
+}

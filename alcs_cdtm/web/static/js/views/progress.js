@@ -1,0 +1,86 @@
+// The progress screen: counts, classes found, when to stop, the audit and the map.
+
+import { get } from "../base/api.js";
+import { fill, h, panel, svg, theirs } from "../base/dom.js";
+import { counted, finePercent, number, percent } from "../base/format.js";
+import { session } from "../base/session.js";
+import { empty, link, loader } from "../base/states.js";
+import { auditPanel } from "../parts/audit.js";
+import { chart, dot, line, ticks } from "../parts/chart.js";
+import { classBars, shape } from "../parts/classes.js";
+import { poolMap } from "../parts/pool_map.js";
+import { openRow } from "../parts/row_dialog.js";
+import { stoppingVerdict } from "../parts/stopping.js";
+
+function tiles({ labels, rows, classes, expected, skipped, audit }) {
+  const tile = (name, value, remark) => h(".panel", h("dt", name), h("dd", h("b", number(value)), " ", h("span.muted", remark)));
+  return h("dl.tiles",
+    tile("Labels", labels, `of ${counted(rows, "row")}`),
+    tile("Classes found", classes.length, `of ${number(expected)} expected`),
+    tile("Skipped", skipped, ""),
+    tile("Audited", audit.answered, audit.drawn ? `of ${number(audit.drawn)} drawn` : ""));
+}
+
+function threshold(x, y, value, end, words) {
+  return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(0) + 4, y: y(value) - 6 }, words)];
+}
+
+function classesFound({ found, answers }) {
+  const { expected } = session.state;
+  const last = found.at(-1);
+  if (!last) return h("p.muted", "A class appears here with its first label.");
+  const across = { title: "Answers", ticks: ticks(Math.max(answers, 4), 1), format: number };
+  const up = { title: "Classes", ticks: ticks(Math.max(found.length, expected) + 1, 1), format: number };
+  const since = answers - last.at;
+  const said = last.at === 0 ? ["All of them came with the pool."]
+    : ["The latest, “", theirs(last.label), `”, came with answer ${number(last.at)}`, since ? `, ${counted(since, "answer")} ago.` : "."];
+  return [h("p.muted", said), chart(`${counted(found.length, "class")} found in ${counted(answers, "answer")}`, across, up, (x, y) => [
+    threshold(x, y, expected, across.ticks.at(-1), `${number(expected)} expected`),
+    line([...found.flatMap(({ at }, place) => [[x(at), y(place)], [x(at), y(place + 1)]]), [x(answers), y(found.length)]]),
+    found.map(({ label, at }, place) =>
+      shape(label, { transform: `translate(${x(at)} ${y(place + 1)})` }, svg("title", `${label}: answer ${at}`))),
+  ])];
+}
+
+function whenToStop(signs) {
+  const [title, text] = stoppingVerdict(signs, session.state);
+  const verdict = h("p", h("b", `${title}. `), h("span.muted", text));
+  if (!signs.checks.length) return [verdict, h("p.muted", "It shows how many predictions your latest labels changed. Once that stays low, more labels gain little.")];
+  const across = { title: "Labels", ticks: ticks(signs.checks.at(-1).n_labels, 1), format: number };
+  const most = Math.max(...signs.checks.map(({ share }) => share), 2 * signs.low);
+  const up = { title: "Predictions changed", ticks: ticks(most), format: percent };
+  const said = ({ n_labels: count, share }) => `${finePercent(share)} at ${counted(count, "label")}`;
+  return [verdict, chart(`Predictions changed: ${signs.checks.map(said).join(", ")}`, across, up, (x, y) => {
+    const points = signs.checks.map((check) => [x(check.n_labels), y(check.share)]);
+    const dots = points.map((point, place) => dot(point, said(signs.checks[place])));
+    return [threshold(x, y, signs.low, across.ticks.at(-1), "low"), line(points), dots];
+  })];
+}
+
+export function progressScreen(signal, part) {
+  const element = h(".progress");
+  let audit = null;
+
+  function draw() {
+    const { state } = session;
+    const [found, stop, map] = [h(".stack"), h(".stack"), h(".stack")];
+    const progress = () => (fetched ??= get("progress").finally(() => (fetched = null)));
+    let fetched = null;
+    const open = async (row) => (await openRow(row, state.pool)) && !signal.aborted && draw();
+    loader(found, "Counting…", progress, classesFound)();
+    loader(map, "Drawing the map…", progress, (data) => poolMap(data.map, open))();
+    loader(stop, "Comparing the predictions…", () => get("stopping", { whole: 1 }), whenToStop)();
+    const counts = state.labels
+      ? classBars(state.classes, (count) => [h("b", number(count)), " ", h("span.muted", percent(count / state.labels))])
+      : empty("No labels yet", "Label a few rows, and this screen fills in.", link("Go to labelling", "#label", ".primary"));
+    audit = auditPanel();
+    fill(element, h(".heading", h("h1", "Progress")), tiles(state),
+      h(".columns", panel("When to stop", stop), panel("Classes found over time", found)),
+      h(".columns.uneven", panel("Labels per class", counts), panel("Map of the pool", map)), audit);
+  }
+
+  draw();
+  // What loads above the audit would push it off the screen again.
+  const start = () => part === "audit" && element.querySelector(".tiles").after(audit);
+  return { element, start };
+}
