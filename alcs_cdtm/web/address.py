@@ -76,5 +76,5 @@ def _recall(path: Path) -> Address | None:
 def _remember(path: Path, address: Address) -> None:
     with suppress(OSError):  # the page works without it, but gets a new address next time
         path.unlink(missing_ok=True)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _PRIVATE), "w") as file:
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _PRIVATE), "w") as file:
             file.write(address.model_dump_json())

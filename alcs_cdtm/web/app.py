@@ -10,6 +10,7 @@ from flask import Flask, Response, abort, request, send_file
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException
 
+from alcs_cdtm.data.picture_files import Unreadable
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.web import forms
 from alcs_cdtm.web.desk import Closed, Desk, Lookalike, Outdated
@@ -102,6 +103,11 @@ def _add_views(app: Flask, views: Views, wording: Wording) -> None:
         found = views.model(_query(forms.Goal), request.args.getlist("compare")[:_MOST_COMPARED])
         return found | {"warnings": list(map(wording, found["warnings"]))}
 
+    @app.get("/pictures/<int:row>")
+    def picture(row: int) -> Response:
+        content, kind = views.picture(row, _query(forms.Picture))
+        return Response(content, mimetype=kind)
+
     @app.get("/download/<any(labels, predictions, model, report):kind>")
     def download(kind: str) -> Response:
         name, content = views.download(kind, _query(forms.Goal))
@@ -118,6 +124,8 @@ def _add_errors(app: Flask, wording: Wording) -> None:
                 return {"error": "That resembles a known class.", "known": error.known}, 409
             case Outdated():
                 return {"error": str(error)}, 409
+            case Unreadable():
+                return {"error": f"The picture cannot be shown: {error}."}, 404
             case ValidationError():
                 first = error.errors()[0]
                 where = "".join(f"{part}: " for part in first["loc"])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.kinds import CATEGORY, NUMBER
+from alcs_cdtm.data.kinds import CATEGORY, NUMBER, TEXT
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.web.spreads import Spread, share_of_value
 
@@ -21,7 +21,7 @@ class Cards:
 
     def __init__(self, session: FileSession) -> None:
         self._pool, self._id = session.pool, session.settings.id
-        self._features = {feature.name: feature for feature in session.schema.features}
+        self._schema, self._pictures = session.schema, session.settings.image
         self.columns = list(session.shown(0))
         self._first = session.settings.show
 
@@ -33,7 +33,7 @@ class Cards:
             texts.append({"name": name, "text": shown, "more": len(cell) - len(shown)})
         names = self._fields if whole else self._fields[:_MOST_FIELDS]
         return {
-            "picture": None,
+            "picture": self._picture(row),
             "texts": texts,
             "fields": [self._field(name, row) for name in names],
             "more_fields": len(self._fields) - len(names),
@@ -55,33 +55,42 @@ class Cards:
             end = start + _PREVIEW_CHARACTERS
             text = "…" * bool(start) + cell[start:end] + "…" * (end < len(cell))
             shown.append({"name": name, "text": text, "is_text": name in self._texts})
-        return {"picture": None, "cells": shown}
+        return {"picture": self._picture(row), "cells": shown}
 
     def _field(self, name: str, row: int) -> dict[str, Any]:
         column = self._pool[name]
         field: dict[str, Any] = {"name": name, "value": column[row], "first": name in self._first}
         if spread := self._spreads.get(name):
             field["spread"] = spread.of_row(row)
-        elif self._kind(name) == CATEGORY:
+        elif self._schema.kind_of(name) == CATEGORY:
             field["share"] = share_of_value(column, row)
         return field
 
-    def _kind(self, name: str) -> str | None:
-        return self._features[name].kind if name in self._features else None
+    def _picture(self, row: int) -> str | None:
+        """Return the picture's path as the pool spells it, or "" if the row's id says it."""
+        name = next((name for name in self._pictures if self._pool[name][row]), None)
+        return name and ("" if name == self._id else self._pool[name][row])
 
     @cached_property
     def _texts(self) -> list[str]:
-        written = (name for name in self.columns if name != self._id and self._pool[name].is_text)
-        return [name for name in written if self._pool[name].width > _LONGEST_FIELD]
+        written = (name for name in self.columns if self._pool[name].is_text)
+        return [
+            name
+            for name in written
+            if name not in self._pictures
+            and (self._schema.kind_of(name) == TEXT or self._pool[name].width > _LONGEST_FIELD)
+        ]
 
     @cached_property
     def _fields(self) -> list[str]:
-        return [name for name in self.columns if name != self._id and name not in self._texts]
+        elsewhere = {self._id, *self._texts, *self._pictures[:1]}
+        return [name for name in self.columns if name not in elsewhere]
 
     @cached_property
     def _spreads(self) -> dict[str, Spread]:
-        names = (name for name in self._fields[:_MOST_FIELDS] if self._kind(name) == NUMBER)
-        columns = ((name, self._features[name].read(self._pool)) for name in names)
+        shown = self._fields[:_MOST_FIELDS]
+        numbers = (f for f in self._schema.features if f.kind == NUMBER and f.name in shown)
+        columns = ((feature.name, feature.read(self._pool)) for feature in numbers)
         return {
             name: Spread(self._pool[name], values)
             for name, values in columns

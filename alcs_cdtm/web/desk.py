@@ -4,7 +4,6 @@ import hashlib
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
@@ -137,12 +136,12 @@ class Desk:
             self._session.ask()  # which reads the pool again
 
 
-def classes_in_order(session: FileSession) -> dict[str, Any]:
+def classes_in_order(session: FileSession) -> dict[str, int]:
     """Count the labels. A class keeps its place, and so its key, through corrections and names."""
     counts, renamed = session.counts(), session.settings.renamed
     met = [*dict.fromkeys(session.seeds.values()), *session.file.journal.classes_met]
-    named = (name if name in counts else renamed.get(str(name)) for name in met)
-    return {name: counts[name] for name in map(str, filter(counts.__contains__, [*named, *counts]))}
+    named = [name if name in counts else renamed.get(str(name)) for name in met]
+    return {str(name): counts[name] for name in [*named, *counts] if name in counts}
 
 
 def _label_of(form: forms.Choice, session: FileSession) -> str | None:

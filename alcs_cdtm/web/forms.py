@@ -67,6 +67,11 @@ class HistoryFilter(Search):
     only: Literal["skipped", "noted", "audited", "disputed"] | None = None
 
 
+class Picture(BaseModel):
+    pool: str
+    size: int = Field(default=1400, ge=16, le=2000)
+
+
 class Goal(BaseModel, frozen=True):
     objective: Words = "balanced"
     positive: Label | None = None

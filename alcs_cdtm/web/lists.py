@@ -17,7 +17,8 @@ PAGE_ROWS = 25
 
 def history_rows(session: FileSession, cards: Cards, form: forms.HistoryFilter) -> list[int]:
     """Return the answered rows that fit, the latest first."""
-    known, journal = session.known, session.file.journal
+    journal = session.file.journal
+    known = {row: label for row, label in session.seeds.items() if label} | journal.answers
     kinds: dict[str | None, Container[int]] = {
         None: known,
         "skipped": {row for row, label in known.items() if label is None},

@@ -8,6 +8,8 @@ from alcs_cdtm.web.desk import classes_in_order
 
 Json = dict[str, Any]
 
+_LONGEST_ID = 200
+
 
 def session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
     """Ask for the next row, and describe it with the counts so far."""
@@ -23,7 +25,7 @@ def session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
         "classes": [{"name": name, "count": count} for name, count in classes.items()],
         "expected": session.n_classes,
         "labels": sum(classes.values()),
-        "skipped": len(session.known) - sum(classes.values()),
+        "skipped": sum(label is None for label in file.answers.values()),
         "done": done,
         "total": total,
         "audit": {
@@ -44,11 +46,11 @@ def standing(session: FileSession, rows: list[int]) -> list[Json]:
     return [
         {
             "row": row,
-            "id": ids[row] if ids else None,
-            "answered": row in known,
+            "id": ids[row][:_LONGEST_ID] if ids else None,
+            "answered": row in journal.answers or known.get(row) is not None,
             "label": known.get(row),
             "by": journal.labellers.get(row) if row in journal.answers else None,
-            "from_pool": row in known and row not in journal.answers,
+            "from_pool": known.get(row) is not None and row not in journal.answers,
             "audited": row in drawn,
             "note": journal.row_notes.get(row, ""),
             "disputes": [

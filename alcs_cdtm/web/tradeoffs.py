@@ -45,4 +45,4 @@ def _unseen_probabilities(outcome: Outcome) -> np.ndarray:
     for each in outcome.evaluations:
         if each.source == "cross_validation":
             probabilities[each.rows] = each.verdicts.probabilities
-    return row_sample(probabilities, _SAMPLE_ROWS, np.random.default_rng(0))
+    return row_sample(probabilities[outcome.is_classified], _SAMPLE_ROWS, np.random.default_rng(0))

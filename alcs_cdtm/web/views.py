@@ -1,8 +1,8 @@
 """Everything that the page reads. Slow work is done without the session, so answers never wait."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
+from alcs_cdtm.data.picture_files import Unreadable
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.prediction.insights import doubted_labels
 from alcs_cdtm.web import forms, lists
@@ -10,6 +10,7 @@ from alcs_cdtm.web.advice import Adviser
 from alcs_cdtm.web.cards import Cards
 from alcs_cdtm.web.desk import Desk
 from alcs_cdtm.web.figures import figures
+from alcs_cdtm.web.pictures import picture_to_show
 from alcs_cdtm.web.pool_map import PoolMap
 from alcs_cdtm.web.quick_model import Space
 from alcs_cdtm.web.results import Results
@@ -89,7 +90,7 @@ class Views:
     def stopping(self, *, whole: bool) -> Json:
         with self._desk.session() as session:
             stopping, labels = self._of(session).stopping, session.training_labels()
-            n_seeds = len(session.seeds)
+            n_seeds = len(labels.keys() & session.seeds)
         return stopping.signal(labels, n_seeds, whole=whole)
 
     def model(self, goal: forms.Goal, compared: Sequence[str]) -> Json:
@@ -105,9 +106,13 @@ class Views:
         results, version = self._results()
         return results.file(kind, version, goal)
 
-    def picture_path(self, row: int, pool_key: str) -> Path | None:
-        with self._desk.session(pool_key) as session:
-            return session.image_path(row) if row < len(session.pool) else None
+    def picture(self, row: int, form: forms.Picture) -> tuple[bytes, str]:
+        """A picture is asked for by its row, so no request can name a file."""
+        with self._desk.session(form.pool) as session:
+            path = session.image_path(row) if row < len(session.pool) else None
+        if path is None:
+            raise Unreadable("the row has none")
+        return picture_to_show(path, form.size)
 
     def _listing(self, rows: list[int], form: forms.Search, pool_key: str | None = None) -> Json:
         with self._desk.session(pool_key) as session:

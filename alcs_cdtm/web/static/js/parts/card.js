@@ -49,7 +49,7 @@ function picture({ row, pool, picture: name }) {
   image.addEventListener("load", () => image.classList.toggle("tiny", image.naturalWidth <= SMALL_PICTURE));
   image.addEventListener("error", () =>
     image.replaceWith(h("p.state", "This picture cannot be shown. Skip the row, or check the file.")));
-  return h("figure.picture", image, h("figcaption.muted.small", theirs(name)));
+  return h("figure.picture", image, name && h("figcaption.muted.small", theirs(name)));
 }
 
 export function rowCard(card) {
