@@ -60,9 +60,9 @@ class Cards:
     def _field(self, name: str, row: int) -> dict[str, Any]:
         column = self._pool[name]
         field: dict[str, Any] = {"name": name, "value": column[row], "first": name in self._first}
-        if spread := self._spreads.get(name):
+        if (spread := self._spreads.get(name)) and not spread.is_flag:
             field["spread"] = spread.of_row(row)
-        elif self._schema.kind_of(name) == CATEGORY:
+        elif spread or self._schema.kind_of(name) == CATEGORY:
             field["share"] = share_of_value(column, row)
         return field
 

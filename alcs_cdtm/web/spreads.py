@@ -21,6 +21,7 @@ class Spread:
             rows = np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False)
         rows = rows[np.argsort(values[rows], kind="stable")]
         self._sorted = values[rows]
+        self.is_flag = len(np.unique(self._sorted)) <= 2
         cut = int(_TAIL * len(rows))
         if self._sorted[cut] == self._sorted[-1 - cut]:
             cut = 0

@@ -67,9 +67,9 @@ class Views:
 
     def doubts(self) -> Json:
         results, version = self._results()
-        doubted = {
-            each.row: each for each in doubted_labels(results.outcome(version, forms.Goal()))
-        }
+        found = doubted_labels(results.outcome(version, forms.Goal()))
+        # The balanced cut also goes against some labels that the model itself finds likely.
+        doubted = {each.row: each for each in found if (each.probability or 0) < 0.5}
         with self._desk.session() as session:
             known = session.known
             rows = [row for row, each in doubted.items() if known.get(row) == each.label]

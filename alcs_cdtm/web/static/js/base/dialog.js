@@ -4,11 +4,12 @@ import { button, h } from "./dom.js";
 
 export function openDialog(title, body, kind = "") {
   const close = h("button.quiet.icon", { type: "button", "aria-label": "Close" }, "×");
-  const dialog = h(`dialog${kind}`, { "aria-label": title }, h("header", h("h2", title), close), body);
+  const dialog = h(`dialog${kind}`, { "aria-label": title, tabindex: -1 }, h("header", h("h2", title), close), body);
   close.addEventListener("click", () => dialog.close());
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
+  dialog.focus(); // on no button, which a repeated Enter would press
   return dialog;
 }
 

@@ -15,11 +15,9 @@ function reasonInWords({ reason, method }) {
       return `Nothing is labelled yet, and ${method} starts here.`;
     case "far":
       return [
-        `It is less like your labelled rows than ${percent(reason.share)} of the pool`,
+        `It is less like your labelled rows than ${percent(Math.min(reason.share, 0.99))} of the pool`,
         classes.length < expected ? ", so it may be of a class not yet found." : ".",
       ];
-    case "sought":
-      return ["It is among the likeliest to be ", h("b", theirs(reason.classes[0])), ", the class you seek."];
     case "border":
       if (!settings.get("suggestions")) return "It lies near the border between two classes.";
       return ["It lies near the border between ", h("b", theirs(reason.classes[0])), " and ", h("b", theirs(reason.classes[1])), "."];

@@ -11,7 +11,7 @@ const USUAL_SIZE = 200;
 const USUAL_ADDITION = 100;
 
 function findings() {
-  const place = h("div");
+  const place = h(".stack");
   const render = ({ evaluations }) => {
     const audit = evaluations.find(({ source }) => source === "audit");
     if (!audit) return h("p.muted", "Every audited row was skipped so far, so there is nothing to estimate from.");
@@ -53,6 +53,9 @@ export function auditPanel() {
     fill(controls, h(".controls", resume, h("span.muted", `${number(answered)} of ${counted(drawn, "row")} answered`)));
   } else fill(controls, free > 0 ? order() : h("p.muted", "No row without an answer is left to draw."));
 
-  const why = "The rows chosen for labelling are no fair sample. An audit draws rows that measure each class honestly, and never train the model. About 200 give useful intervals.";
-  return panel("How good is the model?", answered > 0 ? findings() : h("p.muted", why), controls, status);
+  const why = [
+    h("p", "The rows chosen for labelling are no fair sample, so they cannot say. An audit can."),
+    h("p.muted", "It draws rows that measure each class’s recall and precision, with intervals. You label them with no suggestion, and they never train the model. About 200 give useful figures."),
+  ];
+  return panel("How good is the model?", answered > 0 ? findings() : why, controls, status);
 }

@@ -18,7 +18,7 @@ export const pictureAddress = (row, pool, size) => address(`pictures/${row}`, { 
 function standingInWords({ below, above }) {
   if (above === 0) return "the highest";
   if (below === 0) return "the lowest";
-  return below >= above ? `above ${percent(below)}` : `below ${percent(above)}`;
+  return below >= above ? `higher than ${percent(Math.min(below, 0.99))}` : `lower than ${percent(Math.min(above, 0.99))}`;
 }
 
 function histogram({ bars, bar, ends }) {

@@ -15,7 +15,7 @@ export function ending(state) {
   switch (state.end) {
     case "audit":
       return empty("The audit is complete", `You answered ${counted(state.done, "row")}. They now say how good the model is.`,
-        link("See the intervals", "#progress/audit", ".primary"), button("Back to labelling", leaveAudit));
+        link("See the intervals", "#progress", ".primary"), button("Back to labelling", leaveAudit));
     case "budget":
       return empty("The budget is spent", `You gave ${counted(state.done, "answer")}, and all are saved.`,
         finish, button(`Label ${MORE} more`, labelMore));

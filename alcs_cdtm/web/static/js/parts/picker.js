@@ -41,7 +41,12 @@ export function classPicker(choose) {
     const counts = new Map(classes.map(({ name, count }) => [name, count]));
     const names = typed ? matching([...counts.keys()], typed) : [...counts.keys()];
     offered = names.map((label) => ({ label }));
-    if (typed && !counts.has(typed)) offered.push({ label: typed, new: "typed" });
+    if (typed && !counts.has(typed)) {
+      // While every class has a key, typing means adding: "spam" must not become "not spam".
+      const isSearch = classes.length > MANY || names.some((name) => folded(name) === folded(typed));
+      offered.splice(isSearch ? offered.length : 0, 0, { label: typed, new: "typed" });
+    }
+    active = Math.min(active, Math.max(offered.length - 1, 0));
     const focused = list.contains(document.activeElement) && document.activeElement.dataset.label;
     const buttons = offered.map((answer) =>
       answer.new
@@ -89,7 +94,6 @@ export function classPicker(choose) {
       const purpose = classes.length ? "Find or add a class" : "Name this row’s class";
       Object.assign(input, { placeholder: purpose, ariaLabel: purpose });
       element.classList.toggle("many", classes.length > MANY);
-      active = Math.min(active, Math.max(matching([...keys.keys()], input.value.trim()).length - 1, 0));
       draw();
     },
     actionFor(key) {

@@ -14,7 +14,7 @@ import { objectiveChoice } from "../parts/objectives.js";
 const SETTLING_MS = 250; // the arrow keys pass over objectives on the way to one
 const SHARES = { ticks: [0, 0.25, 0.5, 0.75, 1], format: percent };
 const FILES = {
-  predictions: ["Predictions", "CSV: every row’s class and probabilities"],
+  predictions: ["Predictions", "CSV: a class for every row"],
   labels: ["Labels", "CSV: your answers and notes"],
   model: ["Model", "To classify new files"],
   report: ["Report", "HTML: the figures, to pass on"],
@@ -48,7 +48,7 @@ function trade(model, titleOf) {
       dot(at(model.chosen), "Your objective", "", 6),
       svg("text.remark.strong", { x: x(recall) + (isLeft ? -10 : 10), y: y(precision) + (precision < 0.15 ? -12 : 20), "text-anchor": isLeft ? "end" : "start" }, "Your objective"),
     ];
-  }, 250);
+  }, 310);
   return [
     h("p.sentence", "Expect to find ", h("b", percent(recall)), " of the “", theirs(model.positive), "” rows, and to be right in ",
       h("b", percent(precision)), " of those flagged."),
@@ -61,7 +61,7 @@ function outcome(model) {
   const { rows } = session.state;
   const [best] = model.evaluations;
   const counts = classBars(model.predicted, (count) => [h("b", number(count)), " ", h("span.muted", percent(count / rows))]);
-  const toAudit = best?.source !== "audit" && h(".actions", link("Measure it with an audit", "#progress/audit"));
+  const toAudit = best?.source !== "audit" && h(".actions", link("Measure it with an audit", "#progress"));
   return [
     panel("What it predicts", h("p.muted", `For ${counted(rows, "row")}, from ${counted(model.trained_on, "label")}.`),
       counts, model.warnings.map((warning) => h("p.notice", warning))),
@@ -94,7 +94,7 @@ export function finishScreen() {
   const objectives = objectiveChoice(update);
   const chooser = select([["", "The rarest"], ...names.map((name) => [name, name])], positive, update);
   const query = () => ({ ...objectives.query(), positive });
-  const [traded, results] = [h(".stack"), h(".columns.uneven")];
+  const [traded, results] = [h(".stack"), h(".columns")];
   const fetchModel = () => get("model", query()).catch((error) => {
     fill(results);
     throw error;

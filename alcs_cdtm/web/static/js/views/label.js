@@ -2,7 +2,7 @@
 
 import { get } from "../base/api.js";
 import { button, fill, h } from "../base/dom.js";
-import { counted, number } from "../base/format.js";
+import { number } from "../base/format.js";
 import { onKeys } from "../base/keys.js";
 import { change, explain, onState, refresh, session } from "../base/session.js";
 import { announce, toast } from "../base/toast.js";
@@ -16,6 +16,7 @@ import { stoppingVerdict } from "../parts/stopping.js";
 
 // Nobody judges a row faster, so an earlier press is the second half of a double one.
 const GLANCE_MS = 250;
+const HELPED_LABELS = 8;
 
 function heading(state) {
   const isAudit = state.audit.size !== null;
@@ -25,6 +26,11 @@ function heading(state) {
     h(".turn", h(isAudit ? "span.tag.strong" : "span.muted", turn),
       state.total > 0 && h("progress", { max: state.total, value: state.done, "aria-label": turn }),
       isAudit && button("Pause", leaveAudit, ".quiet.small")));
+}
+
+function firstHelp({ classes, labels }) {
+  if (classes.length === 0) return "Type a name and press Enter. Each class then gets a key.";
+  return labels < HELPED_LABELS ? "Press a class’s key, or press / and type a new class." : "";
 }
 
 function lastAnswer({ last }) {
@@ -121,8 +127,7 @@ export function labelScreen(signal) {
     // Only the person moves a row off the screen: they may be about to answer it.
     if (moveOn || (!shown && state.question)) showRow(state, delay);
     picker.show(state.classes);
-    prompt.textContent = state.classes.length ? ""
-      : `Type a name and press Enter. Each class then gets a key. You expect ${counted(state.expected, "class")}.`;
+    prompt.textContent = firstHelp(state);
     fill(last, lastAnswer(state));
     undoButton.disabled = !state.last;
     showOutlook(state);

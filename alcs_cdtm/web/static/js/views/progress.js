@@ -22,7 +22,7 @@ function tiles({ labels, rows, classes, expected, skipped, audit }) {
 }
 
 function threshold(x, y, value, end, words) {
-  return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(0) + 4, y: y(value) - 6 }, words)];
+  return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(0) + 4, y: y(value) - 9 }, words)];
 }
 
 function classesFound({ found, answers }) {
@@ -57,15 +57,14 @@ function whenToStop(signs) {
   })];
 }
 
-export function progressScreen(signal, part) {
+export function progressScreen(signal) {
   const element = h(".progress");
-  let audit = null;
 
   function draw() {
     const { state } = session;
     const [found, stop, map] = [h(".stack"), h(".stack"), h(".stack")];
+    let fetched = null; // one request serves two panels
     const progress = () => (fetched ??= get("progress").finally(() => (fetched = null)));
-    let fetched = null;
     const open = async (row) => (await openRow(row, state.pool)) && !signal.aborted && draw();
     loader(found, "Counting…", progress, classesFound)();
     loader(map, "Drawing the map…", progress, (data) => poolMap(data.map, open))();
@@ -73,14 +72,11 @@ export function progressScreen(signal, part) {
     const counts = state.labels
       ? classBars(state.classes, (count) => [h("b", number(count)), " ", h("span.muted", percent(count / state.labels))])
       : empty("No labels yet", "Label a few rows, and this screen fills in.", link("Go to labelling", "#label", ".primary"));
-    audit = auditPanel();
     fill(element, h(".heading", h("h1", "Progress")), tiles(state),
-      h(".columns", panel("When to stop", stop), panel("Classes found over time", found)),
-      h(".columns.uneven", panel("Labels per class", counts), panel("Map of the pool", map)), audit);
+      h(".columns", panel("When to stop", stop), auditPanel()),
+      h(".columns", h(".pile", panel("Labels per class", counts), panel("Classes found over time", found)), panel("Map of the pool", map)));
   }
 
   draw();
-  // What loads above the audit would push it off the screen again.
-  const start = () => part === "audit" && element.querySelector(".tiles").after(audit);
-  return { element, start };
+  return { element };
 }
