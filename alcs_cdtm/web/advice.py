@@ -18,7 +18,8 @@ _REFIT_GROWTH, _LONGEST_RUN = 20, 50  # refit when the labels grow by a twentiet
 _KEPT_MODELS = 4
 _COMPARED_ROWS, _COMPARED_LABELS = 500, 1000
 _FAR = 0.9  # the share of the pool that lies nearer to a labelled row
-_CLOSE_CALL = 3.0  # the odds between two classes, within which the model is torn
+_LIKELY = 0.5
+_CLOSE_CALL = 2.5  # the odds between two classes, within which the model is torn
 
 
 def fitted_count(n_labels: int) -> int:
@@ -49,14 +50,14 @@ class Adviser:
         # A class that was renamed or corrected away since the fit must not come back.
         classes = set(labels.values())
         if model is None or not classes.issuperset(model.classes):
-            return {"suggestions": [], "reason": _reason(remoteness, None)}
+            return {"suggestions": [], "reason": _reason(remoteness, {"kind": "gap"})}
         probabilities = model.smooth.probabilities(point)[0]
         suggestions = [
             {"label": model.classes[code], "probability": float(probabilities[code])}
             for place, code in enumerate(np.argsort(-probabilities)[:_SUGGESTED])
             if place == 0 or probabilities[code] >= _LEAST_SHOWN
         ]
-        reason = _reason(remoteness, _rivals(model, probabilities))
+        reason = _reason(remoteness, _doubt(model, probabilities))
         return {"suggestions": suggestions, "reason": reason}
 
     def _model(self, labels: Labels, n_labels: int) -> Future[QuickModel | None]:
@@ -79,19 +80,19 @@ class Adviser:
         return float(np.mean(gaps[1:] < gaps[0]))
 
 
-def _rivals(model: QuickModel, probabilities: np.ndarray) -> list[str] | None:
-    """Return the two classes between which a row lies, as they are or with all of one size."""
+def _doubt(model: QuickModel, probabilities: np.ndarray) -> dict[str, Any]:
+    """Name the two classes between which a row lies, as they are or with all of one size."""
+    if np.sort(probabilities)[-2:].sum() < _LIKELY:
+        return {"kind": "unsure"}
     for scores in (probabilities, probabilities / model.shares):
         second, first = np.argsort(scores)[-2:]
         if scores[first] < _CLOSE_CALL * scores[second]:
-            return [model.classes[first], model.classes[second]]
-    return None
+            return {"kind": "border", "classes": [model.classes[first], model.classes[second]]}
+    return {"kind": "gap"}
 
 
-def _reason(remoteness: float | None, rivals: list[str] | None) -> dict[str, Any]:
+def _reason(remoteness: float | None, doubt: dict[str, Any]) -> dict[str, Any]:
     """A selector gives no reasons, so this is what sets its row apart from the labelled ones."""
     if remoteness is None:
         return {"kind": "first"}
-    if remoteness >= _FAR:
-        return {"kind": "far", "share": remoteness}
-    return {"kind": "border", "classes": rivals} if rivals else {"kind": "gap"}
+    return {"kind": "far", "share": remoteness} if remoteness >= _FAR else doubt

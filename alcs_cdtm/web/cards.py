@@ -40,21 +40,16 @@ class Cards:
         }
 
     def preview(self, row: int, words: Sequence[str] = ()) -> dict[str, Any]:
-        """Return a line's worth of a row, with the cells that hold the words first."""
-
-        def place_of_word(cell: str) -> int:
-            places = (cell.lower().find(word.lower()) for word in words)
-            return min((place for place in places if place >= 0), default=-1)
-
+        """Return a line's worth of a row, which includes the cells that hold the words."""
         names = [*self._texts, *self._fields[:_MOST_FIELDS]]
-        cells = [(name, cell) for name in names if (cell := self._pool[name][row])]
-        cells.sort(key=lambda named: place_of_word(named[1]) < 0)
-        shown = []
-        for name, cell in cells[:_PREVIEW_FIELDS]:
-            start = max(place_of_word(cell) - _BEFORE_MATCH, 0) * (len(cell) > _PREVIEW_CHARACTERS)
-            end = start + _PREVIEW_CHARACTERS
-            text = "…" * bool(start) + cell[start:end] + "…" * (end < len(cell))
-            shown.append({"name": name, "text": text, "is_text": name in self._texts})
+        cells = {name: cell for name in names if (cell := self._pool[name][row])}
+        places = {name: _place_of_any(words, cell) for name, cell in cells.items()}
+        kept = sorted(cells, key=lambda name: places[name] < 0)[:_PREVIEW_FIELDS]
+        shown = [
+            {"name": name, "text": _excerpt(cell, places[name]), "is_text": name in self._texts}
+            for name, cell in cells.items()
+            if name in kept
+        ]
         return {"picture": self._picture(row), "cells": shown}
 
     def _field(self, name: str, row: int) -> dict[str, Any]:
@@ -96,3 +91,17 @@ class Cards:
             for name, values in columns
             if not np.isnan(values).all()
         }
+
+
+def _place_of_any(words: Sequence[str], cell: str) -> int:
+    places = (cell.lower().find(word.lower()) for word in words)
+    return min((place for place in places if place >= 0), default=-1)
+
+
+def _excerpt(cell: str, place: int) -> str:
+    """Return the text around a place, from the start of a word if there are spaces."""
+    start = 0
+    if len(cell) > _PREVIEW_CHARACTERS and place > _BEFORE_MATCH:
+        start = cell.find(" ", place - _BEFORE_MATCH, place) + 1 or place - _BEFORE_MATCH
+    end = start + _PREVIEW_CHARACTERS
+    return "…" * bool(start) + cell[start:end] + "…" * (end < len(cell))

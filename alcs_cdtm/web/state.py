@@ -18,7 +18,7 @@ def session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
     last, drawn = file.last_own_row(), file.audit_rows
     classes = classes_in_order(session)
     return {
-        "name": session.source.path.name,
+        "name": session.source.path.absolute().name,
         "label_file": str(file.path),
         "rows": len(session.pool),
         "revision": file.journal.n_records,
@@ -42,11 +42,10 @@ def session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
 def standing(session: FileSession, rows: list[int]) -> list[Json]:
     """Return what is known of each row, beside its cells."""
     journal, known, drawn = session.file.journal, session.known, session.file.audit_rows
-    ids = session.pool[session.settings.id] if session.settings.id else None
     return [
         {
             "row": row,
-            "id": ids[row][:_LONGEST_ID] if ids else None,
+            "id": _id_of(session, row),
             "answered": row in journal.answers or known.get(row) is not None,
             "label": known.get(row),
             "by": journal.labellers.get(row) if row in journal.answers else None,
@@ -59,6 +58,14 @@ def standing(session: FileSession, rows: list[int]) -> list[Json]:
         }
         for row in rows
     ]
+
+
+def _id_of(session: FileSession, row: int) -> str | None:
+    """A bare number beside the row's own would puzzle, so it gets its column's name."""
+    if (column := session.settings.id) is None:
+        return None
+    cell = session.pool[column][row][:_LONGEST_ID]
+    return f"{column} {cell}" if cell.isdecimal() else cell
 
 
 def _why_no_row(session: FileSession) -> str:

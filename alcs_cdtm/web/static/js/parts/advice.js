@@ -6,6 +6,7 @@ import { percent } from "../base/format.js";
 import { session } from "../base/session.js";
 import { settings } from "../base/settings.js";
 import { className, colourOf } from "./classes.js";
+import { MANY } from "./picker.js";
 
 function reasonInWords({ reason, method }) {
   const { classes, expected } = session.state;
@@ -21,17 +22,22 @@ function reasonInWords({ reason, method }) {
     case "border":
       if (!settings.get("suggestions")) return "It lies near the border between two classes.";
       return ["It lies near the border between ", h("b", theirs(reason.classes[0])), " and ", h("b", theirs(reason.classes[1])), "."];
+    case "unsure":
+      return "The model cannot place it: no class is likely.";
     default:
       return "It stands for similar rows that your labels say little about so far.";
   }
 }
 
-function suggestion({ label, probability }) {
+function suggestion({ label, probability }, choose) {
   const bar = h(`span.fill${colourOf(label)}`, { style: { width: `${100 * probability}%` } });
-  return h("li", className(label), h("span.track", bar), h("span.figure", percent(probability)));
+  // Among many classes it would take a search to find the suggested one.
+  const isButton = session.state.classes.length > MANY;
+  const name = isButton ? button(className(label), (event) => event.detail > 1 || choose({ label })) : className(label);
+  return h("li", name, h("span.track", bar), h("span.figure", percent(probability)));
 }
 
-function content(advice) {
+function content(advice, choose) {
   if (advice.reason.kind === "audit") {
     return [h("h2", "Why this row"), h("p", "It was drawn for the audit. The model’s suggestion is hidden, so that it cannot sway you.")];
   }
@@ -42,20 +48,20 @@ function content(advice) {
   return [
     h(".heading", h("h2", "The model suggests"), toggle),
     !isShown ? h("p.muted", "Hidden, so that it cannot sway you.")
-      : advice.suggestions.length ? h("ul.bars.suggestions", advice.suggestions.map(suggestion))
+      : advice.suggestions.length ? h("ul.bars.suggestions", advice.suggestions.map((each) => suggestion(each, choose)))
       : h("p.muted", lacking),
     h("h2", "Why this row"),
     h("p", reasonInWords(advice)),
   ];
 }
 
-export function advicePanel(signal) {
+export function advicePanel(choose, signal) {
   const element = h("section.panel.advice", { "aria-label": "Advice" });
   let shown = null;
   let turn = 0;
   const redraw = () => {
-    const hadFocus = element.contains(document.activeElement);
-    if (shown) fill(element, content(shown));
+    const hadFocus = element.querySelector(".heading")?.contains(document.activeElement);
+    if (shown) fill(element, content(shown, choose));
     if (hadFocus) element.querySelector("button")?.focus();
   };
   settings.addEventListener("change", redraw, { signal });

@@ -32,7 +32,10 @@ export const shape = (name, attributes = {}, ...children) =>
 
 export const mark = (name) => svg("svg.mark", { viewBox: "-6 -6 12 12", "aria-hidden": "true" }, shape(name));
 
-export const className = (name) => h("span.class-name", mark(name), theirs(name));
+/** A name such as card_payment_fee breaks after an underscore, not within a word. */
+const breakable = (name) => name.split(/(?<=_)/).map((part, place) => [place > 0 && h("wbr"), part]);
+
+export const className = (name) => h("span.class-name", mark(name), theirs(breakable(name)));
 
 /** A bar for each of `counts`, which have a name and a count; the largest first. */
 export function classBars(counts, describe) {

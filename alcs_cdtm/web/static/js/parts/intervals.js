@@ -1,13 +1,14 @@
 // An evaluation of the model: each class's recall and precision, with their intervals.
 
 import { h, table } from "../base/dom.js";
-import { number, percent } from "../base/format.js";
+import { counted, number, percent } from "../base/format.js";
 import { className } from "./classes.js";
 
+const FEW = 5;
 const whole = (share) => Math.round(100 * share);
 
 function interval(figures) {
-  if (!figures) return h("span.muted", "not measured");
+  if (!figures) return h("span.muted", "n/a");
   const [value, low, high] = figures;
   const range = h("span.range", { style: { left: `${100 * low}%`, width: `${100 * (high - low)}%` } });
   return h(".interval",
@@ -22,10 +23,13 @@ function rows(figures) {
 }
 
 export function evaluationTable({ title, caveat, classes, mean_recall: mean }) {
-  const lines = classes.map((each) => [className(each.name), interval(each.recall), interval(each.precision), rows(each.count)]);
+  const measured = classes.filter(({ recall }) => recall);
+  const shown = classes.length > FEW ? measured : classes;
+  const lines = shown.map((each) => [className(each.name), interval(each.recall), interval(each.precision), rows(each.count)]);
   return h(".evaluation",
     h("p.muted", `${title}, with 95% intervals.`),
-    h(".scrolls", { tabindex: classes.length > 8 && 0 },
+    h(".scrolls", { tabindex: shown.length > FEW && 0 },
       table(["Class", "Recall", "Precision", "Rows"], [...lines, ["Mean", interval(mean), "", ""]])),
+    shown.length < classes.length && h("p.muted.small", `Too few labels to measure: ${counted(classes.length - shown.length, "class")}.`),
     caveat && h("p.notice", caveat));
 }

@@ -6,7 +6,7 @@ import { number } from "../base/format.js";
 import { change } from "../base/session.js";
 import { className, keysOf } from "./classes.js";
 
-const MANY = 10;
+export const MANY = 10; // classes; past these, some have no key
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[_\s]+/g, " ");
 
 /** The classes that hold every typed word: an exact match first, then those that start so. */
@@ -39,7 +39,9 @@ export function classPicker(choose) {
   function draw() {
     const typed = input.value.trim();
     const counts = new Map(classes.map(({ name, count }) => [name, count]));
-    const names = typed ? matching([...counts.keys()], typed) : [...counts.keys()];
+    const keyless = [...counts.keys()].filter((name) => !keys.get(name)).sort((a, b) => a.localeCompare(b));
+    const all = [...[...counts.keys()].filter((name) => keys.get(name)), ...keyless];
+    const names = typed ? matching(all, typed) : all;
     offered = names.map((label) => ({ label }));
     if (typed && !counts.has(typed)) {
       // While every class has a key, typing means adding: "spam" must not become "not spam".
@@ -87,7 +89,6 @@ export function classPicker(choose) {
     element,
     clear: () => (input.value || document.activeElement === input) && clear(),
     focus: () => input.focus(),
-    keyOf: (name) => keys.get(name),
     show(latest) {
       classes = latest;
       keys = keysOf(classes.map(({ name }) => name));

@@ -15,7 +15,7 @@ export function poolMap({ pool, marks }, openRow) {
   const description = `A map of the pool with ${counted(marks.length, "labelled row")}. Review lists the same rows.`;
 
   const isFaint = (label) => chooser.value !== "" && label !== chooser.value;
-  const map = responsive(description, (width) => Math.min(Math.max(width * 0.65, 260), 440), (width, height) => {
+  const map = responsive(description, (width) => Math.min(Math.max(width * 0.75, 260), 460), (width, height) => {
     const place = ([x, y]) => `${EDGE + x * (width - 2 * EDGE)} ${EDGE + (1 - y) * (height - 2 * EDGE)}`;
     const mark = ({ row, label, at }) =>
       shape(label, { transform: `translate(${place(at)})`, "data-label": label, "data-faint": isFaint(label), onclick: () => openRow(row) },

@@ -12,6 +12,7 @@ import { evaluationTable } from "../parts/intervals.js";
 import { objectiveChoice } from "../parts/objectives.js";
 
 const SETTLING_MS = 250; // the arrow keys pass over objectives on the way to one
+const LONG_NOTICE = 240;
 const SHARES = { ticks: [0, 0.25, 0.5, 0.75, 1], format: percent };
 const FILES = {
   predictions: ["Predictions", "CSV: a class for every row"],
@@ -57,6 +58,13 @@ function trade(model, titleOf) {
   ];
 }
 
+/** A long one folds up behind its first sentence. */
+function notice(text) {
+  const end = text.indexOf(". ") + 1;
+  if (text.length < LONG_NOTICE || !end) return h("p.notice", text);
+  return h("details.notice", h("summary", text.slice(0, end)), text.slice(end));
+}
+
 function outcome(model) {
   const { rows } = session.state;
   const [best] = model.evaluations;
@@ -64,7 +72,7 @@ function outcome(model) {
   const toAudit = best?.source !== "audit" && h(".actions", link("Measure it with an audit", "#progress"));
   return [
     panel("What it predicts", h("p.muted", `For ${counted(rows, "row")}, from ${counted(model.trained_on, "label")}.`),
-      counts, model.warnings.map((warning) => h("p.notice", warning))),
+      counts, model.warnings.map(notice)),
     panel("How good it is", best ? evaluationTable(best) : h("p.muted", "Too few labels to tell. Label more rows."), toAudit),
   ];
 }

@@ -49,7 +49,7 @@ export function labelScreen(signal) {
   let nextCheck = 0;
 
   const picker = classPicker(answer);
-  const advice = advicePanel(signal);
+  const advice = advicePanel(answer, signal);
   const question = h("section.panel.question", { "aria-label": "The row to label" });
   const [prompt, last, outlook] = [h("p.muted.first-help"), h("p.last"), h("a.outlook", { href: "#progress" })];
   const skipButton = keyed("Skip", "S", () => answer({ label: null }));

@@ -22,7 +22,7 @@ function tiles({ labels, rows, classes, expected, skipped, audit }) {
 }
 
 function threshold(x, y, value, end, words) {
-  return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(0) + 4, y: y(value) - 9 }, words)];
+  return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(end), y: y(value) - 8, "text-anchor": "end" }, words)];
 }
 
 function classesFound({ found, answers }) {

@@ -1,0 +1,58 @@
+"""The labelling page in Chromium: the time from a key press to the next row on the screen."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from scripts.bench.browser import PageProcess, find_chromium
+from scripts.bench.commands import _QUESTIONS, _forget_labels, _table
+
+# From the key event's own time stamp to the end of the first frame that shows another row.
+_TIMER = """() => {
+  const question = document.querySelector(".question");
+  let pressed = 0;
+  window.waits = [];
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  const painted = () => waits.push(performance.now() - pressed);
+  new MutationObserver(() => requestAnimationFrame(() => setTimeout(painted)))
+    .observe(question, { attributeFilter: ["data-row"] });
+}"""
+_READY = """async (count) => {
+  const answers = document.querySelector(".answers");
+  while (waits.length < count || answers.ariaDisabled !== "false") {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+  const keys = [...document.querySelectorAll(".choice")].map((choice) => choice.dataset.label);
+  return [Number(document.querySelector(".question").dataset.row), keys];
+}"""
+
+
+def key_to_row(name: str, n_rows: int, n_columns: int) -> list[str]:
+    """Answer as fast as the page allows, with its suggestions and its checks running."""
+    if (chromium := find_chromium()) is None:
+        return [name, "skipped: no Chromium on PATH", "", ""]
+    from playwright.sync_api import sync_playwright
+
+    path = Path(_table(n_rows, n_columns))
+    _forget_labels()
+    truth = pd.read_csv(path, usecols=["y"], dtype=str).y
+    server = PageProcess([str(path), "--classes", "3", "--ignore", "y"], path.with_suffix(".log"))
+    try:
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=chromium).new_page()
+            page.goto(server.url)
+            page.wait_for_selector(".question[data-row]")
+            page.evaluate(_TIMER)
+            for count in range(_QUESTIONS):
+                row, classes = page.evaluate(_READY, count)
+                if truth[row] in classes:
+                    page.keyboard.press(truth[row])  # a class that is a digit has it as its key
+                else:
+                    page.get_by_role("textbox", name="class").fill(truth[row])
+                    page.keyboard.press("Enter")
+            page.evaluate(_READY, _QUESTIONS)
+            waits = np.array(page.evaluate("waits")) / 1000
+    finally:
+        server.kill()
+    return [name, *(f"{wait:.3f}" for wait in np.quantile(waits, [0.5, 0.95, 1]))]
