@@ -74,8 +74,9 @@ export function labelScreen(signal) {
   async function act(save) {
     if (!isReady()) return;
     const own = hold();
-    element.classList.add("saving");
+    const slow = setTimeout(() => element.classList.add("saving"), GLANCE_MS);
     await save().catch(explain);
+    clearTimeout(slow);
     element.classList.remove("saving");
     if (own === readiness) release(GLANCE_MS);
   }
@@ -92,6 +93,7 @@ export function labelScreen(signal) {
 
   function showRow(state, delay) {
     const isSame = shown && shown.row === state.question?.row && shown.pool === state.question.pool;
+    const isScrolled = scrollY > 0; // asked later, this would lay the page out twice
     shown = state.question;
     element.classList.toggle("ended", !shown);
     if (isSame) question.firstChild.replaceWith(heading(state));
@@ -100,7 +102,7 @@ export function labelScreen(signal) {
       fill(question, heading(state), rowCard(shown), note.element);
       question.dataset.row = shown.row;
       picker.clear();
-      scrollTo(0, 0);
+      if (isScrolled) scrollTo(0, 0);
       announce(`Row ${shown.row}`);
     } else {
       fill(question, ending(state));

@@ -1,0 +1,218 @@
+"""The real command, and the real page in Chromium.
+
+ALCS_CDTM_PYTHON names the Python that serves, such as one with an installed wheel. With it, a
+missing browser is a failure and no reason to skip.
+"""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from scripts.bench.browser import PageProcess, find_chromium
+
+PYTHON = os.environ.get("ALCS_CDTM_PYTHON")
+LABELS = "pool.labels.csv"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+sync_api = pytest.importorskip("playwright.sync_api", reason="the page's tests need playwright")
+expect = sync_api.expect
+pytestmark = pytest.mark.skipif(
+    not (PYTHON or find_chromium()), reason="the page's tests in a browser need Chromium on PATH"
+)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert (chromium := find_chromium()), "Chromium is not on PATH"
+    expect.set_options(timeout=60_000)
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a script error, a breach of the policy or a request that goes elsewhere."""
+    context, faults = browser.new_context(), []
+
+    def is_ours(url):
+        return url.removeprefix("blob:").startswith("http://127.0.0.1:")
+
+    context.set_default_timeout(60_000)
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
+    context.on("request", lambda request: is_ours(request.url) or faults.append(request.url))
+    yield context.new_page()
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers, log = [], tmp_path / "server.log"
+
+    def start(arguments="pool.csv --classes 3 --ignore truth"):
+        servers.append(PageProcess(arguments.split(), log, PYTHON or sys.executable))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+    assert "Traceback" not in log.read_text()
+
+
+def shown_row(page):
+    """Wait until the page takes an answer."""
+    expect(page.locator(".labelling .answers")).to_have_attribute("aria-disabled", "false")
+    return int(page.locator(".question").get_attribute("data-row"))
+
+
+def answer(page, label_of):
+    """Use the keyboard alone."""
+    row = shown_row(page)
+    if (choice := page.locator(f'.choice[data-label="{label_of(row)}"]')).count():
+        page.keyboard.press(choice.get_attribute("aria-keyshortcuts"))
+    else:
+        if page.locator(".choice").count():
+            page.keyboard.press("/")
+        page.keyboard.insert_text(label_of(row))
+        page.keyboard.press("Enter")
+    expect(page.locator(".last")).to_contain_text(f"Saved row {row}:")
+    return row
+
+
+def assert_usable(page):
+    """Nothing is loading, nothing overflows a phone, and every control has a name."""
+    expect(page.locator(".spinner, [aria-busy=true]")).to_have_count(0)
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.set_viewport_size({"width": 1280, "height": 800})
+    nameless = """all => all.filter(
+        (one) => !(one.ariaLabel || one.labels?.length || one.matches("a, button") && one.innerText)
+    ).map((one) => one.outerHTML)"""
+    controls = page.locator(":is(a, button, input, select):visible")
+    assert controls.evaluate_all(nameless) == []
+
+
+def test_from_the_first_row_to_predictions_with_the_server_killed(pool, page, serve, cells):
+    server = serve()
+    page.goto(server.url)
+    rows = [answer(page, pool.truth.get) for _ in range(8)]
+    expect(page.locator(".suggestions li").first).to_be_visible()
+    expect(page.locator(".choice.active, .choice:focus")).to_have_count(0)
+    assert_usable(page)
+
+    page.keyboard.press("p")
+    page.get_by_label("Rows to draw").fill("4")
+    expect(page.locator(".map .shape")).to_have_count(8)
+    assert_usable(page)
+    page.keyboard.press("Enter")
+    expect(page.locator(".advice")).to_contain_text("suggestion is hidden")
+    rows.append(answer(page, pool.truth.get))
+
+    # The server dies while an answer is on its way.
+    rows.append(shown_row(page))
+    held = []
+    page.route("**/api/answer", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/answer"):
+        page.locator(f'.choice[data-label="{pool.truth[rows[-1]]}"]').click()
+    expect(page.locator(".labelling.saving")).to_be_visible()
+    server.kill()
+    held[0].continue_()
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    assert len(cells(LABELS)) == 9
+    server = serve()
+    expect(page.locator(".turn")).to_contain_text("Audit 3 of 4")
+    rows += [answer(page, pool.truth.get) for _ in range(2)]
+    page.get_by_role("link", name="See the intervals").click()
+    expect(page.locator(".evaluation")).to_contain_text("By an audit of 4 rows")
+
+    page.keyboard.press("f")
+    page.get_by_role("radio", name="Most rows right").check()
+    expect(page.locator(".sentence")).to_contain_text("Expect to find")
+    assert_usable(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the predictions").click()
+    assert download.value.suggested_filename == "pool.predictions.csv"
+    assert (cells(download.value.path()).prediction == pool.truth).mean() > 0.9
+    assert list(cells(LABELS).row) == list(map(str, rows))
+    assert list(cells(LABELS).label) == list(pool.truth[rows])
+    if os.name != "nt":
+        server.process.send_signal(signal.SIGTERM)
+        assert server.process.wait() == 0 and "Answers in" in server.process.stdout.read()
+
+
+def test_no_slip_labels_a_row_that_was_not_seen(pool, page, serve, cells):
+    page.clock.install()
+    page.goto(url := serve().url)
+    first = answer(page, lambda _: "not spam")
+    second = shown_row(page)
+    stale = page.context.new_page()
+    stale.goto(url)
+    assert shown_row(stale) == second
+
+    # The clock stands, so the second press comes 150 ms later, however slow the machine is.
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.keyboard.press("1")
+    expect(page.locator(".last")).to_contain_text(f"Saved row {second}:")
+    page.clock.run_for(150)
+    page.keyboard.press("1")
+    page.clock.resume()
+    third = shown_row(page)
+    page.reload()
+    assert shown_row(page) == third
+
+    assert shown_row(stale) == second
+    stale.keyboard.press("s")
+    expect(stale.locator(".toast.error")).to_contain_text("in the meantime")
+    assert list(cells(LABELS).row) == [str(first), str(second)]
+
+    assert answer(page, lambda _: "spam") == third
+    assert list(cells(LABELS).label) == ["not spam", "not spam", "spam"]
+    shown_row(page)
+    page.keyboard.press("u")
+    expect(page.locator(f'.question[data-row="{third}"]')).to_be_visible()
+    assert len(cells(LABELS)) == 2
+
+
+def test_texts_stay_text_through_labelling_and_review(pool, page, serve, cells):
+    texts = [f"{MARKUP} שלום 🙂 order {n} came late and was broken" for n in range(60)]
+    given = [f"class_{n}" if n < 12 else "" for n in range(60)]
+    pd.DataFrame({"message": texts, "given": given}).to_csv("pool.csv", index=False)
+    page.goto(serve("pool.csv --classes 13 --label given --text message --encoder tfidf").url)
+    row = shown_row(page)
+    expect(page.locator(".text p")).to_have_text(texts[row])
+    page.keyboard.press("n")
+    page.keyboard.insert_text(MARKUP)
+    page.keyboard.press("Enter")
+    answer(page, lambda _: MARKUP)
+    other = shown_row(page)
+    page.keyboard.press("/")
+    page.keyboard.insert_text("s 11")
+    page.keyboard.press("Enter")
+    expect(page.locator(".last")).to_contain_text("class_11")
+    assert_usable(page)
+
+    page.keyboard.press("r")
+    page.get_by_label("Class").select_option("class_11")
+    expect(page.locator(".row-list li")).to_have_count(2)
+    page.get_by_role("button", name=f"Change row {other}").click()
+    expect(page.get_by_role("dialog")).to_contain_text(texts[other])
+    assert_usable(page)
+    page.keyboard.press("2")
+    expect(page.locator(".row-list li")).to_have_count(1)
+
+    page.get_by_role("link", name="Classes").click()
+    page.get_by_role("button", name="Merge class_1", exact=True).click()
+    page.get_by_label("Merge into").select_option("class_0")
+    page.get_by_role("dialog").get_by_role("button", name="Merge").click()
+    expect(page.locator(".class-list li")).to_have_count(12)
+    page.get_by_role("link", name="Pool").click()
+    page.get_by_label("Search the pool").fill("<img order")
+    expect(page.locator("mark").first).to_have_text("<img")
+    assert_usable(page)
+    expect(page.locator("main img")).to_have_count(0)
+    assert cells(LABELS)[["label", "note"]].to_numpy().tolist() == [[MARKUP] * 2, ["class_0", ""]]
