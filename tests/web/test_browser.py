@@ -7,7 +7,6 @@ missing browser is a failure and no reason to skip.
 import os
 import signal
 import sys
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -27,7 +26,8 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.fixture(scope="module")
 def browser():
-    assert (chromium := find_chromium()), "Chromium is not on PATH"
+    chromium = find_chromium()
+    assert chromium, "Chromium is not on PATH"
     expect.set_options(timeout=60_000)
     with sync_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
