@@ -163,7 +163,6 @@ class LabelFile(Ledger):
             self._is_changing = True
             try:
                 self._catch_up()
-                self._is_stale = True  # until the disk agrees with the memory again
                 yield self.journal
                 self._save()
                 self._is_stale = False
@@ -192,10 +191,11 @@ class LabelFile(Ledger):
         journal, pool = self.journal, self.journal.pool
         # What was staged before `open` holds only if nobody has written since.
         is_stale = self._is_stale or not (self._is_open or self._saved.is_current())
+        # Until the disk agrees with the memory again. So a faulty edit is refused each time.
+        self._is_stale = True
         if is_stale or not journal.catch_up() or journal.pool is not pool:
             journal = load_journal(self.path)
             if self._is_open and journal.pool not in (None, self.fingerprint):
-                self._is_stale = True
                 self._locks.claim(None)
                 raise PoolMoved(f"{self.pool.source} has changed. Run the command again.")
             self._saved = self._read(journal)

@@ -38,8 +38,8 @@ class Stopping:
         while counts[-1] <= len(labels):
             counts.append(counts[-1] + max(counts[-1] // (LATEST * 10), 1) * LATEST)
         *due, upcoming = counts
-        due = [count for count in due if count > n_seeds] or due[-1:]
-        due = due[-(_SHOWN_CHECKS if whole else _STEADY_CHECKS) :]
+        n_shown = min(sum(count > n_seeds for count in due), _SHOWN_CHECKS) if whole else 0
+        due = due[-max(n_shown, _STEADY_CHECKS) :]
         found = (self._change(tuple(islice(labels.items(), count))) for count in due)
         checks = [check for check in found if check]
         are_low = [check.share <= _LOW for check in checks[-_STEADY_CHECKS:]]

@@ -112,6 +112,18 @@ def test_an_answer_that_cannot_be_written_is_not_acknowledged(tab, cells, monkey
     assert saved(cells) == {row: "ok"}
 
 
+def test_a_faulty_edit_is_refused_until_it_is_mended_and_never_overwritten(tab, pool, cells):
+    tab.answer(pool.truth, 2)
+    good = Path(LABELS).read_text()
+    Path(LABELS).write_text(faulty := f"{good}77,ok,\n")
+    for _ in range(2):
+        assert "line 4" in tab.post("answer", 400, row=tab.row, label=None)["error"]
+    assert Path(LABELS).read_text() == faulty
+    Path(LABELS).write_text(good)
+    tab.answer(pool.truth, 1)
+    assert len(saved(cells)) == 3
+
+
 def test_a_spent_budget_says_so_and_can_be_raised(pool):
     tab = Tab(budget=2)
     tab.answer(pool.truth, 2)

@@ -2,11 +2,12 @@
 
 import { counted, finePercent } from "../base/format.js";
 
-export function stoppingVerdict({ checks, is_settled: isSettled, next }, { classes, expected }) {
+export function stoppingVerdict({ checks, is_settled: isSettled, low, next }, { classes, expected }) {
   const last = checks.at(-1);
   if (!last) return ["Too early to tell", `The first check comes at ${counted(next, "label")}, and needs two classes.`];
   const changed = `At ${counted(last.n_labels, "label")}, the last ${last.n_latest} had changed ${finePercent(last.share)} of the predictions.`;
-  if (!isSettled) return ["More labels still help", changed];
+  if (last.share > low) return ["More labels still help", changed];
+  if (!isSettled) return ["The model may be settling", `${changed} See if that lasts for three checks.`];
   const missing = expected - classes.length;
   if (missing > 0) return ["Steady, but not all classes are found", `${changed} You expected ${counted(missing, "more class")}.`];
   return ["You could stop here", `${changed} It has stayed that low for three checks.`];
