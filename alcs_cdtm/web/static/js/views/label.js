@@ -51,11 +51,11 @@ export function labelScreen(signal) {
   const picker = classPicker(answer);
   const advice = advicePanel(answer, signal);
   const question = h("section.panel.question", { "aria-label": "The row to label" });
-  const [prompt, last, outlook] = [h("p.muted.first-help"), h("p.last"), h("a.outlook", { href: "#progress" })];
+  const [prompt, last, outlook] = [h("p.muted.small.first-help"), h("p.last"), h("a.outlook", { href: "#progress" })];
   const skipButton = keyed("Skip", "S", () => answer({ label: null }));
   const undoButton = keyed("Undo", "U", undo);
   const answers = h("section.panel.answers", { "aria-label": "Your answer" },
-    h("h2", "Its class"), prompt, picker.element, h(".actions", skipButton, undoButton), last);
+    h("h2", "Its class"), picker.element, prompt, h(".actions", skipButton, undoButton), last);
   const element = h(".labelling", question, h(".side", answers, advice.element, outlook));
 
   const isReady = () => answers.ariaDisabled !== "true";
