@@ -7,7 +7,7 @@ from typing import Any
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.limits import CHEAP, FACTORISED, LINEAR, MATRIX, PAIRWISE, Limits, limits_of
 
-DEFAULT_SELECTOR = "DoubtCover"
+DEFAULT_SELECTOR, SEEKER = "DoubtCover", "Seek"
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ SELECTORS = {
     "Margin": _selector(
         "margin:Margin", "smallest margin of a weighted logistic regression", LINEAR
     ),
+    "Seek": _selector("seek:Seek", "the rows of one class first, for screening", LINEAR),
     "KMeans": _selector(
         "cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres", LINEAR
     ),

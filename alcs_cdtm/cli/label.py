@@ -31,7 +31,7 @@ _COUNT = click.IntRange(min=1)
 @click.option("--batch", type=OUTPUT_FILE, help="Read this sheet's answers; write the next rows.")
 @click.option("--batch-size", type=_COUNT, default=10, metavar="N", help="Default: 10.")
 @click.option("--audit", type=_COUNT, metavar="N", help="Label N drawn rows, to test the model.")
-@click.option("--positive", metavar="CLASS", help="Draw the audit for this class above all.")
+@click.option("--positive", metavar="CLASS", help="Look for this class, or draw the audit for it.")
 @click.option("--show", metavar="COLUMN", multiple=True, help="Show it first; repeatable.")
 @click.option("--labeller", metavar="NAME", help="Recorded with each answer and its time.")
 @click.option(
@@ -87,6 +87,7 @@ def label(
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
     reading = Reading(header, encoding, sheet)
+    options["positive"] = None if audit else positive
     source = PoolFile(pool, out, options, reading=reading, oracle=oracle)
 
     # These load scikit-learn, which a pool that is refused need not wait for.
@@ -104,8 +105,8 @@ def label(
         session.rename(old, new)
     if audit:
         start_audit(session, audit, positive)
-    elif positive:
-        warn(["`positive` only steers an `audit`: the labels serve every class alike."])
+    elif positive and not session.sought:
+        warn([f"`positive` is not used: {source.method} serves every class alike."])
     warn(session.file.take_notes())
 
     waiting, only_amends = 0, (correct or rename) and not (oracle or batch or audit)

@@ -3,15 +3,18 @@
 import shlex
 import shutil
 import sys
+import textwrap
+import unicodedata
 from contextlib import suppress
 
 import click
 
 from alcs_cdtm.cli.file_options import warn
+from alcs_cdtm.data.kinds import TEXT
 from alcs_cdtm.data.spelling import same_but_for_form
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.stability import LATEST, stability_note
+from alcs_cdtm.labeling.stability import LATEST
 from alcs_cdtm.labeling.typed_labels import lookalike, tidy
 from alcs_cdtm.wording import printable
 
@@ -24,6 +27,8 @@ _HELP = (
 _MOST_COLUMNS_SHOWN = 120
 _MOST_IN_ONE_LIST = 15
 _WIDEST_IN_GRID = 24
+_LINE_WIDTHS = (30, 100)  # the least and the most
+_MOST_CHARACTERS_SHOWN = 4000
 
 
 def converse(session: FileSession) -> None:
@@ -68,7 +73,7 @@ def _act(session: FileSession, row: int, answer: str) -> None:
     else:
         session.tell(row, None if answer == _SKIP else answer)
         if answer != _SKIP and session.progress()[0] % LATEST == 0:
-            warn([stability_note(session)])
+            warn([session.stopping_note()])
 
 
 def _amend(session: FileSession, typed: str) -> None:
@@ -132,9 +137,8 @@ class _Layout:
         self._n_hidden = len(names[_MOST_COLUMNS_SHOWN:])
         names = names[:_MOST_COLUMNS_SHOWN]
         widths = {name: session.pool[name].width for name in names}
-        short = [
-            n for n in names if widths[n] <= _WIDEST_IN_GRID and n not in session.settings.show
-        ]
+        alone = {*session.settings.show, *session.settings.image, *session.schema.named(TEXT)}
+        short = [name for name in names if widths[name] <= _WIDEST_IN_GRID and name not in alone]
         self._grid = short if len(names) > _MOST_IN_ONE_LIST else []
         self._listed = [name for name in names if name not in self._grid]
         self._name_width = max(len(printable(name)) for name in names)
@@ -146,7 +150,7 @@ class _Layout:
         title = f"{kind} {done + 1}{f' of {total}' if total else ''}: row {row}"
         click.secho(f"\n{title}", bold=True, err=True)
         cells = self._session.shown(row)
-        lines = {n: printable(f"  {n:<{self._name_width}}  {cell}") for n, cell in cells.items()}
+        lines = {name: self._line(name, cells[name]) for name in (*self._listed, *self._grid)}
         across = max(1, shutil.get_terminal_size().columns // self._width)
         down = -(-len(self._grid) // across)
         grid = (
@@ -156,3 +160,24 @@ class _Layout:
             click.echo(line.rstrip(), err=True)
         warn([f"  ... and {self._n_hidden} more columns"] * bool(self._n_hidden))
         warn([classes_found(self._session)])
+
+    def _line(self, name: str, cell: str) -> str:
+        start = printable(f"  {name:<{self._name_width}}  ")
+        if name in self._session.settings.image:  # in one piece, so that it can be clicked
+            return start + printable(str(self._session.pool.path_of(cell)) if cell else "")
+        least, most = _LINE_WIDTHS
+        width = max(least, min(most, shutil.get_terminal_size().columns - 1 - len(start)))
+        lines = [cell] if name in self._grid else _wrapped(cell[:_MOST_CHARACTERS_SHOWN], width)
+        if n_cut := len(cell[_MOST_CHARACTERS_SHOWN:]):
+            lines.append(f"... and {n_cut:,} more characters")
+        return start + f"\n{' ' * len(start)}".join(map(printable, lines))
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """Keep the text's own lines. Chinese characters and emoji take the room of two letters."""
+    lines = []
+    for paragraph in map(printable, text.splitlines()):
+        n_wide = sum(unicodedata.east_asian_width(character) in "WF" for character in paragraph)
+        # No line can hold more wide characters than the paragraph has.
+        lines += textwrap.wrap(paragraph, max(width // 2, width - n_wide))
+    return lines

@@ -15,7 +15,10 @@ from alcs_cdtm.data.encoders.vector_cache import cache_folder
 from alcs_cdtm.errors import InputError
 
 _LABEL_FILE = "train-labels-idx1-ubyte.gz"
-_CLASSES = ("t-shirt", "trouser", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "ankle-boot")  # fmt: skip
+_CLASSES = (
+    *("t-shirt", "trouser", "pullover", "dress", "coat"),
+    *("sandal", "shirt", "sneaker", "bag", "ankle-boot"),
+)
 _SIDE = 28
 _PICTURES_START, _LABELS_START = 16, 8  # the bytes in each file's header
 

@@ -8,13 +8,15 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from alcs_cdtm._numerics.threads import one_blas_thread
-from alcs_cdtm.data.kinds import TEXT
+from alcs_cdtm.data.kinds import TEXT, VECTORS
 from alcs_cdtm.data.schema import Feature, Schema
 from alcs_cdtm.features.tfidf import Tfidf
 
 MOST_COLUMNS = 384
 _SAMPLE_ROWS = 10_000
 _TFIDF_BESIDE_A_MODEL = 0.7
+_FEWEST_DIRECTIONS = 32  # in fewer columns, a vector's length tells as much as its direction
+_ARRAYS = ("vector_centre", "tfidf_centre", "spread")
 # With no other columns, the squared length at which stock linear models do best.
 _VARIANCE_ALONE = 30.0
 
@@ -23,26 +25,34 @@ _VARIANCE_ALONE = 30.0
 class _Block:
     """One column. Its vector and its TF-IDF are each centred, and together have length 1.
 
-    A `centre` is empty if the column has no such part.
+    A `centre` is empty if the column has no such part. Only narrow vectors have a `spread`.
     """
 
     vector_centre: np.ndarray
     tfidf_centre: np.ndarray
+    spread: np.ndarray
     tfidf: Tfidf | None
 
     @classmethod
     def fit(cls, feature: Feature, keys: np.ndarray) -> Self:
         contents = feature.contents
-        vector_centre = _centre(contents.vectors(keys, contents.width))
+        vectors, nothing = contents.vectors(keys, contents.width), np.zeros(0, np.float32)
+        if feature.kind == VECTORS and contents.width < _FEWEST_DIRECTIONS:
+            spread = np.sqrt(vectors.var(axis=0, dtype=float).sum(keepdims=True))
+            return cls(vectors.mean(axis=0, dtype=float), nothing, spread, None)
         if feature.kind != TEXT:
-            return cls(vector_centre, np.zeros(0, np.float32), None)
+            return cls(_centre(vectors), nothing, nothing, None)
         tfidf = Tfidf.fit(texts := contents.texts(keys))
-        return cls(vector_centre, _centre(tfidf(texts)), tfidf)
+        return cls(_centre(vectors), _centre(tfidf(texts)), nothing, tfidf)
 
     def __call__(self, feature: Feature, keys: np.ndarray) -> np.ndarray:
         parts = []
         if width := len(self.vector_centre):
-            parts.append(_centred(feature.contents.vectors(keys, width), self.vector_centre))
+            vectors = feature.contents.vectors(keys, width)
+            if self.spread.size:  # one more column lifts them onto a sphere, and nothing is lost
+                parts += [vectors - self.vector_centre, np.tile(self.spread, (len(keys), 1))]
+            else:
+                parts.append(_centred(vectors, self.vector_centre))
         if self.tfidf:
             terms = self.tfidf(feature.contents.texts(keys))
             parts.append(_TFIDF_BESIDE_A_MODEL * _centred(terms, self.tfidf_centre))
@@ -97,7 +107,7 @@ class Embedding:
     def to_arrays(self) -> dict[str, np.ndarray]:
         arrays = {"axes": self.axes, "length": np.array(self.length)}
         for j, block in self.blocks.items():
-            own = {"vector_centre": block.vector_centre, "tfidf_centre": block.tfidf_centre}
+            own = {name: getattr(block, name) for name in _ARRAYS}
             own |= vars(block.tfidf) if block.tfidf else {}
             arrays |= {f"{j}.{name}": array for name, array in own.items()}
         return {f"embedding.{name}": array for name, array in arrays.items()}
@@ -113,7 +123,7 @@ class Embedding:
         for j in schema.embedded:
             parts = (stored(f"{j}.{name}") for name in ("terms", "rarities", "axes"))
             tfidf = Tfidf(*parts) if schema.features[j].kind == TEXT else None
-            blocks[j] = _Block(stored(f"{j}.vector_centre"), stored(f"{j}.tfidf_centre"), tfidf)
+            blocks[j] = _Block(**{name: stored(f"{j}.{name}") for name in _ARRAYS}, tfidf=tfidf)
         return cls(blocks, stored("axes"), float(stored("length")))
 
 

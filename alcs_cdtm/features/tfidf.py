@@ -44,7 +44,7 @@ class Tfidf:
         kept = np.sort(
             kept[n_texts[kept] >= min(1 + (len(texts) >= _FEW_TEXTS), n_texts.max(initial=0))]
         )
-        rarities = (1 + np.log((1 + len(texts)) / (1 + n_texts[kept]))).astype(np.float32)
+        rarities = _rarities(n_texts[kept], len(texts))
         if not len(kept):
             return cls(terms, rarities, np.zeros((0, 1), np.float16))
         weighted = _weighted(counts[:, terms[kept]], rarities)
@@ -58,12 +58,25 @@ class Tfidf:
         return np.asarray(weighted @ self.axes.astype(np.float32))
 
 
+def term_matrix(texts: Sequence[str]) -> Any:
+    """Return the whole sparse TF-IDF of the words and pairs that at least two texts have."""
+    counts = _counts(texts, with_parts=False)
+    terms, n_texts = np.unique(counts.indices, return_counts=True)
+    if not (is_shared := n_texts > 1).any():
+        return None
+    return _weighted(counts[:, terms[is_shared]], _rarities(n_texts[is_shared], len(texts)))
+
+
+def _rarities(n_texts: np.ndarray, n_all: int) -> np.ndarray:
+    return (1 + np.log((1 + n_all) / (1 + n_texts))).astype(np.float32)
+
+
 def _weighted(counts: Any, rarities: np.ndarray) -> Any:
     counts.data = (1 + np.log(counts.data)) * rarities[counts.indices]
     return normalize(counts, copy=False)
 
 
-def _counts(texts: Sequence[str]) -> Any:
+def _counts(texts: Sequence[str], with_parts: bool = True) -> Any:
     """Count each text's terms by their hashes. A word's parts are found once, for all texts."""
     cells = pc.utf8_slice_codeunits(pa.array(texts, pa.large_string()), 0, MOST_CHARACTERS)
     cells = pc.utf8_lower(pc.utf8_normalize(cells, "NFKC"))
@@ -78,7 +91,8 @@ def _counts(texts: Sequence[str]) -> Any:
     by_word = sparse.csr_matrix(
         (np.ones(ends[-1], np.float32), columns, ends), (len(lines), len(words))
     )
-    return pairs + by_word @ _HASHER.transform(map(_word_and_parts, words))
+    terms = map(_word_and_parts, words) if with_parts else ([word] for word in words)
+    return pairs + by_word @ _HASHER.transform(terms)
 
 
 def _word_and_parts(word: str) -> Iterator[str]:

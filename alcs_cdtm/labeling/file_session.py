@@ -10,12 +10,12 @@ import numpy as np
 from alcs_cdtm.data.labels import Labels, read_labels
 from alcs_cdtm.data.spelling import twin_warnings
 from alcs_cdtm.data.table import Table
-from alcs_cdtm.errors import InputError
+from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.labeling.encoding import record_encoders, with_own_vectors
 from alcs_cdtm.labeling.label_file import LabelFile, PoolMoved
-from alcs_cdtm.labeling.methods import build_selector, preparation_for
+from alcs_cdtm.labeling.methods import aimed, build_selector, preparation_for
 from alcs_cdtm.labeling.pool_change import LOST, compare
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.session import Session
@@ -58,6 +58,7 @@ class FileSession(Session):
         for note in [*table_notes(pool, schema, prepared.steps), *changes]:
             self.file.note(note)
         self.schema = prepared.schema
+        selector = aimed(selector, settings.positive, pool, schema)
         del encodable, schema  # and their vectors, before the selector makes its copies
 
         if budget is None and (source.oracle or not hasattr(selector, "queries")):
@@ -139,8 +140,32 @@ class FileSession(Session):
         how = "merged into" if new in self.counts() else "renamed to"
         self.file.rename(old, new, {str(label) for label in self.seeds.values()})
         self.seeds = {row: new if label == old else label for row, label in self.seeds.items()}
+        if self.settings.positive == old:
+            self.settings.positive = new
+            self.selector = aimed(self.selector, new, self.pool, self.schema)
+            with self.file.changing() as journal:
+                journal.stage(settings=self.settings.model_dump())
         self.file.note(f"'{old}' was {how} '{new}'.")
         self.restart()
+
+    @property
+    def sought(self) -> str | None:
+        """The class that the order looks for, if there is one."""
+        return getattr(self.selector, "first_label", None)
+
+    def stopping_note(self) -> str | None:
+        """Say what the latest labels gained, by which to tell when to stop."""
+        if self.sought is None or self.audit_size is not None:
+            return stability_note(self)
+        labels = list(self.training_labels().values())
+        if self.sought not in labels:
+            hint = suggestion(self.sought, set(labels))
+            return (
+                f"No row has the `positive` label '{self.sought}' yet. {hint}" if labels else None
+            )
+        found = f"Found {labels.count(self.sought):,} of '{self.sought}' in {len(labels):,} labels"
+        n_since = labels[::-1].index(self.sought)
+        return f"{found}; {n_since:,} have passed since the last. An `audit` tells what is left."
 
     def closing_notes(self) -> list[str]:
         """Say whether more labels would help, why none are asked for, and what is unsettled."""
@@ -150,8 +175,9 @@ class FileSession(Session):
             notes.append("The budget is spent; raise `budget` to go on.")
         elif len(self.known) == len(self.pool):
             notes.append("No row is left to ask.")
-        if self.source.oracle is None or hasattr(self.selector, "provisional_predictions"):
-            notes += filter(None, [stability_note(self)])
+        is_quick = self.sought or hasattr(self.selector, "provisional_predictions")
+        if self.source.oracle is None or is_quick:
+            notes += filter(None, [self.stopping_note()])
         waiting = [batch.file for batch in self.file.journal.batches if batch.file]
         if self.is_spent and waiting:
             notes.append(f"Other rows wait in {listed(waiting)}.")

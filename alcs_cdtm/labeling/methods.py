@@ -1,11 +1,16 @@
 """Which selector a name stands for, and how the columns are prepared for it."""
 
+from collections.abc import Hashable
 from typing import Any
 
-from alcs_cdtm.data.schema import FULL, PLAIN, Options
+from alcs_cdtm.data.kinds import TEXT
+from alcs_cdtm.data.schema import FULL, PLAIN, Options, Schema
+from alcs_cdtm.data.table import Table
+from alcs_cdtm.features.tfidf import term_matrix
 from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection import DoubtCover
 from alcs_cdtm.selection.margin import Margin
+from alcs_cdtm.selection.seek import Seek
 
 
 def build_selector(name: str, seed: int) -> Any:
@@ -14,4 +19,14 @@ def build_selector(name: str, seed: int) -> Any:
 
 def preparation_for(selector: Any) -> Options:
     """Dates and blanks help a selector that learns. To the others they are only more distance."""
-    return FULL if isinstance(selector, DoubtCover | Margin) else PLAIN
+    return FULL if isinstance(selector, DoubtCover | Margin | Seek) else PLAIN
+
+
+def aimed(selector: Any, positive: Hashable, table: Table, schema: Schema) -> Any:
+    """Give a selector that seeks its class, and the words of the table's texts."""
+    if not isinstance(selector, Seek):
+        return selector
+    columns = [table[name].tolist() for name in schema.named(TEXT)]
+    texts = [" ".join(cells) for cells in zip(*columns, strict=True)]
+    positive = selector.positive if positive is None else positive
+    return Seek(positive=positive, terms=term_matrix(texts) if texts else selector.terms)

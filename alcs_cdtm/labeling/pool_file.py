@@ -12,7 +12,7 @@ from alcs_cdtm.labeling.first_journal import old_spellings
 from alcs_cdtm.labeling.saved_labels import load_journal
 from alcs_cdtm.labeling.settings import named_in
 from alcs_cdtm.limits import check_limits
-from alcs_cdtm.registry import DEFAULT_SELECTOR, SELECTORS, canonical_name
+from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER, SELECTORS, canonical_name
 
 
 class PoolFile:
@@ -37,8 +37,12 @@ class PoolFile:
             check_output(self.out, [self.embeddings], labels=True)
         self.is_begun = journal.pool is not None
         self.remembered = remembered = journal.settings
-        method = options.get("method") or remembered.method or DEFAULT_SELECTOR
-        self.method = options["method"] = canonical_name(method, SELECTORS)
+        method = options.get("method") or (SEEKER if options.get("positive") else remembered.method)
+        self.method = options["method"] = canonical_name(method or DEFAULT_SELECTOR, SELECTORS)
+        if self.method != SEEKER:
+            options.pop("positive", None)
+        elif not (options.get("classes") or remembered.classes):
+            options["classes"] = 2
         hidden = [*remembered.hidden, *filter(None, [oracle])]
         named = {*named_in(options), *hidden, *remembered.named_columns()}
 

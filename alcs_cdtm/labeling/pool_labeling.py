@@ -9,9 +9,9 @@ from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.labeling.ledger import Ledger
-from alcs_cdtm.labeling.methods import build_selector, preparation_for
+from alcs_cdtm.labeling.methods import aimed, build_selector, preparation_for
 from alcs_cdtm.labeling.session import Session
-from alcs_cdtm.registry import DEFAULT_SELECTOR
+from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER
 from alcs_cdtm.selection.labeling import checked_label
 
 
@@ -39,6 +39,8 @@ class PoolLabeling:
         `tfidf`, a model on the Hugging Face hub, or a folder that holds one.
     embeddings : array-like of shape (n_rows, width), optional
         Your own vectors. They stand for the texts that `text` does not name.
+    positive : label, optional
+        Ask for the rows that are likeliest to be of this class, as in screening.
 
     Attributes
     ----------
@@ -58,7 +60,11 @@ class PoolLabeling:
         image: Iterable[str] = (),
         encoder: str | None = None,
         embeddings: Any = None,
+        positive: Hashable = None,
     ) -> None:
+        if positive is not None and method not in (DEFAULT_SELECTOR, SEEKER):
+            raise InputError(f"`positive` goes with the method {SEEKER}, so name no other.")
+        method = method if positive is None else SEEKER
         selector = build_selector(method, seed=0) if isinstance(method, str) else method
         self._data = data = InMemory(pool, "The pool", embeddings)
         options = preparation_for(selector)
@@ -66,6 +72,7 @@ class PoolLabeling:
         schema = Schema.learn(data.table, declared=declared, options=options, choice=choice)
         prepared = Prepared.of(data.table, schema, selector)
         self.preparation = "\n".join([prepared.steps, *schema.faults("The pool")])
+        selector = aimed(selector, positive, data.table, schema)
         known = data.by_position({} if known is None else known)
         seeds = {row: checked_label(label) for row, label in known.items()}
         seeds |= dict.fromkeys(prepared.unusable)

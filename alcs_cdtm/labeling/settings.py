@@ -47,6 +47,7 @@ class Settings(BaseModel):
     image: list[str] = Field(default_factory=list)
     encoders: dict[str, Encoder] = Field(default_factory=dict)  # by the kind of column
     vectors: OwnVectors | None = None
+    positive: str | None = None  # the class that the method Seek looks for
 
     def no_features(self) -> set[str]:
         plain_id = None if self.id in (*self.text, *self.image) else self.id  # a path is both

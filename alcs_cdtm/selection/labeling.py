@@ -113,7 +113,8 @@ class Labeling:
         return self.answers
 
     def _restart(self) -> None:
-        self._class_numbers: dict[Hashable, int] = {}
+        first = getattr(self._selector, "first_label", None)  # of a selector that seeks a class
+        self._class_numbers: dict[Hashable, int] = {} if first is None else {first: 0}
         self._row = self._reply = None
         known = {row: self._class_number(label) for row, label in self.answers.items()}
         if hasattr(self._selector, "queries"):

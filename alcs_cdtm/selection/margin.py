@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
+from alcs_cdtm.learners.blend.footing import standardised_in_blocks
 from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 
@@ -15,7 +16,7 @@ class Margin(Selector):
 
     The model is scikit-learn's logistic regression with balanced class weights, refitted after
     every label. Until two classes are known the rows are random, seeded by `random_state`.
-    Columns are standardised, except those of 0 and 1.
+    Columns are standardised, except those of 0 and 1. An embedding is scaled as one block.
     """
 
     limits = LINEAR
@@ -29,7 +30,7 @@ class Margin(Selector):
     def queries_after(
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
-        Z = np.where(((X == 0) | (X == 1)).all(axis=0), X, scale(X))
+        Z = standardised_in_blocks(X, np.where(((X == 0) | (X == 1)).all(axis=0), X, scale(X)))
         labels = {row: answer for row, answer in known.items() if answer is not None}
         is_asked = np.isin(np.arange(len(X)), list(known))
         shuffled = np.random.default_rng(self.random_state).permutation(len(X))

@@ -15,7 +15,14 @@ from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds
 from alcs_cdtm.learners.blend.arrays import flattened, numbers, rebuilt, require
-from alcs_cdtm.learners.blend.members import MEMBERS, blocks, member_scores, weigh
+from alcs_cdtm.learners.blend.footing import Footing
+from alcs_cdtm.learners.blend.members import (
+    EMBEDDING_MEMBERS,
+    blocks,
+    member_scores,
+    members_for,
+    weigh,
+)
 from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
 from alcs_cdtm.learners.blend.taming import Taming
 from alcs_cdtm.progress import tracked
@@ -24,6 +31,7 @@ from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut
 _TRAINING_ROWS = 80_000  # shared evenly among the classes; the members sample from these
 _TAMING_ROWS = 10_000
 _POOL_ROWS = 10_000
+_SCALE_ROWS = 1000
 _HELD_OUT_SCORES = 2_000_000  # rows times classes
 
 
@@ -34,6 +42,8 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
     nearest row. Their weights are learned out of fold. The probabilities are those of the user's
     data, not rebalanced, and `predict` cuts through them as the objective asks. The columns need
     no scaling, and the result does not depend on the number of threads.
+
+    If the last columns are an embedding, with rows of one length, two ridge models take those.
 
     Parameters
     ----------
@@ -107,8 +117,10 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
             "offsets": self._offsets,
             "members": np.array(list(self.weights_)),
             "weights": np.array(list(self.weights_.values())),
+            "embedded": np.array(self._footing.width),
         }
-        for name, part in {"taming": self._taming, "cut": self.cut_, **self._members}.items():
+        parts = {"taming": self._footing.taming, "cut": self.cut_, **self._members}
+        for name, part in parts.items():
             arrays |= flattened(part, name)
         return arrays
 
@@ -124,13 +136,16 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         model.classes_, model.cut_ = classes, cut
         model.priors_, model._offsets = numbers(arrays, "priors"), numbers(arrays, "offsets")
         require(model.priors_.shape == model._offsets.shape == classes.shape, "classes")
-        model._taming = rebuilt(Taming, arrays, "taming")
-        model._taming.check()
-        model.n_features_in_ = len(model._taming.exponents)
+        taming = rebuilt(Taming, arrays, "taming")
+        taming.check()
+        width = int(numbers(arrays, "embedded").item()) if "embedded" in arrays else 0
+        model._footing = footing = Footing(taming, width)
+        model.n_features_in_ = footing.n_tamed + width
         model.weights_ = dict(zip(names.tolist(), weights.tolist(), strict=True))
-        model._members = {name: rebuilt(MEMBERS[name], arrays, name) for name in model.weights_}
-        for member in model._members.values():
-            member.check(model.n_features_in_, len(classes))
+        kinds = members_for(footing)
+        model._members = {name: rebuilt(kinds[name], arrays, name) for name in model.weights_}
+        for name, member in model._members.items():
+            member.check(width if name in EMBEDDING_MEMBERS else footing.n_tamed, len(classes))
         return model
 
     def _positive_position(self) -> int | None:
@@ -153,29 +168,36 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         folds = assign_folds(codes, rng)
         training = class_sample(codes, max(_TRAINING_ROWS // n_classes, 100), rng)
         seen = X[row_sample(training, _TAMING_ROWS, rng)]
-        self._taming = Taming.fit(seen if pool is None else np.vstack([seen, pool]))
-        Z = self._taming(X[training])
+        self._footing = footing = Footing.fit(seen if pool is None else np.vstack([seen, pool]))
+        parts, kinds = footing(X[training]), members_for(footing)
+        typical = seen if pool is None else pool
+        typical = footing(typical[:: 1 + len(typical) // _SCALE_ROWS]).embedded
 
         def fitted(names: Iterable[str], rows: np.ndarray | slice) -> dict[str, Any]:
-            sample = Z[rows], codes[training][rows], self._taming.is_number, rng
-            return {name: MEMBERS[name].fit(*sample) for name in names}
+            (tamed, embedded), y = parts.take(rows), codes[training][rows]
+            return {
+                name: kinds[name].fit(embedded, y, typical, rng)
+                if name in EMBEDDING_MEMBERS
+                else kinds[name].fit(tamed, y, footing.taming.is_number, rng)
+                for name in names
+            }
 
         held = np.flatnonzero(folds != NEVER_HELD_OUT)
         held = row_sample(held, _HELD_OUT_SCORES // n_classes, rng)
-        scores = np.empty((len(MEMBERS), len(held), n_classes))
+        scores = np.empty((len(kinds), len(held), n_classes))
         for fold in tracked(range(folds.max() + 1), "Training"):
-            members = fitted(MEMBERS, folds[training] != fold).values()
+            members = fitted(kinds, folds[training] != fold)
             places = np.flatnonzero(folds[held] == fold)
             for block in blocks(len(places)):
-                tamed = self._taming(X[held[places[block]]])
-                scores[:, places[block]] = member_scores(members, tamed, n_classes)
+                held_out = footing(X[held[places[block]]])
+                scores[:, places[block]] = member_scores(members, held_out, n_classes)
 
-        weights, offsets = weigh(scores, codes[held], rng)
+        weights, offsets = weigh(scores, codes[held], rng, list(kinds))
         self._offsets = offsets + np.log(np.bincount(codes) / len(codes))
         self.out_of_fold_proba_ = np.full((len(X), n_classes), np.nan)
         self.out_of_fold_proba_[held] = self._blended(weights, scores)
         # The first member stays even with no weight, so that a model is never empty.
-        named = enumerate(zip(MEMBERS, weights.tolist(), strict=True))
+        named = enumerate(zip(kinds, weights.tolist(), strict=True))
         self.weights_ = {name: weight for place, (name, weight) in named if weight or not place}
         self._members = fitted(self.weights_, slice(None))
 
@@ -202,7 +224,7 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         probabilities = np.empty((len(X), n_classes))
         with one_blas_thread():
             for block in blocks(len(X)):
-                scores = member_scores(self._members.values(), self._taming(X[block]), n_classes)
+                scores = member_scores(self._members, self._footing(X[block]), n_classes)
                 probabilities[block] = self._blended(weights, scores)
         return probabilities
 

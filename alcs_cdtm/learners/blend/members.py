@@ -1,6 +1,6 @@
 """The models of the blend, and how their scores are weighed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,8 +9,10 @@ from scipy.optimize import minimize
 
 from alcs_cdtm.learners.blend.arrays import require
 from alcs_cdtm.learners.blend.boosting import Boosting
+from alcs_cdtm.learners.blend.footing import Footing, Parts
 from alcs_cdtm.learners.blend.forest import Forest
 from alcs_cdtm.learners.blend.nearest import Nearest
+from alcs_cdtm.learners.blend.ridge import KernelRidge, Ridge
 from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
 from alcs_cdtm.learners.blend.smooth import Smooth, log_loss
 
@@ -53,11 +55,20 @@ MEMBERS: dict[str, Any] = {
     "nearest": Nearest,
 }
 USUAL_WEIGHTS = {"smooth": 0.6, "boosting": 0.2, "forest": 0.15, "nearest": 0.0}
+# These see an embedding, and the others the ordinary columns.
+EMBEDDING_MEMBERS: dict[str, Any] = {"ridge": Ridge, "kernel": KernelRidge}
+USUAL_WEIGHTS |= {"ridge": 1.0, "kernel": 0.0}
 
 
-def member_scores(members: Iterable[Any], Z: np.ndarray, n_classes: int) -> np.ndarray:
+def members_for(footing: Footing) -> dict[str, Any]:
+    return (EMBEDDING_MEMBERS if footing.width else {}) | (MEMBERS if footing.n_tamed else {})
+
+
+def member_scores(members: Mapping[str, Any], parts: Parts, n_classes: int) -> np.ndarray:
     """Return an array of members by rows by classes."""
-    scores = np.array([member.scores(Z, n_classes) for member in members])
+    inputs = (parts.embedded if name in EMBEDDING_MEMBERS else parts.tamed for name in members)
+    pairs = zip(members.values(), inputs, strict=True)
+    scores = np.array([member.scores(Z, n_classes) for member, Z in pairs])
     return scores - scores.mean(axis=2, keepdims=True)
 
 
@@ -66,10 +77,10 @@ def blocks(n_rows: int) -> Iterator[slice]:
 
 
 def weigh(
-    scores: np.ndarray, codes: np.ndarray, rng: np.random.Generator
+    scores: np.ndarray, codes: np.ndarray, rng: np.random.Generator, names: Sequence[str] = ()
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each member's weight and each class's offset, from out-of-fold `scores`."""
-    usual = np.array([USUAL_WEIGHTS[name] for name in MEMBERS])
+    usual = np.array([USUAL_WEIGHTS[name] for name in names or MEMBERS])
     n_classes = scores.shape[2]
     if len(np.unique(codes)) < 2:
         return usual, np.zeros(n_classes)

@@ -54,7 +54,7 @@ class Taming:
         return Z
 
     def check(self) -> None:
-        require(self.knots.ndim == 2 and self.knots.size > 0, "knots")
+        require(self.knots.ndim == 2 and self.knots.shape[1] > 0, "knots")
         require(self.heights.shape == self.knots.shape, "knots")
         require(self.exponents.shape == self.is_number.shape == self.knots.shape[:1], "knots")
         require(self.exponents.dtype.kind == "i", "exponents")

@@ -9,6 +9,7 @@ import numpy as np
 
 from alcs_cdtm._numerics.ties import TOLERANCE, first_smallest
 from alcs_cdtm._numerics.tiles import distances
+from alcs_cdtm.learners.blend.footing import standardised_in_blocks
 from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 
@@ -28,9 +29,9 @@ class BalancedCover(Selector):
     While fewer than `n_classes` classes have turned up, every second group is instead the √n rows
     farthest from all asked rows.
 
-    Columns are standardised first, so their units do not matter. A group of more than 1,024 rows
-    is sampled, in a fixed order; the groups themselves come from the whole pool. A query takes
-    time and memory in proportion to the size of the pool.
+    Columns are standardised first, so their units do not matter; an embedding is scaled as one
+    block. A group of more than 1,024 rows is sampled, in a fixed order; the groups themselves come
+    from the whole pool. A query takes time and memory in proportion to the size of the pool.
     """
 
     limits = LINEAR
@@ -98,7 +99,7 @@ class _Cover(_Gaps):
         Z -= Z.mean(axis=0)
         spreads = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
         Z /= np.where(spreads > _ROUNDING_SPREAD, spreads, np.inf)
-        return Z
+        return standardised_in_blocks(X, Z)
 
     def reaches(self) -> np.ndarray:
         """Return each row's root mean squared distance to all rows.

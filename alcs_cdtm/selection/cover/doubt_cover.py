@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from alcs_cdtm._numerics.threads import one_blas_thread
+from alcs_cdtm.learners.blend.footing import Footing, embedding_width
 from alcs_cdtm.learners.blend.sampling import row_sample
 from alcs_cdtm.learners.blend.smooth import NEARLY_STRAIGHT, Smooth
 from alcs_cdtm.learners.blend.taming import Taming
@@ -13,6 +14,7 @@ from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.cover.balanced_cover import _Cover
 from alcs_cdtm.selection.cover.doubt import Doubt
+from alcs_cdtm.selection.cover.herding import Herding, Joiner, ridge_probabilities
 
 _OPENING = 5  # answers for each class found, before the model is trusted
 # While a class is missing: answers since the latest new class, and one search in how many queries.
@@ -31,6 +33,9 @@ class DoubtCover(Selector):
     row depends only on the pool and the answers in their order. Columns are tamed first, so
     neither their units nor their skew matter.
 
+    If the last columns are an embedding, with rows of one length, each query is instead the row
+    that covers the most doubt: see `Herding`.
+
     The labelled rows are no random sample. Give `BalancedBlend.fit` the pool along with them.
     """
 
@@ -42,7 +47,11 @@ class DoubtCover(Selector):
     def queries_after(
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
-        inquiry = _Inquiry(X, n_classes)
+        inquiry: Herding | _Inquiry
+        if embedding_width(X):
+            inquiry = Herding(X, Footing.fit(row_sample(X, _TAMING_ROWS, np.random.default_rng(0))))
+        else:
+            inquiry = _Inquiry(X, n_classes)
         for row, answer in known.items():
             inquiry.record(row, answer)
         while len(inquiry.answers) < len(X):
@@ -63,11 +72,16 @@ class DoubtCover(Selector):
         if len(classes) < 2:
             return None
         sample = row_sample(X, _PROVISIONAL_ROWS, np.random.default_rng(0))
-        taming = Taming.fit(sample)
+        footing = Footing.fit(sample)
+        labelled, sampled = footing(X[list(labels)]), footing(sample)
         with one_blas_thread():
-            model = _fitted(taming(X[list(labels)]), codes, taming)
-            probabilities = model.probabilities(taming(sample))
-        shares = probabilities.mean(axis=0).clip(np.finfo(float).tiny)
+            if footing.width:
+                joiner = Joiner(footing, X, sampled, labels)
+                probabilities = ridge_probabilities(joiner(labelled), codes, joiner(sampled))
+            else:
+                model = _fitted(labelled.tamed, codes, footing.taming)
+                probabilities = model.probabilities(sampled.tamed)
+        shares = probabilities.mean(axis=0).clip(np.finfo(probabilities.dtype).tiny)
         return classes[(probabilities / shares).argmax(axis=1)]
 
 

@@ -1,0 +1,127 @@
+"""DoubtCover on an embedding: the row that covers the most doubt."""
+
+from collections.abc import Mapping
+from itertools import islice
+
+import numpy as np
+from scipy.special import softmax
+
+from alcs_cdtm.learners.blend.footing import Footing, Parts
+from alcs_cdtm.learners.blend.ridge import Ridge, held_out_error
+from alcs_cdtm.learners.blend.sampling import row_sample
+
+_SAMPLE_ROWS = 8000
+_CANDIDATES = 300
+_OPENING = 10  # answers, before the model is asked
+_ROUND = 20  # answers, after which a large pool is sampled again and the parts are weighed again
+_COVERING_ANSWERS = 1500  # the latest; the model knows the older ones
+_WEIGHING_LABELS = 400
+_TABLE_SHARES = (0.5, 0.1, 0.9)
+_TINY = 1e-12
+
+
+class Herding:
+    """Greedy coverage under a Gaussian kernel, of rows that are weighted by their *need*.
+
+    A row's need is high if a ridge model is torn between two classes for it, if its likely class
+    is rare in the pool and has few labels, and if no asked row is near. So the same rule finds new
+    classes and sharpens old ones. The idea is UHerding's (Bae, Oliveira and Sutherland, 2025).
+    """
+
+    covered: np.ndarray  # each sampled row's closeness to the nearest asked one
+    n_covering: int
+
+    def __init__(self, X: np.ndarray, footing: Footing) -> None:
+        self.X, self.footing = X, footing
+        self.answers: dict[int, int | None] = {}
+        self.round_start: int | None = None
+
+    def record(self, row: int, answer: int | None) -> None:
+        self.answers[row] = answer
+
+    def next_row(self) -> int:
+        self._catch_up()
+        is_open = ~np.isin(self.sample, list(self.answers))
+        if not is_open.any():
+            return next(row for row in range(len(self.X)) if row not in self.answers)
+        needs = np.where(is_open, self._needs() + _TINY, 0).astype(np.float32)
+        draws = np.random.default_rng(len(self.answers)).exponential(size=len(needs))
+        candidates = np.flatnonzero(is_open)
+        candidates = candidates[np.argsort(draws[is_open] / needs[is_open])[:_CANDIDATES]]
+        gains = self._closeness(self.Z[candidates])
+        gains -= self.covered
+        return int(self.sample[candidates[(np.maximum(gains, 0, out=gains) @ needs).argmax()]])
+
+    def _catch_up(self) -> None:
+        """Depend only on the answers, so that a resumed run goes on as an unbroken one would."""
+        start = len(self.answers) // _ROUND * _ROUND
+        if start != self.round_start:
+            self._begin_round(start)
+        for row in islice(self.answers, self.n_covering, None):
+            np.maximum(self.covered, self._closeness(self._points([row]))[0], out=self.covered)
+        self.n_covering = len(self.answers)
+
+    def _begin_round(self, start: int) -> None:
+        self.round_start = self.n_covering = start
+        rows = np.arange(len(self.X))
+        self.sample = row_sample(rows, _SAMPLE_ROWS, np.random.default_rng(start))
+        earlier = dict(islice(self.answers.items(), start))
+        parts = self.footing(self.X[self.sample])
+        self.joiner = Joiner(self.footing, self.X, parts, earlier)
+        self.Z = self.joiner(parts)
+        self.squares = np.einsum("ij,ij->i", self.Z, self.Z)
+        covering = self._points(list(earlier)[-_COVERING_ANSWERS:])
+        self.covered = self._closeness(covering).max(axis=0, initial=0)
+
+    def _points(self, rows: list[int]) -> np.ndarray:
+        return self.joiner(self.footing(self.X[rows]))
+
+    def _closeness(self, points: np.ndarray) -> np.ndarray:
+        exponents = 2 * points @ self.Z.T
+        exponents -= self.squares
+        exponents -= np.einsum("ij,ij->i", points, points)[:, None]
+        return np.exp(exponents, out=exponents)
+
+    def _needs(self) -> np.ndarray:
+        rows, codes = coded_labels(self.answers)
+        novelty = (1 - self.covered).clip(0)
+        if len(self.answers) < _OPENING or not codes.any():
+            return novelty
+        probabilities = ridge_probabilities(self._points(rows), codes, self.Z)
+        lifts = probabilities / probabilities.mean(axis=0).clip(_TINY)
+        second, first = np.partition(lifts, -2, axis=1)[:, -2:].T
+        # Summed lifts give each class the same mass. Here each counts by 1 / its labels.
+        return second / first * (lifts @ (1 / np.bincount(codes))) * novelty
+
+
+class Joiner:
+    """Puts a row's ordinary columns beside its embedding, at a mean squared length of 1.
+
+    The two weigh the same, unless the labels are predicted better with one of them in the lead.
+    """
+
+    def __init__(
+        self, footing: Footing, X: np.ndarray, sample: Parts, answers: Mapping[int, int | None]
+    ) -> None:
+        self.variance = float(sample.tamed.var(axis=0).sum())
+        self.share = _TABLE_SHARES[0] if self.variance else 0.0
+        rows, codes = coded_labels(dict(list(answers.items())[-_WEIGHING_LABELS:]))
+        if self.variance and codes.any():
+            labelled = footing(X[rows])
+            self.share = min(_TABLE_SHARES, key=lambda s: held_out_error(self(labelled, s), codes))
+
+    def __call__(self, parts: Parts, share: float | None = None) -> np.ndarray:
+        share = self.share if share is None else share
+        tamed = parts.tamed * np.sqrt(share / (self.variance or 1))
+        return np.hstack([tamed, parts.embedded * np.sqrt(1 - share)], dtype=np.float32)
+
+
+def coded_labels(answers: Mapping[int, int | None]) -> tuple[list[int], np.ndarray]:
+    """Return the labelled rows, and their classes numbered from 0 with no gap."""
+    rows = [row for row, answer in answers.items() if answer is not None]
+    return rows, np.unique([answers[row] or 0 for row in rows], return_inverse=True)[1]
+
+
+def ridge_probabilities(Z: np.ndarray, codes: np.ndarray, pool: np.ndarray) -> np.ndarray:
+    scores = Ridge.fit(Z, codes, pool[:: 1 + len(pool) // 1000], None).scores(pool)
+    return softmax(scores + np.log(np.bincount(codes), dtype=scores.dtype), axis=1)
