@@ -11,7 +11,7 @@ from alcs_cdtm.learners.blend.ridge import Ridge, held_out_error
 from alcs_cdtm.learners.blend.sampling import row_sample
 
 _SAMPLE_ROWS = 8000
-_CANDIDATES = 300
+_CANDIDATES = 200
 _OPENING = 10  # answers, before the model is asked
 _ROUND = 20  # answers, after which a large pool is sampled again and the parts are weighed again
 _COVERING_ANSWERS = 1500  # the latest; the model knows the older ones
@@ -91,7 +91,9 @@ class Herding:
         lifts = probabilities / probabilities.mean(axis=0).clip(_TINY)
         second, first = np.partition(lifts, -2, axis=1)[:, -2:].T
         # Summed lifts give each class the same mass. Here each counts by 1 / its labels.
-        return second / first * (lifts @ (1 / np.bincount(codes))) * novelty
+        rarity = lifts @ (1 / np.bincount(codes))
+        # Of two classes, favouring the rarer would only ask for more of what is known of it.
+        return second / first * rarity ** (1 - 2 / lifts.shape[1]) * novelty
 
 
 class Joiner:
