@@ -1,4 +1,4 @@
-extends: real_prediction.yaml # the same tables
+extends: real_prediction.yaml
 title: "Few labels: DoubtCover with BalancedBlend against other ways to label and train"
 
 protocol:
@@ -7,6 +7,10 @@ protocol:
   folds: 3
   max_rows: 4000
   max_test_rows: 5000
+
+datasets: [telco, stroke, nass-cds, lending-club, mlc-churn, attrition, hpc, credit-default,
+           mammography, annthyroid, wilt, campaign, aloi,
+           banking77-tail, sms-spam, nagtegaal, kitchenham, fashion-mnist-tail]
 
 methods:
   - name: Random

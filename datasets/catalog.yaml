@@ -1,10 +1,13 @@
 # The built-in datasets. docs/datasets.md says how to add one.
-#   group: alcs (the ALCS paper), extra (more cold-start sets), keel (the CDTM suite) or real
+#   group: alcs (the ALCS paper), extra (more cold-start sets), keel (the CDTM suite), real,
+#     text or images
 #   file: under this folder, or the name to save it under if it has a url
 #   sha256: of a download's bytes, where they are pinned
 #   label: by default the last column
 #   id, ignore: columns that are not features; a saved copy keeps the id
 #   prepare: it has categories or blanks, so its columns are judged as `predict` judges them
+#   thinned: only class_counts evenly spaced rows of each class are kept
+#   installed: the folder in which a system package puts Fashion-MNIST's files
 #   feature_names: for a file with no header
 #   digest: SHA-256 of the shape, the parsed values and the label codes, checked on every load;
 #     without one, sha256 is checked
@@ -752,3 +755,119 @@ aloi:
   rows: 49534
   features: 27
   class_counts: {'0': 48026, '1': 1508}
+banking77:
+  group: text
+  file: banking77_train.csv
+  source: github.com/PolyAI-LDN/task-specific-datasets
+  credit: Casanueva, Temčinas, Gerz, Henderson and Vulić, 2020
+  licence: CC BY 4.0
+  url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+  sha256: b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b
+  label: category
+  prepare: true
+  rows: 10003
+  features: 1
+  class_counts: {Refund_not_showing_up: 162, activate_my_card: 159, age_limit: 110, apple_pay_or_google_pay: 126,
+    atm_support: 87, automatic_top_up: 127, balance_not_updated_after_bank_transfer: 171, balance_not_updated_after_cheque_or_cash_deposit: 181,
+    beneficiary_not_allowed: 156, cancel_transfer: 157, card_about_to_expire: 129, card_acceptance: 59, card_arrival: 153,
+    card_delivery_estimate: 112, card_linking: 139, card_not_working: 112, card_payment_fee_charged: 187, card_payment_not_recognised: 168,
+    card_payment_wrong_exchange_rate: 167, card_swallowed: 61, cash_withdrawal_charge: 177, cash_withdrawal_not_recognised: 160,
+    change_pin: 122, compromised_card: 86, contactless_not_working: 35, country_support: 129, declined_card_payment: 153,
+    declined_cash_withdrawal: 173, declined_transfer: 133, direct_debit_payment_not_recognised: 182, disposable_card_limits: 121,
+    edit_personal_details: 121, exchange_charge: 121, exchange_rate: 112, exchange_via_app: 118, extra_charge_on_statement: 166,
+    failed_transfer: 137, fiat_currency_support: 126, get_disposable_virtual_card: 97, get_physical_card: 106, getting_spare_card: 129,
+    getting_virtual_card: 98, lost_or_stolen_card: 82, lost_or_stolen_phone: 121, order_physical_card: 120, passcode_forgotten: 105,
+    pending_card_payment: 159, pending_cash_withdrawal: 143, pending_top_up: 149, pending_transfer: 148, pin_blocked: 115,
+    receiving_money: 95, request_refund: 169, 'reverted_card_payment?': 161, supported_cards_and_currencies: 129,
+    terminate_account: 108, top_up_by_bank_transfer_charge: 111, top_up_by_card_charge: 114, top_up_by_cash_or_cheque: 114,
+    top_up_failed: 145, top_up_limits: 97, top_up_reverted: 146, topping_up_by_card: 103, transaction_charged_twice: 175,
+    transfer_fee_charged: 172, transfer_into_account: 113, transfer_not_received_by_recipient: 171, transfer_timing: 128,
+    unable_to_verify_identity: 102, verify_my_identity: 104, verify_source_of_funds: 113, verify_top_up: 126, virtual_card_not_working: 41,
+    visa_or_mastercard: 135, why_verify_identity: 121, wrong_amount_of_cash_received: 180, wrong_exchange_rate_for_cash_withdrawal: 163}
+banking77-tail:
+  group: text
+  file: banking77_train.csv
+  source: github.com/PolyAI-LDN/task-specific-datasets
+  credit: Casanueva, Temčinas, Gerz, Henderson and Vulić, 2020
+  licence: CC BY 4.0
+  url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+  sha256: b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b
+  label: category
+  thinned: true
+  prepare: true
+  rows: 3853
+  features: 1
+  class_counts: {Refund_not_showing_up: 27, activate_my_card: 33, age_limit: 58, apple_pay_or_google_pay: 34, atm_support: 87,
+    automatic_top_up: 127, balance_not_updated_after_bank_transfer: 26, balance_not_updated_after_cheque_or_cash_deposit: 9,
+    beneficiary_not_allowed: 125, cancel_transfer: 12, card_about_to_expire: 64, card_acceptance: 47, card_arrival: 17,
+    card_delivery_estimate: 49, card_linking: 12, card_not_working: 17, card_payment_fee_charged: 164, card_payment_not_recognised: 45,
+    card_payment_wrong_exchange_rate: 37, card_swallowed: 61, cash_withdrawal_charge: 84, cash_withdrawal_not_recognised: 29,
+    change_pin: 25, compromised_card: 70, contactless_not_working: 30, country_support: 14, declined_card_payment: 24,
+    declined_cash_withdrawal: 76, declined_transfer: 41, direct_debit_payment_not_recognised: 7, disposable_card_limits: 114,
+    edit_personal_details: 10, exchange_charge: 15, exchange_rate: 6, exchange_via_app: 67, extra_charge_on_statement: 143,
+    failed_transfer: 39, fiat_currency_support: 23, get_disposable_virtual_card: 11, get_physical_card: 106, getting_spare_card: 18,
+    getting_virtual_card: 7, lost_or_stolen_card: 73, lost_or_stolen_phone: 91, order_physical_card: 36, passcode_forgotten: 105,
+    pending_card_payment: 13, pending_cash_withdrawal: 120, pending_top_up: 9, pending_transfer: 16, pin_blocked: 115,
+    receiving_money: 80, request_refund: 20, 'reverted_card_payment?': 43, supported_cards_and_currencies: 7, terminate_account: 31,
+    top_up_by_bank_transfer_charge: 7, top_up_by_card_charge: 19, top_up_by_cash_or_cheque: 13, top_up_failed: 8,
+    top_up_limits: 56, top_up_reverted: 146, topping_up_by_card: 96, transaction_charged_twice: 9, transfer_fee_charged: 171,
+    transfer_into_account: 113, transfer_not_received_by_recipient: 53, transfer_timing: 22, unable_to_verify_identity: 11,
+    verify_my_identity: 8, verify_source_of_funds: 10, verify_top_up: 105, virtual_card_not_working: 41, visa_or_mastercard: 109,
+    why_verify_identity: 21, wrong_amount_of_cash_received: 15, wrong_exchange_rate_for_cash_withdrawal: 51}
+sms-spam:
+  group: text
+  file: sms.tsv
+  source: github.com/justmarkham/pycon-2016-tutorial
+  credit: Almeida and Gómez Hidalgo, 2011; UCI Machine Learning Repository
+  licence: not stated
+  url: https://raw.githubusercontent.com/justmarkham/pycon-2016-tutorial/5339710562cc46c4a32a369d63f1e8751a18a54e/data/sms.tsv
+  sha256: 7d039a24a6083ed9ef0f806ebad56bbb976e3aeb8de05669173bfdc4996c239d
+  label: column1
+  prepare: true
+  rows: 5574
+  features: 1
+  class_counts: {ham: 4827, spam: 747}
+nagtegaal:
+  group: text
+  file: Nagtegaal_2019.csv
+  source: github.com/asreview/systematic-review-datasets
+  credit: Nagtegaal, Tummers, Noordegraaf and Bekkers, 2019; collected by ASReview
+  licence: CC0
+  url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Nagtegaal_2019/output/Nagtegaal_2019.csv
+  sha256: abfbdb973aa125f26ce872a5193c931d0690f7fe2e1fb75551de9c0acecd200f
+  label: label_included
+  id: record_id
+  ignore: [label_abstract_screening, duplicate_record_id]
+  prepare: true
+  rows: 2019
+  features: 2
+  class_counts: {'0': 1918, '1': 101}
+kitchenham:
+  group: text
+  file: Kitchenham_2010.csv
+  source: github.com/asreview/systematic-review-datasets
+  credit: Kitchenham and others, 2010; collected by ASReview
+  licence: CC BY 4.0
+  url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Hall_Wahono_Radjenovic_Kitchenham/output/Kitchenham_2010.csv
+  sha256: 07dbd5016e3295a252f2816592532f501b216b2db4c33d2e3e9404507a026e6d
+  label: label_included
+  id: record_id
+  ignore: [year, duplicate_record_id]
+  prepare: true
+  rows: 1704
+  features: 2
+  class_counts: {'0': 1659, '1': 45}
+fashion-mnist-tail:
+  group: images
+  file: train-images-idx3-ubyte.gz
+  source: Debian's package dataset-fashion-mnist, or github.com/zalandoresearch/fashion-mnist
+  credit: Xiao, Rasul and Vollgraf, 2017; Zalando Research
+  licence: MIT
+  installed: /usr/share/datasets/fashion-mnist
+  sha256: b0564c3eedabfbf835052cff8503ea422014ce006caf5b757f851416ee8300c7
+  label: folder
+  prepare: true
+  rows: 2795
+  features: 1
+  class_counts: {t-shirt: 900, trouser: 617, pullover: 423, dress: 290, coat: 198, sandal: 136, shirt: 93, sneaker: 64,
+    bag: 44, ankle-boot: 30}

@@ -31,7 +31,8 @@ def datasets(name: str | None, out: Path | None) -> None:
         rows = []
         for entry in catalog().values():
             counts = entry.class_counts.values()
-            where = "bundled" if entry.bundled else "on disk" if local_file(entry) else "download"
+            absent = "not installed" if entry.installed else "download"
+            where = "bundled" if entry.bundled else "on disk" if local_file(entry) else absent
             shape = (entry.rows, entry.features, len(counts), max(counts) / min(counts))
             rows.append([entry.name, entry.group, *shape, where])
         header = ["Name", "Group", "Rows", "Features", "Classes", "Imbalance", "Where"]

@@ -9,10 +9,13 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
 import yaml
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data.dataset import Dataset, read_dataset
+from alcs_cdtm.data.encoders.model_files import EncoderUnavailable
+from alcs_cdtm.data.fashion_mnist import picture_folder
 from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.errors import InputError, suggestion
 
@@ -49,10 +52,12 @@ class CatalogEntry:
     prepare: bool = False
     ignore: tuple[str, ...] = ()
     feature_names: tuple[str, ...] = ()
+    thinned: bool = False
+    installed: str | None = None
 
     @property
     def bundled(self) -> bool:
-        return self.url is None
+        return self.url is None and self.installed is None
 
 
 @cache
@@ -69,7 +74,10 @@ def load_dataset(name: str) -> Dataset:
     cache, and is then downloaded. If all of that fails, `DatasetUnavailable` is raised.
     """
     entry = find_entry(name)
-    return _read_verified(entry, local_file(entry) or _download(entry))
+    try:
+        return _read_verified(entry, local_file(entry) or _download(entry))
+    except EncoderUnavailable as error:
+        raise DatasetUnavailable(f"The dataset '{entry.name}' cannot be encoded. {error}") from None
 
 
 def find_entry(name: str) -> CatalogEntry:
@@ -83,15 +91,20 @@ def dataset_rows(name: str) -> list[Sequence[object]]:
 
     A table that is to be prepared keeps its own column names, id, categories and blanks.
     """
-    entry, dataset = find_entry(name), load_dataset(name)
+    entry = find_entry(name)
     if not entry.prepare:
+        dataset = load_dataset(name)
         labelled = zip(dataset.X.tolist(), dataset.y, strict=True)
         body = ([*row, dataset.classes[code]] for row, code in labelled)
         return [[*dataset.feature_names, "class"], *body]
-    table = read_table(local_file(entry) or _download(entry))
+    table = read_table(_source(entry, local_file(entry) or _download(entry)))
     names = [column for column in table if column not in (*entry.ignore, entry.label)]
     names.append(str(entry.label))
-    return [names, *zip(*(table[column].tolist() for column in names), strict=True)]
+    columns = [table[column].tolist() for column in names]
+    if entry.installed:
+        columns[0] = [str(table.path_of(cell)) for cell in columns[0]]
+    rows = list(zip(*columns, strict=True))
+    return [names, *(rows[row] for row in _kept_rows(entry, np.array(columns[-1])))]
 
 
 def local_file(entry: CatalogEntry) -> Path | None:
@@ -99,6 +112,7 @@ def local_file(entry: CatalogEntry) -> Path | None:
     if entry.bundled:
         return bundled("datasets") / entry.file
     supplied = [Path(folder).expanduser()] if (folder := os.environ.get(DATA_VARIABLE)) else []
+    supplied += [Path(entry.installed)] if entry.installed else []
     paths = (place / entry.file for place in (*supplied, _cache_folder()))
     return next((path for path in paths if path.is_file()), None)
 
@@ -109,30 +123,58 @@ def _cache_folder() -> Path:
     return Path(pooch.os_cache("alcs-cdtm"))
 
 
-def _read_verified(entry: CatalogEntry, path: Path) -> Dataset:
-    wrong_file = InputError(
+def _wrong_file(entry: CatalogEntry, path: Path) -> InputError:
+    return InputError(
         f"{path} does not hold the values of the dataset '{entry.name}'. Delete it, or replace "
         f"it with the file from {entry.url or 'a fresh installation'}."
     )
+
+
+def _source(entry: CatalogEntry, path: Path) -> Path:
+    """Check a file whose bytes are pinned, and return what the reader takes."""
     if not entry.digest and hashlib.sha256(path.read_bytes()).hexdigest() != entry.sha256:
-        raise wrong_file
+        raise _wrong_file(entry, path)
+    return picture_folder(path, entry.name, entry.class_counts) if entry.installed else path
+
+
+def _kept_rows(entry: CatalogEntry, labels: np.ndarray) -> np.ndarray:
+    """Return all rows, or of a thinned dataset evenly spaced ones of each class."""
+    if not entry.thinned:
+        return np.arange(len(labels))
+    by_class = ((np.flatnonzero(labels == name), n) for name, n in entry.class_counts.items())
+    return np.sort(np.concatenate([rows[np.arange(n) * len(rows) // n] for rows, n in by_class]))
+
+
+def _read_verified(entry: CatalogEntry, path: Path) -> Dataset:
     ignore = [*entry.ignore, entry.id] if entry.id else entry.ignore
     dataset = read_dataset(
-        path, name=entry.name, label=entry.label, ignore=ignore, prepare=entry.prepare
+        _source(entry, path),
+        name=entry.name,
+        label=entry.label,
+        ignore=ignore,
+        prepare=entry.prepare,
     )
     if entry.digest and dataset.digest != entry.digest:
-        raise wrong_file
+        raise _wrong_file(entry, path)
+    if entry.thinned:
+        rows = _kept_rows(entry, np.array(dataset.classes)[dataset.y])
+        dataset = replace(dataset, X=dataset.X[rows], y=dataset.y[rows])
     return replace(dataset, feature_names=tuple(entry.feature_names) or dataset.feature_names)
 
 
 def _download(entry: CatalogEntry) -> Path:
+    if entry.installed:
+        raise DatasetUnavailable(
+            f"The dataset '{entry.name}' is not installed. Get it from {entry.source}, or set "
+            f"{DATA_VARIABLE} to a folder with {entry.file} and its labels."
+        )
     # Imported here because pooch brings in an HTTP stack that most runs never need.
     import pooch
 
     def fetch_verified(url: str, aside: str, _: object) -> None:
         # pooch moves the file into the cache only if this returns, so nothing wrong is kept.
         _fetch(url, aside)
-        _read_verified(entry, Path(aside))
+        (_read_verified if entry.digest else _source)(entry, Path(aside))
 
     store = pooch.create(
         _cache_folder(), "", registry={entry.file: entry.sha256}, urls={entry.file: entry.url}
