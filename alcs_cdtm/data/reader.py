@@ -6,7 +6,17 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from alcs_cdtm.data.formats import arff, delimited, json_lines, keel, npy, parquet, xls_ods, xlsx
+from alcs_cdtm.data.formats import (
+    arff,
+    delimited,
+    json_lines,
+    keel,
+    npy,
+    parquet,
+    sentences,
+    xls_ods,
+    xlsx,
+)
 from alcs_cdtm.data.formats.file import File, Reading, SizeCheck, any_size, read_bytes
 from alcs_cdtm.data.formats.picture_folder import read_picture_folder
 from alcs_cdtm.data.table import Table
@@ -22,6 +32,7 @@ FORMATS: dict[str, tuple[Callable[[File], bool], Callable[[File], Table]]] = {
     "ARFF": (arff.is_arff, arff.read_arff),
     "KEEL": (keel.is_keel, keel.read_keel),
     "JSON Lines": (json_lines.is_json_lines, json_lines.read_json_lines),
+    "a text a line": (sentences.is_sentences, sentences.read_sentences),
     "CSV, TSV": (lambda file: file.is_text, delimited.read_delimited),
 }
 

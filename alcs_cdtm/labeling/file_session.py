@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -64,9 +65,9 @@ class FileSession(Session):
         if budget is None and (source.oracle or not hasattr(selector, "queries")):
             budget = _QUERIES_PER_CLASS * source.n_classes
         seeds = self._labels_in(settings.label).by_row() if settings.label else {}
-        known = seeds | dict.fromkeys(prepared.unusable)  # as if nobody could tell
+        self._unusable = dict.fromkeys(prepared.unusable)
         super().__init__(
-            prepared.X, selector, source.n_classes, self.file, seeds=known, budget=budget
+            prepared.X, selector, source.n_classes, self.file, seeds=seeds, budget=budget
         )
         self._open()
         if seeds:
@@ -75,6 +76,11 @@ class FileSession(Session):
             self.file.note(f"Resuming after {counted(len(self.file.answers), 'answer')} in {out}.")
         if remembered.method not in (None, settings.method):
             self.file.note(f"The method was {remembered.method}; {settings.method} takes over.")
+
+    @property
+    def known(self) -> dict[int, Any]:
+        """A row whose picture cannot be read is never asked, as if nobody could tell."""
+        return super().known | self._unusable
 
     def _open(self) -> None:
         self.peek()  # A selector that cannot run fails here, before any file exists.

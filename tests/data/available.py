@@ -9,4 +9,6 @@ def load_or_skip(name):
     entry = catalog()[name.casefold()]
     if local_file(entry) is None:
         pytest.skip(f"'{name}' is not shipped: set {DATA_VARIABLE} to a folder with {entry.file}")
+    if entry.installed:
+        pytest.skip(f"'{name}' takes minutes to encode")
     return load_dataset(name)

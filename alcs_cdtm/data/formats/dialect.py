@@ -65,16 +65,18 @@ def find_dialect(file: File) -> Dialect:
     """Take the separator that splits the most of the first rows into one number of fields."""
     candidates = [Dialect(separator) for separator in _SEPARATORS]
     candidates.insert(1, Dialect("\t", is_quoted=False))
-    merits = {dialect: _merit(_sample(dialect, file)) for dialect in candidates}
+    merits = {dialect: _merit(sample_rows(dialect, file)) for dialect in candidates}
     best = max(candidates, key=merits.__getitem__)
-    if merits[best][0] < 0.5 and _is_spaced(_sample(Dialect(" "), file)):
+    if merits[best][0] < 0.5 and _is_spaced(sample_rows(Dialect(" "), file)):
         return Dialect(" ")
+    if _is_one_column(file, merits[best][0]):
+        return Dialect(",")
     if best.separator == "\t" and merits[best][0]:
         return Dialect("\t", is_quoted=_quotes_wrap_cells(file))
     return best if merits[best][0] else Dialect(",")
 
 
-def _sample(dialect: Dialect, file: File) -> list[list[str]]:
+def sample_rows(dialect: Dialect, file: File) -> list[list[str]]:
     rows = []
     with suppress(InputError):
         for _, cells in islice(dialect.rows(file), _SAMPLE_ROWS):
@@ -87,6 +89,14 @@ def _merit(rows: list[list[str]]) -> tuple[float, int]:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     share = max(widths.values(), default=0) / max(len(rows), 1)
     return share, -sum('"' in "".join(row) for row in rows)
+
+
+def _is_one_column(file: File, share: float) -> bool:
+    """Sentences hold semicolons and bars, which split a `share` of the rows, but no name."""
+    rows = sample_rows(Dialect(","), file)
+    if not rows or max(map(len, rows)) > 1 or set(rows[0][0]) & set(_SEPARATORS):
+        return False
+    return share < 0.5 or rows[0][0].strip() in file.expected
 
 
 def _is_spaced(rows: list[list[str]]) -> bool:

@@ -117,8 +117,8 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
             "offsets": self._offsets,
             "members": np.array(list(self.weights_)),
             "weights": np.array(list(self.weights_.values())),
-            "embedded": np.array(self._footing.width),
         }
+        arrays |= {"embedded": np.array(self._footing.width)} if self._footing.width else {}
         parts = {"taming": self._footing.taming, "cut": self.cut_, **self._members}
         for name, part in parts.items():
             arrays |= flattened(part, name)
