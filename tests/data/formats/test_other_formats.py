@@ -32,7 +32,7 @@ def database():
 PARQUET = written(pd.DataFrame({"a": range(99)}).to_parquet)
 MATRIX = written(lambda file: np.save(file, np.eye(3)))
 REFUSED = [
-    (np.random.default_rng(0).bytes(5000), "format that is read: CSV, TSV, JSON Lines, .* xlsx"),
+    (np.random.default_rng(0).bytes(5000), "format that is read: CSV, TSV, .* JSON Lines, .* xlsx"),
     (b"%PDF-1.4\n%\xe2\xe3\n1 0 obj\n", "format that is read"),
     (pickle.dumps([[1.5, 2.5]] * 9), "format that is read"),
     (database(), "format that is read"),
