@@ -20,7 +20,7 @@ from alcs_cdtm.files import (
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.label_csv import typed_label
 from alcs_cdtm.labeling.settings import name_from
-from alcs_cdtm.labeling.sheet import read_sheet, sheet_names
+from alcs_cdtm.labeling.sheet import read_sheet, sheet_cell, sheet_names
 from alcs_cdtm.labeling.typed_labels import lookalike
 from alcs_cdtm.wording import counted
 
@@ -62,7 +62,7 @@ def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMe
         if rows := session.next_rows(size, unnamed):
             journal.stage(batch=rows, file=name)
     if rows:
-        body = [[row, "", *session.shown(row).values()] for row in rows]
+        body = [[row, "", *map(sheet_cell, session.shown(row).values())] for row in rows]
         header = ["row", "label", *sheet_names(session).values()]
         write_table(path, [header, *body], bom=True, choices=sorted(session.counts()))
     else:

@@ -8,6 +8,7 @@ from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import real
+from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.settings import OwnVectors, Settings, name_from
 
 
@@ -26,15 +27,26 @@ def with_own_vectors(
     table = with_vectors(table, given)
     if given and labels and table.vectors is not None:
         sha256 = hashlib.sha256(table.vectors.data).hexdigest()
-        now = OwnVectors(file=name_from(given, labels), rows=len(table), sha256=sha256)
-        is_same_place = earlier and (earlier.file, earlier.rows) == (now.file, now.rows)
-        if is_same_place and earlier != now and not accepts:
-            raise InputError(
-                f"{given} holds other vectors than when the pool was last labelled. Put those "
-                "back, or go on with these: `accept_changes`."
-            )
-        settings.vectors = now
+        records = Fingerprint.of(table, settings.label, None).hashes("records")
+        order = hashlib.sha256(records.data).hexdigest()
+        settings.vectors = OwnVectors(file=name_from(given, labels), sha256=sha256, order=order)
+        if earlier and earlier.file == settings.vectors.file and not accepts:
+            _check_in_step(earlier, settings.vectors, given)
     return table
+
+
+def _check_in_step(earlier: OwnVectors, now: OwnVectors, path: Path) -> None:
+    """A pool and its vectors may change together, as when rows are added, but not alone."""
+    if earlier.sha256 != now.sha256 and earlier.order == now.order:
+        raise InputError(
+            f"{path} holds other vectors than when the pool was last labelled. Put those back, or "
+            "go on with these: `accept_changes`."
+        )
+    if earlier.sha256 == now.sha256 and earlier.order != now.order:
+        raise InputError(
+            f"The pool has changed, and {path} has not. If rows were sorted, sort the vectors "
+            "alike. If each row still has its own, go on: `accept_changes`."
+        )
 
 
 def record_encoders(schema: Schema, settings: Settings, remembered: Settings) -> list[str]:

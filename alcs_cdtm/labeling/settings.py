@@ -21,11 +21,14 @@ TREATMENTS = ("ignore", *_KINDS)
 
 
 class OwnVectors(BaseModel):
-    """The `file` of a user's vectors, named from the label file's folder, and their hash."""
+    """The `file` of a user's vectors, named from the label file's folder, and their hash.
+
+    `order` is a hash of the pool's records in their order.
+    """
 
     file: str
-    rows: PositiveInt
     sha256: str
+    order: str
 
 
 class Settings(BaseModel):

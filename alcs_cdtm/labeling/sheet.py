@@ -16,6 +16,7 @@ from alcs_cdtm.wording import listed
 
 _MOST_COMPARED_COLUMNS = 12
 _MOST_ROWS = 1_000_000_000
+_MOST_CHARACTERS = 16_000
 
 
 class Sheet(NamedTuple):
@@ -31,6 +32,11 @@ def sheet_names(session: FileSession) -> dict[str, str]:
     return {
         old: f"pool_{new}" if new != old and new in names else new for old, new in names.items()
     }
+
+
+def sheet_cell(text: str) -> str:
+    """Cut a text to what a spreadsheet's cell holds, where an emoji counts as two characters."""
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]} [cut]"
 
 
 def read_sheet(path: Path, name: str, session: FileSession) -> Sheet:
@@ -92,7 +98,7 @@ def _check_records(
     others = [name for name in cells if name != id_name][:_MOST_COMPARED_COLUMNS]
 
     def agreement(place: int, row: int) -> int:
-        return sum(is_same_cell(cells[name][place], pool[name][row]) for name in others)
+        return sum(is_same_cell(cells[name][place], sheet_cell(pool[name][row])) for name in others)
 
     # Cells may differ as a spreadsheet has rounded them, or as the pool was corrected since.
     for place, key in enumerate(written):

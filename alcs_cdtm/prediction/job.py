@@ -153,5 +153,6 @@ class Job:
         if model.roles.id and (column := table.find(model.roles.id)):
             return column
         used = set(map(table.find, model.schema.names))
+        used |= {name for name in table if any(table[name] is table[own] for own in used if own)}
         ids = [name for name in table if name not in used and is_id(table, name)]
         return find_id(table, [*ids, *map(table.column, model.schema.named(IMAGE))])
