@@ -1,4 +1,4 @@
-"""ASReview's default on one review, from the same first two labels as scripts/screening.py.
+"""ASReview's default on one review, from the same first two labels as compare_texts.py.
 
 ASReview needs an older pandas, so run this with the Python of another environment:
 python screen_with_asreview.py Nagtegaal_2019.csv SEEDS
