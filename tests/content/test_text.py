@@ -153,7 +153,7 @@ def test_a_pool_from_before_text_was_read_keeps_its_columns(frame, run):
         f"{resume} --method Margin",
         "predict pool.csv --labels pool.labels.csv",
     ):
-        assert "90 rows; scaled 1 number column (amount)." in run(command).stderr
+        assert "90 rows; scaled 1 number column (amount)" in run(command).stderr
     assert "read as free text: body" in run(f"{resume} --text body").stderr
 
 
