@@ -39,14 +39,14 @@ def gamma_criteria_figures(_: Results) -> Iterator[Picture]:
     criteria = gamma_criteria(gamma)
     curves = {
         "(b) γ, in falling order": np.append(np.nan, gamma),
-        "(c) γ gain (Equation 6)": criteria.gain,
-        "(d) its growth (Equation 7)": criteria.growth,
-        "(e) its diversity (Equation 8)": criteria.diversity,
+        "(c) γ gain (Eq. 6)": criteria.gain,
+        "(d) its growth (Eq. 7)": criteria.growth,
+        "(e) diversity (Eq. 8)": criteria.diversity,
     }
     figure, (first, *middle, last) = panels(6)
     _scatter(first, X, y, [], f"(a) {_BLOBS}")
     for ax, (title, curve) in zip(middle, curves.items(), strict=True):
-        ax.plot(curve[: _SHOWN_RANKS + 1], color=COLOURS[0], marker="o", markersize=3, linewidth=1)
+        ax.plot(curve[: _SHOWN_RANKS + 1], color=COLOURS[0], marker="o", markersize=2, linewidth=0.8)
         ax.axvline(criteria.n_candidates, color=COLOURS[5], linestyle="--", linewidth=1)
         ax.set(title=title, xlabel="k")
     chosen = list(rows[: criteria.n_candidates])
@@ -113,7 +113,7 @@ def _scatter(ax: Axes, X: np.ndarray, y: np.ndarray, picked: list[int], title: s
     for label in np.unique(y):
         colour, marker = COLOURS[label % len(COLOURS)], MARKERS[label % len(MARKERS)]
         across, up = X[y == label].T
-        ax.scatter(across, up, s=7, color=colour, marker=marker, alpha=0.55, linewidths=0)
+        ax.scatter(across, up, s=3.5, color=colour, marker=marker, alpha=0.55, linewidths=0)
     across, up = X[picked].T
-    ax.scatter(across, up, s=100, marker="*", color="#F0E442", edgecolors="black", linewidths=0.7)
+    ax.scatter(across, up, s=50, marker="*", color="#F0E442", edgecolors="black", linewidths=0.5)
     ax.set(title=title, xticks=[], yticks=[])
