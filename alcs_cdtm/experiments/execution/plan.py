@@ -146,6 +146,9 @@ def _cells(
 ) -> Iterator[Cell]:
     protocol, (method, learner, _), options = series.protocol, series.pair, options | stage
     choice = digest(series.data.digest, method.identity)
+    # With no rows to draw, a method that takes no seed gives one result under every seed.
+    is_drawn = protocol.folds or protocol.max_rows or protocol.max_test_rows
+    unkeyed = _NOT_IN_KEY | (set() if is_drawn or learner or method.takes_seed else {"seed"})
     picks = digest(
         choice,
         protocol.picks_identity(method.build(0), options),
@@ -153,7 +156,7 @@ def _cells(
     )
     whole = digest(
         choice,
-        protocol.model_dump(exclude=_NOT_IN_KEY),
+        protocol.model_dump(exclude=unkeyed),
         options,
         learner and learner.identity,
         fingerprint(type(protocol).__module__),
