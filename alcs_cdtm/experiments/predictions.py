@@ -8,6 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from alcs_cdtm.thresholds.scorer import is_one_versus_one
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -67,7 +69,7 @@ def _class_columns(model: Any, method: str, X: Any, n_classes: int) -> np.ndarra
         known = np.asarray(getattr(model, method)(X.copy()), dtype=float)
         if known.ndim == 1:
             known = np.column_stack([-known, known])
-        if known.shape[1] > 2 and getattr(model, "decision_function_shape", None) == "ovo":
+        if method == "decision_function" and known.shape[1] > 2 and is_one_versus_one(model):
             return None
         classes = np.asarray(getattr(model, "classes_", range(n_classes)), dtype=int)
         if known.shape[1] == len(classes):

@@ -48,6 +48,11 @@ def scorer_for(spec: MetricSpec) -> Scorer:
     source = spec.function or spec.name
     if isinstance(source, Given) or ":" in source or "." in source:
         measure, is_higher_better = _own_metric(spec, source)
+    elif spec.params or spec.needs:
+        raise InputError(
+            f"The metric '{source}' takes no 'params' or 'needs'. Give a 'function' that does, "
+            "such as 'sklearn.metrics:f1_score'."
+        )
     elif source in _BUILT_IN:
         measure, is_higher_better = _BUILT_IN[source], True
     elif source in get_scorer_names():
@@ -126,9 +131,9 @@ def _own_metric(spec: MetricSpec, source: str | Given) -> tuple[Measure, bool]:
             "Write 'module:function', with the module installed or beside the config."
         ) from error
     names = list(arguments)
-    if names[1:2] == ["X"]:
+    if "".join(names[1:2]).startswith("X"):
         return partial(_ask_scorer, partial(function, **spec.params)), True
-    own_name = getattr(function, "__name__", "")
+    own_name = getattr(getattr(function, "func", function), "__name__", "")
     second = "".join(names[1:2]) + "prob" * (own_name == "log_loss")
     guess = next((needs for part, needs in _NEEDS_BY_NAME.items() if part in second), "predictions")
     second_argument = _SECOND_ARGUMENT[spec.needs or guess]
@@ -140,8 +145,8 @@ def _own_metric(spec: MetricSpec, source: str | Given) -> tuple[Measure, bool]:
 
 
 def _ask_scorer(scorer: Callable[..., float], predictions: Predictions, n_classes: int) -> float:
-    rows = np.arange(len(predictions.truth))[:, None]
-    return scorer(StoredClassifier(predictions, n_classes), rows, predictions.truth)
+    """The features are not stored, so a scorer that reads them fails."""
+    return scorer(StoredClassifier(predictions, n_classes), None, predictions.truth)
 
 
 class StoredClassifier(ClassifierMixin, BaseEstimator):

@@ -32,7 +32,9 @@ class Given:
     value: Any
 
     def __str__(self) -> str:
-        return getattr(self.value, "__qualname__", None) or type(self.value).__name__
+        kind, named = type(self.value), getattr(self.value, "func", self.value)
+        is_scorer = kind.__module__.startswith("sklearn.metrics")
+        return repr(self.value) if is_scorer else getattr(named, "__name__", kind.__name__)
 
 
 def is_plain(value: Any) -> bool:

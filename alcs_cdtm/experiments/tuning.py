@@ -34,6 +34,9 @@ class Tuned(ClassifierMixin, BaseEstimator):
         Whole classifiers; or with a `learner`, rules or resamplers.
     values : list of dict
         What sets each candidate apart. The chosen one's is `best_params_`.
+    class_sizes : ndarray, optional
+        Those of the whole dataset. They say which class is the rare one, as resampled or chosen
+        rows do not.
     """
 
     def __init__(
@@ -44,6 +47,7 @@ class Tuned(ClassifierMixin, BaseEstimator):
         scorer: Scorer,
         n_folds: int,
         learner: Any = None,
+        class_sizes: np.ndarray | None = None,
         random_state: int | None = None,
     ) -> None:
         self.candidates = candidates
@@ -51,6 +55,7 @@ class Tuned(ClassifierMixin, BaseEstimator):
         self.scorer = scorer
         self.n_folds = n_folds
         self.learner = learner
+        self.class_sizes = class_sizes
         self.random_state = random_state
 
     def classifier(self, number: int) -> Any:
@@ -59,6 +64,7 @@ class Tuned(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: np.ndarray, y: np.ndarray, groups: Any = None, pool: Any = None) -> Self:
         self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+        sizes = sizes if self.class_sizes is None else self.class_sizes[self.classes_]
         scores = np.full((self.n_folds, len(self.candidates)), np.nan)
         for fold, (kept, held) in enumerate(self._splits(codes, groups)):
             extras = {"pool": pool, "groups": None if groups is None else groups[kept]}

@@ -46,7 +46,9 @@ def gamma_criteria_figures(_: Results) -> Iterator[Picture]:
     figure, (first, *middle, last) = panels(6)
     _scatter(first, X, y, [], f"(a) {_BLOBS}")
     for ax, (title, curve) in zip(middle, curves.items(), strict=True):
-        ax.plot(curve[: _SHOWN_RANKS + 1], color=COLOURS[0], marker="o", markersize=2, linewidth=0.8)
+        ax.plot(
+            curve[: _SHOWN_RANKS + 1], color=COLOURS[0], marker="o", markersize=2, linewidth=0.8
+        )
         ax.axvline(criteria.n_candidates, color=COLOURS[5], linestyle="--", linewidth=1)
         ax.set(title=title, xlabel="k")
     chosen = list(rows[: criteria.n_candidates])

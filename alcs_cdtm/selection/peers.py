@@ -25,6 +25,7 @@ from alcs_cdtm.selection.base import BatchSelector, Queries, Selector
 
 _SCALE_ROWS = 1000
 _PROBCOVER_QUANTILE = 0.2
+_NEED_THEIR_OWN_MODELS = ("ProbabilisticAL", "EpistemicUncertaintySampling", "FourDs")
 
 
 def _library(module: str) -> ModuleType:
@@ -127,7 +128,8 @@ class ActiveMLStrategy(Selector):
     """Any scikit-activeml pool strategy for classification, as a selector.
 
     It sees every answer so far. If it needs a classifier it gets `estimator`, or else a Parzen
-    window (a Gaussian mixture for FourDs). If it needs an ensemble it gets a random forest.
+    window (a Gaussian mixture for FourDs). If it needs an ensemble it gets a random forest,
+    unless `estimator` is one. Three strategies take only the library's own classifiers.
 
     Parameters
     ----------
@@ -225,21 +227,34 @@ class ActiveMLStrategy(Selector):
         seed = self.random_state if strategy.random_state is None else strategy.random_state
         options = {"classes": None if name == "discriminator" else classes, "random_state": seed}
         if name == "ensemble":
-            return models.SklearnClassifier(
-                RandomForestClassifier(20, random_state=seed), **options
+            is_ensemble = any(
+                hasattr(self.estimator, key) for key in ("n_estimators", "estimators")
             )
-        if self.estimator is not None:
+            forest = RandomForestClassifier(20, random_state=seed)
+            return models.SklearnClassifier(
+                clone(self.estimator) if is_ensemble else forest, **options
+            )
+        if isinstance(self.estimator, _library("base").SkactivemlClassifier):
+            return clone(self.estimator).set_params(**options)
+        strategy = _innermost(strategy)
+        if self.estimator is not None and type(strategy).__name__ not in _NEED_THEIR_OWN_MODELS:
             return models.SklearnClassifier(clone(self.estimator), **options)
         if isinstance(strategy, _library("pool").FourDs):
             return models.MixtureModelClassifier(**options)
         return models.ParzenWindowClassifier(metric_dict=kernel, **options)
 
 
+def _innermost(strategy: Any) -> Any:
+    """A wrapper passes the models on to the strategy inside it."""
+    inner = getattr(strategy, "query_strategy", None)
+    return strategy if inner is None else _innermost(inner)
+
+
 def _needs(strategy: Any) -> list[str]:
     """Return the arguments that the strategy's `query` requires besides the pool and labels."""
     return [
         name
-        for name, argument in inspect.signature(strategy.query).parameters.items()
+        for name, argument in inspect.signature(_innermost(strategy).query).parameters.items()
         if argument.default is argument.empty
         and argument.kind is argument.POSITIONAL_OR_KEYWORD
         and name not in ("X", "y")

@@ -32,7 +32,9 @@ class Resampling(Refit):
         self.sampler = sampler
 
     def train(self, estimator: Any, X: Any, y: np.ndarray) -> Any:
-        return clone(estimator).fit(*clone(self.sampler, safe=False).fit_resample(X, y))
+        model = clone(estimator, safe=False)
+        model.fit(*clone(self.sampler, safe=False).fit_resample(X, y))
+        return model
 
 
 def _estimator_has(method: str) -> Any:

@@ -62,7 +62,7 @@ class Scorer:
 
     def refuse_scores_of_pairs(self, X: Any) -> None:
         """Refuse one-versus-one scores for three classes, whose shape does not give them away."""
-        if _is_one_versus_one(self.model) or self._predicts_by_votes(X):
+        if is_one_versus_one(self.model) or self._predicts_by_votes(X):
             raise InputError(
                 f"{type(self.model).__name__} gave a score for each pair of classes. "
                 + _ONE_PER_CLASS
@@ -79,16 +79,16 @@ class Scorer:
         return bool(by_votes > max(by_largest, _LEAST_AGREEMENT))
 
 
-def _is_one_versus_one(model: Any) -> bool:
+def is_one_versus_one(model: Any) -> bool:
     """Follow scikit-learn's wrappers to the model whose `decision_function` they pass on."""
     if isinstance(model, FrozenEstimator):
-        return _is_one_versus_one(model.estimator)
+        return is_one_versus_one(model.estimator)
     if isinstance(model, Pipeline):
-        return _is_one_versus_one(model[-1])
+        return is_one_versus_one(model[-1])
     if isinstance(model, BaggingClassifier):
-        return any(map(_is_one_versus_one, getattr(model, "estimators_", ())))
+        return any(map(is_one_versus_one, getattr(model, "estimators_", ())))
     for name in ("best_estimator_", "final_estimator_", "estimator_"):
         if hasattr(model, name):
-            return _is_one_versus_one(getattr(model, name))
+            return is_one_versus_one(getattr(model, name))
     is_fitted_to_many = len(getattr(model, "classes_", ())) > 2
     return is_fitted_to_many and getattr(model, "decision_function_shape", None) == "ovo"

@@ -1,4 +1,4 @@
-"""Compare methods on one split while fitting and scoring the classifier only once."""
+"""Compare rules on one split while fitting and scoring the classifier only once."""
 
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -7,22 +7,21 @@ import numpy as np
 
 from alcs_cdtm.limits import check_size
 from alcs_cdtm.thresholds.base import Rule, fit_rule, moved_scores
-from alcs_cdtm.thresholds.refit_methods import Refit, with_method
 from alcs_cdtm.thresholds.training import Training, read_only
 
 
 class Outcome(NamedTuple):
-    """A method's test predictions, its own wall time, and its note if it fell back."""
+    """A rule's test predictions, its own wall time, and its note if it fell back."""
 
     labels: np.ndarray
     seconds: float
     note: str | None
-    decisions: np.ndarray | None = None  # a rule's, as `decision_function` gives them
-    rule: Rule | None = None  # the fitted copy
+    decisions: np.ndarray  # as `decision_function` gives them
+    rule: Rule  # the fitted copy
 
 
 class SharedFit:
-    """Gives the predictions of `with_method(estimator, method)` for one method after another.
+    """Gives the predictions of `ThresholdMover(estimator, rule)` for one rule after another.
 
     `base_seconds` is the time to fit the classifier and to score the training and test rows.
     """
@@ -37,13 +36,8 @@ class SharedFit:
         self.model = self._training.scorer.model
         self.base_seconds = perf_counter() - start
 
-    def predict(self, method: Rule | Refit) -> Outcome:
+    def predict(self, method: Rule) -> Outcome:
         training, scorer = self._training, self._training.scorer
-        if not isinstance(method, Rule):
-            classifier = with_method(training.estimator, method)  # may import a library: not timed
-            start = perf_counter()
-            labels = classifier.fit(training.X, training.y).predict(self._X_test)
-            return Outcome(labels, perf_counter() - start, None)
         check_size(method, len(training.y), training.X.shape[1] if method.uses_features else 1)
         start = perf_counter()
         rule = fit_rule(method, training)

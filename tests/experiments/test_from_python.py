@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,7 @@ class Own:
     def fit(self, X, y): pass
     def predict(self, X): return [%d] * len(X)
 '''
+METRIC = 'def constant(y_true, y_pred): return %d'
 
 class Mine(BaseEstimator):
     def fit(self, X, y):
@@ -38,15 +40,21 @@ class Mine(BaseEstimator):
     def predict(self, X):
         return np.full(len(X), answer())
 
-def answer():
-    return ANSWER
+class Oracle:
+    def say(self):
+        return ANSWER
+
+answer = Oracle().say
 
 for ANSWER in (0, 1):
     Path("own.py").write_text(OWN % ANSWER)
+    Path("own_metric.py").write_text(METRIC % ANSWER)
     study = experiments.run({
         "protocol": {"name": "thresholding", "repeats": 1}, "datasets": ["haberman"],
-        "methods": [Mine(), "own:Own"], "metrics": ["recall"], "figures": [],
+        "methods": [Mine(), "own:Own"], "metrics": ["recall", "own_metric:constant"],
+        "figures": [],
     }, jobs=1)
+    assert set(study.scores.query("metric == 'own_metric:constant'")["value"]) == {ANSWER}
     print(*study.summary.query("metric == 'recall'")["mean"], study._report.run.n_computed)
 """
 
@@ -113,6 +121,15 @@ def test_a_bundled_name_runs_and_a_mistake_or_a_failure_is_told(tmp_path):
     config = {"protocol": PROTOCOL, "datasets": ["iris0"], "methods": [SVC(C=-1)], "figures": []}
     with pytest.warns(UserWarning, match="Failed: SVC on iris0"):
         assert experiments.run(config, tmp_path / "b").failures
+
+
+def test_an_object_that_cannot_be_sent_to_a_worker_is_a_failure_with_advice(tmp_path):
+    class Locked(SVC):
+        lock = threading.Lock()
+
+    config = {"protocol": PROTOCOL, "datasets": ["iris0"], "methods": [Locked()], "figures": []}
+    with pytest.warns(UserWarning, match="Define it in a module"):
+        experiments.run(config, tmp_path)
 
 
 def test_a_dry_run_lists_what_is_stored_and_writes_nothing(tmp_path):

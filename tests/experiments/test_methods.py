@@ -234,6 +234,7 @@ def test_the_labels_needed_are_read_off_the_mean_curve(tmp_path, target):
         ("{steps: [SVM], params: {svc__C: 1}}", "Invalid parameter 'svc'"),
         ("{steps: [SVM, SVM]}", "the same name"),
         ("{steps: ['sklearn.decomposition:PCA']}", "needs fit and predict"),
+        ("{class: SVM, tune: {C: [1]}, tuning: {metric: neg_log_loss}}", "predict_proba"),
         ("{class: SVM, start: ALCS}", "takes no 'start'"),
         ("{class: SVM, start_labels: 4}", "name a 'start'"),
     ],
@@ -253,3 +254,55 @@ def test_a_method_that_works_in_place_spoils_no_other_however_tasks_are_formed(t
     run(tmp_path, text, "--force", "--jobs", 2)
     together = read(tmp_path / "out").query("method == 'Sweep' and dataset == 'haberman'")
     assert list(together["value"]) == list(alone["value"])
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_tuning_knows_the_rare_class_though_its_rows_are_balanced(tmp_path, rare):
+    y = np.where(np.arange(60) < 12, rare, 1 - rare)
+    pd.DataFrame({"x": range(60), "y": y}).to_csv(tmp_path / "d.csv", index=False)
+    dummy = "class: 'sklearn.dummy:DummyClassifier', params: {strategy: constant, constant: 0}"
+    learner = f"{{{dummy}, tune: {{constant: [0, 1]}}, tuning: {{metric: recall}}}}"
+    run(tmp_path, START.replace("glass0", "d.csv") + f"  - {{{UNDER}, learner: {learner}}}")
+    assert set(pd.read_csv(tmp_path / "out/details.csv")["value"]) == {rare}
+
+
+class Worded:
+    def __init__(self, rule="max"):
+        self.rule = rule
+
+    def select(self, X, n_classes, budget):
+        return np.argsort(getattr(X, self.rule)(axis=1))[:budget]
+
+
+def test_a_word_under_rule_stays_a_word_for_a_users_class(tmp_path):
+    method = f"{{class: '{__name__}:Worded', params: {{rule: min}}}}"
+    text = f"protocol: coverage\ndatasets: [glass]\nmethods: [{method}]"
+    assert run(tmp_path, text).exit_code == 0
+    refused = run(tmp_path, text.replace("params:", "start: ALCS, params:"))
+    assert refused.exit_code == 2 and "It can be a 'start'" in refused.stderr
+
+
+def test_strategies_with_needs_of_their_own_run_after_a_cold_start(tmp_path):
+    inner = "params: {query_strategy: {class: 'skactiveml.pool:UncertaintySampling'}}"
+    strategies = {
+        "ProbabilisticAL": "",
+        "FourDs": "",
+        "Quire": "",
+        "QueryByCommittee": "model: 'sklearn.ensemble:BaggingClassifier'",
+        "UncertaintySampling": "model: 'skactiveml.classifier:ParzenWindowClassifier'",
+        "SubSamplingWrapper": inner,
+    }
+    methods = [
+        f"{{class: 'skactiveml.pool:{s}', start: Random, {o}}}" for s, o in strategies.items()
+    ]
+    protocol = "{name: active_learning, folds: 2, budgets: [8], max_rows: 40, learner: Logistic}"
+    text = f"protocol: {protocol}\ndatasets: [newthyroid]\nmethods: [{', '.join(methods)}]"
+    result = run(tmp_path, text)
+    assert "12 cells computed, 0 reused, 0 failed" in result.stderr, result.stderr
+    assert run(tmp_path, text.replace("Logistic", "SVM")).exit_code == 2
+
+
+def test_scores_of_pairs_are_refused_inside_a_pipeline_too(tmp_path):
+    svm = "{class: SVM, params: {decision_function_shape: ovo}}"
+    result = run(tmp_path, START.replace("glass0", "newthyroid") + f"  - {{steps: [{svm}]}}")
+    assert result.exit_code == 1 and "one score for each class" in result.stderr

@@ -145,6 +145,7 @@ def test_damaged_predictions_are_computed_again(tmp_path, damage):
     ("text", "message"),
     [
         (config("roc_acu"), "Did you mean 'roc_auc'?"),
+        (config("{name: f1, params: {average: macro}}"), "takes no 'params'"),
         (config("mnic"), "has no 'mnic'"),
         (config("mcc", methods="Random", protocol="coverage"), "needs classification"),
         (config("mnic", methods="Random", protocol="coverage") + "pooled: true", "'pooled'"),

@@ -93,3 +93,10 @@ def test_a_mistake_is_named(tmp_path, entry, message):
     frame.to_csv(tmp_path / "d.csv", index=False)
     result = run(tmp_path, CONFIG % ("", "", entry))
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_a_test_file_may_lack_a_class_and_spell_and_place_its_labels_otherwise(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n" + "".join(f"{i},{i // 10}\n" for i in range(30)))
+    (tmp_path / "b.csv").write_text("y,x\n0.0,3\n2.0,25\n2.0,14\n2.0,27\n")
+    run(tmp_path, CONFIG % ("", "", "{path: a.csv, test: b.csv}"))
+    assert accuracies(tmp_path) == {"a": [0.75]}

@@ -16,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from alcs_cdtm import InputError
+from alcs_cdtm.experiments.held_out import HeldOut
 from alcs_cdtm.learners.elm import ELMClassifier
 from alcs_cdtm.registry import RULES
 from alcs_cdtm.thresholds import CDTM, Baseline
@@ -44,11 +45,11 @@ def method(request):
 @pytest.mark.parametrize("labels", [y, 1 - y], ids=["minority last", "minority first"])
 def test_a_shared_fit_predicts_as_the_classifier_does_whatever_ran_before(method, labels):
     base = ELMClassifier(random_state=0)
-    shared = SharedFit(base, X, labels, NEW)
+    fold = HeldOut(0, X, labels, NEW, labels, n_classes=2)
     for earlier in ("CDTM", "LocalThreshold", "ClassWeight"):
-        shared.predict(RULES[earlier].build())
+        fold.try_method(RULES[earlier].build(), base)
     expected = with_method(base, method).fit(X, labels).predict(NEW)
-    np.testing.assert_array_equal(shared.predict(method).labels, expected)
+    np.testing.assert_array_equal(fold.try_method(method, base).predictions.predicted, expected)
 
 
 def test_a_shared_fit_fits_once_and_passes_notes_on():

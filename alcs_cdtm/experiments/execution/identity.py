@@ -1,10 +1,11 @@
 """Any Python value as plain data for a cell's key, code from a notebook included."""
 
+import dis
 import pkgutil
 import re
 import uuid
 from functools import partial
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import joblib
@@ -55,12 +56,25 @@ def _parts(value: Any) -> Any:
         own = {name: item for name, item in vars(value).items() if not _BOOKKEEPING.fullmatch(name)}
         return value.__name__, value.__bases__, own
     if isinstance(value, FunctionType):
-        used = sorted(_names(value.__code__) & value.__globals__.keys())
+        used = sorted(
+            _arguments(value.__code__, "LOAD_GLOBAL", "LOAD_NAME") & value.__globals__.keys()
+        )
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
         defaults = value.__defaults__, value.__kwdefaults__
-        return value.__code__, defaults, cells, {name: value.__globals__[name] for name in used}
+        imported = [
+            fingerprint(name) for name in sorted(_arguments(value.__code__, "IMPORT_NAME")) if name
+        ]
+        return (
+            value.__code__,
+            imported,
+            defaults,
+            cells,
+            {name: value.__globals__[name] for name in used},
+        )
     if isinstance(value, CodeType):
         return value.co_code.hex(), value.co_consts, value.co_names, value.co_varnames
+    if isinstance(value, MethodType):
+        return value.__func__, value.__self__
     if isinstance(value, staticmethod | classmethod):
         return value.__func__
     if isinstance(value, property):
@@ -75,6 +89,8 @@ def _is_data(value: Any) -> bool:
     return hasattr(value, "shape")
 
 
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
+def _arguments(code: CodeType, *operations: str) -> set[str]:
+    """Return the names that these operations take, in the code and in the functions inside it."""
+    own = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return own.union(*(_arguments(each, *operations) for each in inner))

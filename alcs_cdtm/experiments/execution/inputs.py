@@ -16,8 +16,8 @@ from alcs_cdtm.data.dataset import Dataset, read_dataset
 from alcs_cdtm.data.formats.file import Reading
 from alcs_cdtm.data.in_memory import InMemory
 from alcs_cdtm.data.labels import NO_LABEL, read_labels
+from alcs_cdtm.data.numerals import parse
 from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.result_cells import Workspace, digest
@@ -60,12 +60,12 @@ class Input:
             changes["scale"] = "standard"  # as the commands prepare a table
         return protocol.model_copy(update=changes)
 
-    def may_lack_a_class(self, protocol: Protocol) -> bool:
-        """Tell whether some fold's training or test rows might."""
-        is_stratified = not self.splits and self.dataset.groups is None
+    def needs_every_fold(self, protocol: Protocol, is_pooled: bool) -> bool:
+        """Tell whether a fold may lack a class, and is to be fitted even so."""
         is_sampled = bool(protocol.max_rows or protocol.max_test_rows)
         is_too_rare = bool(np.bincount(self.dataset.y).min() < (protocol.folds or 0))
-        return is_sampled or is_too_rare or not is_stratified
+        is_given = bool(self.splits) or self.dataset.groups is not None
+        return is_given or (is_pooled and (is_sampled or is_too_rare))
 
 
 def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, Input], dict[str, str]]:
@@ -142,32 +142,32 @@ def _partitioned(spec: DatasetSpec) -> Input:
 
 
 def _read_like(train: Dataset, spec: DatasetSpec, path: Path) -> Dataset:
-    """Read a further file of a dataset, matching its columns by name."""
-    if train.schema:
-        X, y, classes = _read_with_schema(path, spec, train.schema)
-        return replace(train, X=X, y=y, classes=classes)
-    test = _read(spec, path)
-    if missing := [name for name in train.feature_names if name not in test.feature_names]:
-        raise InputError(f"{path} lacks columns of the training file: {listed(missing)}.")
-    return replace(test, X=test.X[:, list(map(test.feature_names.index, train.feature_names))])
-
-
-def _read_with_schema(
-    path: Path, spec: DatasetSpec, schema: Schema
-) -> tuple[np.ndarray, np.ndarray, tuple[str, ...]]:
-    """Read a test file by what the training file taught about the columns."""
-    reading = Reading(spec.header, spec.encoding or "utf-8", spec.sheet)
-    table = read_table(path, reading, expected=schema.names)
-    known = {table.find(name) for name in (*schema.names, *schema.left_out, *spec.ignore)}
-    others = [name for name in table if name not in known]
+    """Read a further file of a dataset, matching its columns and its classes by name."""
+    reading, schema = Reading(spec.header, spec.encoding or "utf-8", spec.sheet), train.schema
+    table = read_table(path, reading, expected=train.feature_names)
+    no_labels = (*train.feature_names, *spec.ignore, *(schema.left_out if schema else ()))
+    others = [name for name in table if name not in set(map(table.find, no_labels))]
     if not (label := spec.label or table.label or (others[-1] if others else None)):
         raise InputError(f"{path} has no label column.")
-    y, classes, _ = read_labels(table, table.column(label))
-    values = schema.read(table)
-    is_labelled = (y != NO_LABEL) & ~schema.unusable(values)
-    if not is_labelled.any():
-        raise InputError(f"{path} has no label in its column '{label}'.")
-    return values[is_labelled], y[is_labelled], classes
+    if schema:  # by what the training file taught about the columns
+        y, classes, _ = read_labels(table, table.column(label))
+        X = schema.read(table)
+        if not (is_kept := (y != NO_LABEL) & ~schema.unusable(X)).any():
+            raise InputError(f"{path} has no label in its column '{label}'.")
+        X, y = X[is_kept], y[is_kept]
+    else:
+        test = read_dataset(table, name=spec.name, label=label, ignore=spec.ignore)
+        if missing := [name for name in train.feature_names if name not in test.feature_names]:
+            raise InputError(f"{path} lacks columns of the training file: {listed(missing)}.")
+        columns = list(map(test.feature_names.index, train.feature_names))
+        X, y, classes = test.X[:, columns], test.y, test.classes
+    return replace(train, X=X, y=y, classes=tuple(_spelt_as(train, each) for each in classes))
+
+
+def _spelt_as(train: Dataset, label: str) -> str:
+    """Let 1.0 be the class 1."""
+    equal = (known for known in train.classes if parse(known, ".") == parse(label, "."))
+    return label if label in train.classes else next(equal, label)
 
 
 def _stacked(parts: list[Dataset]) -> tuple[Dataset, list[np.ndarray]]:

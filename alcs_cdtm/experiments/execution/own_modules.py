@@ -7,6 +7,7 @@ from pathlib import Path
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.config.keys import Config
 from alcs_cdtm.experiments.execution.fingerprint import (
+    fingerprint,
     forget_edited_modules,
     is_library,
     module_location,
@@ -24,6 +25,7 @@ def make_importable(config: Config, folders: list[Path]) -> None:
         named = isinstance(source, str) and re.match(r"(\w+)[.:]", source)
         if not named or named[1] == "alcs_cdtm" or is_library(named[1]):
             continue
+        fingerprint(str(source).partition(":")[0])  # which notes its files, to see a later edit
         files = (f"{named[1]}.py", f"{named[1]}/__init__.py")
         own = [folder / file for folder in folders for file in files if (folder / file).is_file()]
         if own and (found := module_location(named[1])) and not own[0].samefile(found):

@@ -127,6 +127,8 @@ def _selector(spec: MethodSpec, strategy: Recipe, learner: Recipe | None) -> Rec
         raise InputError(f"The selector '{spec.name}' has no labels to be tuned on. Use 'sweep'.")
     if not spec.staging_keys:
         return strategy
+    if not (hasattr(strategy.cls, "queries") or is_active_ml_strategy(strategy.cls)):
+        raise InputError(f"'{spec.name}' picks one batch and reads no label. It can be a 'start'.")
     start = spec.start and make_recipe(spec.start, SELECTORS, "start", {})
     params = {"start": start, "start_labels": spec.start_labels, "batch_size": spec.batch_size or 1}
     if is_active_ml_strategy(strategy.cls):

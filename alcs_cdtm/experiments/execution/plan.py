@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from alcs_cdtm.data.dataset import Dataset
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.config.files import ConfigFile
@@ -19,6 +21,7 @@ from alcs_cdtm.experiments.protocols.cold_start import ColdStart
 from alcs_cdtm.experiments.result_cells import Cell, digest
 from alcs_cdtm.experiments.size_limits import MAX_CELLS
 from alcs_cdtm.experiments.specs import MethodSpec
+from alcs_cdtm.experiments.tuning import Tuned
 
 # These options say how many cells there are; they do not change what any one of them holds.
 _NOT_IN_KEY = {"repeats", "learners", "budgets", "classes_to_cover"}
@@ -78,7 +81,7 @@ def make_plan(
         protocol, data = series.protocol, series.data
         target = (classes_to_cover or {}).get(data.name) if data.is_builtin else None
         options = protocol.dataset_options(data.name, len(data.dataset.classes), target)
-        if config.pooled and data.may_lack_a_class(protocol):
+        if data.needs_every_fold(protocol, config.pooled):
             options = options | {"every_fold": True}
         metrics = protocol.recorded_metrics(config.scorers)
         for stage in protocol.stages():
@@ -123,7 +126,14 @@ def _all_series(
 def _check_metrics(config: Config, pairs: dict[str, Pair], inputs: dict[str, Input]) -> None:
     by_class_count = {len(inputs[name].dataset.classes): pair for name, pair in pairs.items()}
     for n_classes, pair in by_class_count.items():
-        check_metrics(config.scorers.values(), pair.method.name, pair.classifier(), n_classes)
+        tuned_by = [
+            each.params["scorer"]
+            for each in (pair.method, pair.learner)
+            if each and each.cls is Tuned
+        ]
+        check_metrics(
+            [*config.scorers.values(), *tuned_by], pair.method.name, pair.classifier(), n_classes
+        )
 
 
 def _differences(protocol: Protocol, protocols: list[Protocol]) -> dict[str, Any]:
@@ -145,6 +155,9 @@ def _cells(
     series: _Series, stage: dict[str, Any], options: dict[str, Any], metrics: tuple[str, ...]
 ) -> Iterator[Cell]:
     protocol, (method, learner, _), options = series.protocol, series.pair, options | stage
+    sizes = np.bincount(series.data.dataset.y)
+    method = method.telling(Tuned, class_sizes=sizes)
+    learner = learner and learner.telling(Tuned, class_sizes=sizes)
     choice = digest(series.data.digest, method.identity)
     # With no rows to draw, a method that takes no seed gives one result under every seed.
     is_drawn = protocol.folds or protocol.max_rows or protocol.max_test_rows

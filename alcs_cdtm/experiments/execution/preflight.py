@@ -51,7 +51,7 @@ def check_method(protocol: Protocol, method: Recipe, learner: Recipe | None) -> 
         if method.cls is Staged or (method.limits and method.params):
             with warnings.catch_warnings(action="ignore"):
                 protocol.try_method(method.build(0), *_toy_data(2), built)
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, AttributeError) as error:
         raise InputError(f"The method '{method.name}' cannot run: {error}") from error
 
 

@@ -3,7 +3,7 @@
 import inspect
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from sklearn.base import clone
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.execution.fingerprint import fingerprint
+from alcs_cdtm.experiments.execution.fingerprint import fingerprint, is_library
 from alcs_cdtm.experiments.execution.identity import described
 from alcs_cdtm.experiments.execution.parameters import checked_params
 from alcs_cdtm.experiments.specs import EstimatorSpec, Given
@@ -36,16 +36,29 @@ class Recipe:
     template: Given | None = None  # an object to copy, in place of calling the class
 
     def build(self, seed: int | None) -> Any:
-        params = _with_recipes_replaced(self.params, lambda recipe: recipe.build(seed))
+        built = self._unadapted(seed)
+        if is_active_ml_strategy(self.cls):
+            return pkgutil.resolve_name(f"{_ACTIVE_ML_ADAPTER}:adapt")(built)
+        return built
+
+    def telling(self, cls: type, **params: Any) -> "Recipe":
+        """Pass on what only the dataset can say, to each object of this class at any depth."""
+        own = _with_recipes_replaced(self.params, lambda recipe: recipe.telling(cls, **params))
+        return replace(self, params=own | params if self.cls is cls else own)
+
+    def _unadapted(self, seed: int | None) -> Any:
+        is_strategy = is_active_ml_strategy(self.cls)  # which may wrap another
+        build = Recipe._unadapted if is_strategy else Recipe.build
+        params = _with_recipes_replaced(self.params, lambda recipe: build(recipe, seed))
         if self.template:
             built, later = _seeded(clone(self.template.value, safe=False), seed), params
         else:
             later = {key: params.pop(key) for key in list(params) if _is_a_path(self.cls, key)}
+            if is_strategy and "classes" in _defaults(self.cls):
+                params["classes"] = [0, 1]  # until the adapter knows them
             built = self.cls(**params | dict.fromkeys(_open_seed(self.cls, params), seed))
         if later:
             built.set_params(**later)
-        if is_active_ml_strategy(self.cls):
-            return pkgutil.resolve_name(f"{_ACTIVE_ML_ADAPTER}:adapt")(built)
         return built
 
 
@@ -59,7 +72,7 @@ def make_recipe(
         name, source = name if spec.source else known, builtin[known].path
         given = builtin[known].params | given
     where = f"The {kind} '{name}'"
-    params = {key: _nested(key, value, where) for key, value in given.items()}
+    params: dict[str, Any] = {}
     template = None
     if spec.steps:
         cls, params["steps"] = _pipeline(spec.steps)
@@ -69,6 +82,10 @@ def make_recipe(
         cls = source.value
     else:
         cls, template = type(source.value), source
+    # In a user's own class, `rule: min` is just a word.
+    library = cls.__module__.partition(".")[0]
+    takes_names = library == "alcs_cdtm" or (library != "__main__" and is_library(library))
+    params |= {key: _nested(key * takes_names, value, where) for key, value in given.items()}
     if not template:
         own = {key: value for key, value in params.items() if not _is_a_path(cls, key)}
         params |= checked_params(cls, own, where)
@@ -101,7 +118,8 @@ def composed(name: str, cls: type, params: dict[str, Any], template: Given | Non
 
 
 def is_active_ml_strategy(cls: type) -> bool:
-    return any(base.__module__.startswith("skactiveml.") for base in cls.__mro__)
+    bases = (base.__module__ for base in cls.__mro__)
+    return hasattr(cls, "query") and any(base.startswith("skactiveml.") for base in bases)
 
 
 def _imported(path: str, where: str, is_right: Callable[[Any], bool], noun: str) -> Any:

@@ -55,8 +55,15 @@ class Workers:
             initargs=(os.getpid(), hash(tuple(own_sources.values()))),
         )
 
-    def pack(self, task: Task) -> Any:
-        return task
+    def pack(self, task: Task) -> bytes:
+        return cloudpickle.dumps(task)
+
+    def _call(self, number: int, task: Task) -> Any:
+        keys = [cell.key for cell in task.cells]
+        try:
+            return delayed(_run_numbered)(number, self.pack(task), keys)
+        except Exception as error:
+            return delayed(_unsent)(number, keys, str(error))
 
     def _run_despite_deaths(self, tasks: list[Task], width: int) -> Iterator[tuple[Task, Outcome]]:
         waiting = iter(enumerate(tasks))
@@ -65,7 +72,7 @@ class Workers:
         def calls() -> Iterator[Any]:
             for number, task in waiting:
                 started[number] = task
-                yield delayed(_run_numbered)(number, self.pack(task))
+                yield self._call(number, task)
 
         while True:
             try:
@@ -80,7 +87,7 @@ class Workers:
 
     def _run_alone(self, task: Task) -> Outcome:
         try:
-            [(_, outcome)] = self.parallel(1)([delayed(_run_numbered)(0, self.pack(task))])
+            [(_, outcome)] = self.parallel(1)([self._call(0, task)])
         except self.deaths:
             return Outcome(failures={task.cells[0].key: _DIED})
         return outcome
@@ -153,8 +160,17 @@ def _is_users_own(module: str) -> bool:
     return not ours and not is_library(top)
 
 
-def _run_numbered(number: int, task: Task | bytes) -> tuple[int, Outcome]:
-    return number, run_task(cloudpickle.loads(task) if isinstance(task, bytes) else task)
+def _run_numbered(number: int, packed: bytes, keys: list[str]) -> tuple[int, Outcome]:
+    try:
+        task = cloudpickle.loads(packed)
+    except Exception as error:
+        return _unsent(number, keys, str(error))
+    return number, run_task(task)
+
+
+def _unsent(number: int, keys: list[str], reason: str) -> tuple[int, Outcome]:
+    message = f"A method could not be sent to a worker ({reason}). Define it in a module."
+    return number, Outcome(failures=dict.fromkeys(keys, message))
 
 
 def _exit_with_parent(parent: int, own_code: int) -> None:

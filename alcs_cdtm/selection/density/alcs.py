@@ -25,9 +25,9 @@ class ALCS(Selector):
     """The two-stage clustering cold start of the ALCS paper.
 
     Stage 1 finds 3L density peaks (Equations 1 to 4) and merges their clusters by the number of
-    close pairs between them (Equation 5), down to L. Stage 2 visits the clusters in turn and asks
-    for each one's unasked row of largest γ (Equation 9). After each round, a cluster that holds
-    several labels is split by label.
+    close pairs between them (Equation 5), down to L if it can. Stage 2 visits the clusters in turn
+    and asks for each one's unasked row of largest γ (Equation 9). After each round, a cluster that
+    holds several labels is split by label.
 
     Parameters
     ----------

@@ -15,7 +15,8 @@ class HSAL(Selector):
 
     The pruning is a set of nodes that partitions the pool, at first the root alone. Each query
     draws one of them in proportion to its error bound, then one of its unasked rows uniformly.
-    A node gives way to its children once their bounds add up to less than its own.
+    A node with an admissible label gives way to its children once their bounds add up to less than
+    its own.
 
     The bounds are those of libact's implementation, including its rounding down of costs. Our
     choices: a node with no unasked row is never drawn, and a row answered "cannot tell" leaves

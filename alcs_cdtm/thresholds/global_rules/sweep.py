@@ -15,7 +15,7 @@ class Sweep(GlobalRule):
     """Try every midpoint between adjacent distinct scores; keep the best G-mean, lowest on ties.
 
     It presumes nothing about the scale of the scores. With more than two classes it sweeps one
-    class's offset at a time until none improves, which finds a local optimum.
+    class's offset at a time until none improves, or for 20 rounds: a local optimum at best.
     """
 
     limits = CHEAP

@@ -140,3 +140,9 @@ def test_parameters_reach_the_model():
 def test_bad_parameters_are_named(params):
     with pytest.raises(InputError, match=next(iter(params))):
         picks(np.eye(3), 1, **params)
+
+
+def test_another_row_order_gives_the_printed_mnic_on_pendigits():
+    data = load_or_skip("pendigits")
+    order = np.random.default_rng(1).permutation(len(data.y))
+    assert mnic(data.y[order[picks(data.X[order], 75)]], 10) == 72  # 71 in KEEL's order
