@@ -44,14 +44,14 @@ class Adviser:
 
     def advise(self, row: int, labels: Labels) -> dict[str, Any]:
         model = self._model(labels, len(labels) - 1).result()
-        point = self._space.tamed([row])
+        point = self._space.points([row])
         remoteness = self._remoteness(point, labels)
         self._model(labels, len(labels))
         # A class that was renamed or corrected away since the fit must not come back.
         classes = set(labels.values())
         if model is None or not classes.issuperset(model.classes):
             return {"suggestions": [], "reason": _reason(remoteness, {"kind": "gap"})}
-        probabilities = model.smooth.probabilities(point)[0]
+        probabilities = model.probabilities(point)[0]
         suggestions = [
             {"label": model.classes[code], "probability": float(probabilities[code])}
             for place, code in enumerate(np.argsort(-probabilities)[:_SUGGESTED])
@@ -75,7 +75,7 @@ class Adviser:
             return None
         sample = self._space.sample
         points = np.vstack([point, sample[:: 1 + len(sample) // _COMPARED_ROWS]])
-        labelled = self._space.tamed(list(labels)[-_COMPARED_LABELS:])
+        labelled = self._space.points(list(labels)[-_COMPARED_LABELS:])
         gaps = pairwise_distances_argmin_min(points, labelled)[1]
         return float(np.mean(gaps[1:] < gaps[0]))
 

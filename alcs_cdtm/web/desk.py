@@ -139,14 +139,18 @@ class Desk:
 def classes_in_order(session: FileSession) -> dict[str, int]:
     """Count the labels. A class keeps its place, and so its key, through corrections and names."""
     counts, renamed = session.counts(), session.settings.renamed
-    met = [*dict.fromkeys(session.seeds.values()), *session.file.journal.classes_met]
+    met = [
+        session.sought,
+        *dict.fromkeys(session.seeds.values()),
+        *session.file.journal.classes_met,
+    ]
     named = [name if name in counts else renamed.get(str(name)) for name in met]
     return {str(name): counts[name] for name in [*named, *counts] if name in counts}
 
 
 def _label_of(form: forms.Choice, session: FileSession) -> str | None:
     classes = session.counts()
-    if form.label is None or form.label in classes:
+    if form.label in (None, session.sought) or form.label in classes:
         return form.label
     if form.new is None:
         raise Outdated(f"There is no class '{form.label}' any more. Choose again.")

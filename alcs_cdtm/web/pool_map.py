@@ -30,9 +30,9 @@ class PoolMap:
 
         def placed(points: np.ndarray) -> list[list[float]]:
             places = np.where(span > 1e-9, (points - low) / np.maximum(span, 1e-9), 0.5)
-            return places.clip(0, 1).round(3).tolist()
+            return places.astype(float).clip(0, 1).round(3).tolist()
 
-        marks = zip(rows.tolist(), placed(self._space.tamed(rows) @ self._axes), strict=True)
+        marks = zip(rows.tolist(), placed(self._space.points(rows) @ self._axes), strict=True)
         return {
             "pool": placed(pool),
             "marks": [{"row": row, "label": labels[row], "at": at} for row, at in marks],

@@ -1,45 +1,53 @@
-"""The light model behind the suggestions and the map, which sees a sample of the pool."""
+"""The light model behind the suggestions, and the space that it shares with the map."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import softmax
 
+from alcs_cdtm.learners.blend.footing import Footing
+from alcs_cdtm.learners.blend.ridge import Ridge
 from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
 from alcs_cdtm.learners.blend.smooth import NEARLY_STRAIGHT, Smooth
-from alcs_cdtm.learners.blend.taming import Taming
+from alcs_cdtm.selection.cover.herding import Joiner
 
 _SAMPLE_ROWS = 3000
 _TRAINING_ROWS = 3000  # shared evenly among the classes
 
 
 class Space:
-    """A pool's matrix on one footing, with a fixed sample of its rows."""
+    """A pool's rows as points, with its columns and any embedding on one footing."""
 
     def __init__(self, X: np.ndarray) -> None:
-        self.X = X
-        self._sample = row_sample(X, _SAMPLE_ROWS, np.random.default_rng(0))
+        self._X = X
+        self._sampled = row_sample(np.arange(len(X)), _SAMPLE_ROWS, np.random.default_rng(0))
 
     @cached_property
-    def taming(self) -> Taming:
-        return Taming.fit(self._sample)
+    def footing(self) -> Footing:
+        return Footing.fit(self._X[self._sampled])
 
     @cached_property
     def sample(self) -> np.ndarray:
-        return self.taming(self._sample)
+        return self.points(self._sampled)
 
-    def tamed(self, rows: Any) -> np.ndarray:
-        return self.taming(self.X[rows])
+    def points(self, rows: Any) -> np.ndarray:
+        parts = self.footing(self._X[rows])
+        return self._joiner(parts) if self.footing.width else parts.tamed
+
+    @cached_property
+    def _joiner(self) -> Joiner:
+        return Joiner(self.footing, self._X, self.footing(self._X[self._sampled]), {})
 
 
 @dataclass(frozen=True, eq=False)
 class QuickModel:
-    """The model that DoubtCover asks by. `shares` are those of the `classes` in the pool."""
+    """A model of the kind that DoubtCover asks by. `shares` are the classes' in the pool."""
 
     classes: list[str]
-    smooth: Smooth
+    probabilities: Callable[[np.ndarray], np.ndarray]
     shares: np.ndarray
 
     @classmethod
@@ -51,7 +59,17 @@ class QuickModel:
         rng = np.random.default_rng(0)
         rows, codes = np.array(list(labels)), np.array([numbers[a] for a in labels.values()])
         kept = class_sample(codes, max(_TRAINING_ROWS // len(numbers), 1), rng)
-        Z, is_number = space.tamed(rows[kept]), space.taming.is_number
-        smooth = Smooth.fit(Z, codes[kept], is_number, rng, NEARLY_STRAIGHT)
-        shares = smooth.probabilities(space.sample).mean(axis=0).clip(np.finfo(float).tiny)
-        return cls(list(numbers), smooth, shares)
+        Z, counts = space.points(rows[kept]), np.bincount(codes)
+        model: Ridge | Smooth
+        # The offsets give back the classes' sizes, which the weights or the sample evened out.
+        if space.footing.width:
+            model, offsets = Ridge.fit(Z, codes[kept], space.sample, None), np.log(counts)
+        else:
+            model = Smooth.fit(Z, codes[kept], space.footing.taming.is_number, rng, NEARLY_STRAIGHT)
+            offsets = np.log(counts / np.bincount(codes[kept]))
+
+        def probabilities(points: np.ndarray) -> np.ndarray:
+            return softmax(model.scores(points) + offsets, axis=1)
+
+        shares = probabilities(space.sample).mean(axis=0).clip(np.finfo(float).tiny)
+        return cls(list(numbers), probabilities, shares)

@@ -23,6 +23,7 @@ def session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
         "rows": len(session.pool),
         "revision": file.journal.n_records,
         "classes": [{"name": name, "count": count} for name, count in classes.items()],
+        "sought": session.sought,
         "expected": session.n_classes,
         "labels": sum(classes.values()),
         "skipped": sum(label is None for label in file.answers.values()),

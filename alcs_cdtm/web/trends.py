@@ -22,6 +22,12 @@ def discoveries(seeds: Mapping[int, Any], answers: Mapping[int, Any]) -> list[di
     return [{"label": label, "at": at} for label, at in found.items() if label is not None]
 
 
+def finds(labels: Mapping[int, str], sought: str) -> dict[str, Any]:
+    """Return at which counts of labels the sought class came. It comes ever more rarely."""
+    counts = [count for count, label in enumerate(labels.values(), start=1) if label == sought]
+    return {"finds": counts, "labels": len(labels), "next": len(labels) + 1}
+
+
 class Stopping:
     """The terminal's figure, at fixed counts of labels. Each is computed once."""
 

@@ -16,7 +16,7 @@ from alcs_cdtm.web.quick_model import Space
 from alcs_cdtm.web.results import Results
 from alcs_cdtm.web.state import Json, session_state, standing
 from alcs_cdtm.web.tradeoffs import tradeoffs
-from alcs_cdtm.web.trends import Stopping, discoveries
+from alcs_cdtm.web.trends import Stopping, discoveries, finds
 
 
 class _OfPool:
@@ -52,8 +52,11 @@ class Views:
             if session.audit_size is not None or row in session.file.audit_rows:
                 return {"suggestions": [], "reason": {"kind": "audit"}}
             adviser, labels = self._of(session).adviser, session.training_labels()
-            method = session.source.method
-        return adviser.advise(row, labels) | {"method": method}
+            method, sought = session.source.method, session.sought
+        advice = adviser.advise(row, labels) | {"method": method}
+        if sought in (classes := set(labels.values())) and len(classes) > 1:
+            advice["reason"] = {"kind": "sought", "classes": [sought]}
+        return advice
 
     def history(self, form: forms.HistoryFilter) -> Json:
         with self._desk.session() as session:
@@ -91,6 +94,8 @@ class Views:
         with self._desk.session() as session:
             stopping, labels = self._of(session).stopping, session.training_labels()
             n_seeds = len(labels.keys() & session.seeds)
+            if session.sought is not None:
+                return finds(labels, session.sought)
         return stopping.signal(labels, n_seeds, whole=whole)
 
     def model(self, goal: forms.Goal, compared: Sequence[str]) -> Json:

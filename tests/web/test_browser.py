@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -216,3 +217,24 @@ def test_texts_stay_text_through_labelling_and_review(pool, page, serve, cells):
     assert_usable(page)
     expect(page.locator("main img")).to_have_count(0)
     assert cells(LABELS)[["label", "note"]].to_numpy().tolist() == [[MARKUP] * 2, ["class_0", ""]]
+
+
+def test_pictures_are_shown_and_a_sought_class_has_a_key(page, serve, cells, tmp_path, monkeypatch):
+    image = pytest.importorskip("PIL.Image")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pool").mkdir()
+    for row in range(9):
+        image.new("RGB", (20 + row, 20), "teal").save(f"pool/{row}.png")
+    np.save("vectors.npy", np.random.default_rng(0).normal(size=(9, 16)))
+    page.goto(serve("pool --embeddings vectors.npy --positive wide --budget 2").url)
+    row = shown_row(page)
+    picture = page.get_by_role("img", name=f"The picture of row {row}")
+    expect(picture).to_have_js_property("naturalWidth", 20 + row)
+    assert_usable(page)
+    page.keyboard.press("1")
+    expect(page.locator(".outlook")).to_contain_text("Found 1")
+    answer(page, lambda _: "narrow")
+    expect(page.get_by_role("heading", name="The budget is spent")).to_be_visible()
+    page.keyboard.press("r")
+    expect(page.locator(".thumbnail").last).to_have_js_property("naturalWidth", 20 + row)
+    assert cells(LABELS).iloc[0].tolist() == [str(row), "wide", f"{row}.png"]

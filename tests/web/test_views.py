@@ -95,6 +95,25 @@ def test_progress_maps_the_labels_and_agrees_with_the_terminal(tab, pool):
     assert f"{checks[-1]['share']:.1%}" in stability_note(tab.session)
 
 
+def test_a_sought_class_comes_first_and_its_finds_are_counted(pool):
+    tab = Tab(positive="fraud")
+    tab.answer(pool.truth, 12)
+    labels = list(tab.session.known.values())
+    assert tab.state["classes"][0]["name"] == "fraud" != labels[0]
+    assert tab.get("stopping")["finds"] == [n + 1 for n in range(12) if labels[n] == "fraud"]
+    assert tab.get(f"rows/{tab.row}/advice")["reason"] == {"kind": "sought", "classes": ["fraud"]}
+
+
+def test_texts_get_suggestions_and_a_map(pool):
+    words = {"ok": "thanks for the parcel", "fraud": "somebody stole my card", "007": "a dry drink"}
+    texts = [f"{words[label]} on day {n} of week {n % 7}" for n, label in enumerate(pool.truth)]
+    pool[["truth"]].assign(message=texts).to_csv("pool.csv", index=False)
+    tab = Tab(text=["message"])
+    tab.answer(pool.truth, 12)
+    first = [tab.get(f"rows/{row}/advice")["suggestions"][0]["label"] for row in range(20)]
+    assert first == list(pool.truth[:20]) and len(tab.get("progress")["map"]["marks"]) == 12
+
+
 def test_an_audit_hides_the_suggestion_and_the_downloads_are_those_of_predict(tab, pool, run):
     tab.get("model", 400)
     tab.answer(pool.truth, 15)

@@ -22,6 +22,8 @@ function reasonInWords({ reason, method }) {
     case "border":
       if (!settings.get("suggestions")) return "It lies near the border between two classes.";
       return ["It lies near the border between ", h("b", theirs(reason.classes[0])), " and ", h("b", theirs(reason.classes[1])), "."];
+    case "sought":
+      return ["Of the rows that are left, it is among the likeliest to be ", h("b", theirs(reason.classes[0])), "."];
     case "unsure":
       return "The model cannot place it: no class is likely.";
     default:

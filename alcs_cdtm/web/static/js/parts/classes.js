@@ -21,8 +21,14 @@ export function keysOf(names) {
   return new Map(names.map((name) => [name, KEYS.includes(name) ? name : free.shift()]));
 }
 
+/** The classes to choose from. One that is sought has its key before its first label. */
+export function offeredClasses() {
+  const { classes, sought } = session.state;
+  return sought === null || classes[0]?.name === sought ? classes : [{ name: sought, count: 0 }, ...classes];
+}
+
 function placeOf(name) {
-  return Math.max(session.state.classes.findIndex((each) => each.name === name), 0);
+  return Math.max(offeredClasses().findIndex((each) => each.name === name), 0);
 }
 
 export const colourOf = (name) => `.colour-${placeOf(name) % COLOURS}`;

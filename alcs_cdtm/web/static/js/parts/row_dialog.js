@@ -7,7 +7,7 @@ import { onKeys } from "../base/keys.js";
 import { explain, refresh, session } from "../base/session.js";
 import { toast } from "../base/toast.js";
 import { rowCard } from "./card.js";
-import { className } from "./classes.js";
+import { className, offeredClasses } from "./classes.js";
 import { noteField } from "./note.js";
 import { classPicker, saveChoice } from "./picker.js";
 
@@ -52,7 +52,7 @@ export async function openRow(row, pool) {
 
   const [picker, note] = [classPicker(choose), noteField(card)];
   const skip = () => choose({ label: null });
-  picker.show(session.state.classes);
+  picker.show(offeredClasses());
   const answers = h(".answers",
     h("p.last", h("span.muted", "Now:"), labelOf(card)), disagreement(card), picker.element, problem,
     h(".actions", button([h("kbd", { "aria-hidden": "true" }, "S"), "Mark as skipped"], skip)));

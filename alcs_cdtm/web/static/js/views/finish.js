@@ -91,7 +91,7 @@ export function finishScreen() {
   if (state.classes.length < 2) return { element: h(".finish", heading, tooEarly(state)) };
 
   const names = state.classes.map(({ name }) => name);
-  if (!names.includes(positive)) positive = "";
+  if (!names.includes(positive)) positive = names.includes(state.sought) ? state.sought : "";
   let settling = null;
   const update = () => {
     positive = chooser.value;

@@ -8,7 +8,7 @@ import { change, explain, onState, refresh, session } from "../base/session.js";
 import { announce, toast } from "../base/toast.js";
 import { advicePanel } from "../parts/advice.js";
 import { rowCard, rowTitle, whenVisible } from "../parts/card.js";
-import { className } from "../parts/classes.js";
+import { className, offeredClasses } from "../parts/classes.js";
 import { ending, leaveAudit } from "../parts/endings.js";
 import { noteField } from "../parts/note.js";
 import { classPicker, saveChoice } from "../parts/picker.js";
@@ -28,8 +28,8 @@ function heading(state) {
       isAudit && button("Pause", leaveAudit, ".quiet.small")));
 }
 
-function firstHelp({ classes, labels }) {
-  if (classes.length === 0) return "Type a name and press Enter. Each class then gets a key.";
+function firstHelp({ labels }) {
+  if (offeredClasses().length === 0) return "Type a name and press Enter. Each class then gets a key.";
   return labels < HELPED_LABELS ? "Press a class’s key, or press / and type a new class." : "";
 }
 
@@ -120,7 +120,7 @@ export function labelScreen(signal) {
     nextCheck = Infinity;
     const signs = await get("stopping").catch(() => null);
     nextCheck = signs?.next ?? 0;
-    if (!signs?.checks.length) return;
+    if (!(signs?.checks ?? signs?.finds)?.length) return;
     const [title, text] = stoppingVerdict(signs, state);
     fill(outlook, h("b", title), h("span.muted", text));
   }
@@ -128,7 +128,7 @@ export function labelScreen(signal) {
   function show(state, { moveOn }, delay = GLANCE_MS) {
     // Only the person moves a row off the screen: they may be about to answer it.
     if (moveOn || (!shown && state.question)) showRow(state, delay);
-    picker.show(state.classes);
+    picker.show(offeredClasses());
     prompt.textContent = firstHelp(state);
     fill(last, lastAnswer(state));
     undoButton.disabled = !state.last;
@@ -145,5 +145,5 @@ export function labelScreen(signal) {
   }, signal);
   show(session.state, { moveOn: true }, 0);
   refresh({ moveOn: true }).catch(explain);
-  return { element, start: () => session.state.classes.length === 0 && picker.focus() };
+  return { element, start: () => offeredClasses().length === 0 && picker.focus() };
 }

@@ -25,6 +25,10 @@ function threshold(x, y, value, end, words) {
   return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(end), y: y(value) - 8, "text-anchor": "end" }, words)];
 }
 
+/** A count that rises by one at each of the `moments`. */
+const steps = (x, y, moments, end) =>
+  line([...moments.flatMap((at, count) => [[x(at), y(count)], [x(at), y(count + 1)]]), [x(end), y(moments.length)]]);
+
 function classesFound({ found, answers }) {
   const { expected } = session.state;
   const last = found.at(-1);
@@ -36,15 +40,22 @@ function classesFound({ found, answers }) {
     : ["The latest, “", theirs(last.label), `”, came with answer ${number(last.at)}`, since ? `, ${counted(since, "answer")} ago.` : "."];
   return [h("p.muted", said), chart(`${counted(found.length, "class")} found in ${counted(answers, "answer")}`, across, up, (x, y) => [
     threshold(x, y, expected, across.ticks.at(-1), `${number(expected)} expected`),
-    line([...found.flatMap(({ at }, place) => [[x(at), y(place)], [x(at), y(place + 1)]]), [x(answers), y(found.length)]]),
+    steps(x, y, found.map(({ at }) => at), answers),
     found.map(({ label, at }, place) =>
       shape(label, { transform: `translate(${x(at)} ${y(place + 1)})` }, svg("title", `${label}: answer ${at}`))),
   ])];
 }
 
+function findsChart({ finds, labels }) {
+  const across = { title: "Labels", ticks: ticks(Math.max(labels, 4), 1), format: number };
+  const up = { title: "Found", ticks: ticks(finds.length + 1, 1), format: number };
+  return chart(`${number(finds.length)} found in ${counted(labels, "label")}`, across, up, (x, y) => steps(x, y, finds, labels));
+}
+
 function whenToStop(signs) {
   const [title, text] = stoppingVerdict(signs, session.state);
   const verdict = h("p", h("b", `${title}. `), h("span.muted", text));
+  if (signs.finds) return [verdict, findsChart(signs)];
   if (!signs.checks.length) return [verdict, h("p.muted", "It shows how many predictions your latest labels changed. Once that stays low, more labels gain little.")];
   const across = { title: "Labels", ticks: ticks(signs.checks.at(-1).n_labels, 1), format: number };
   const most = Math.max(...signs.checks.map(({ share }) => share), 2 * signs.low);
