@@ -10,6 +10,7 @@ import pytest
 from alcs_cdtm.cli import main
 from alcs_cdtm.data.catalog import catalog
 from tests.data.available import load_or_skip
+from tests.small_models import tickets
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -61,6 +62,16 @@ def test_the_examples_of_labelling_and_predicting_run(pool, follow, run):
     assert n_commands == 4 and len(variables["predictions"]) == len(
         pd.read_csv("new.predictions.csv")
     )
+
+
+def test_the_page_on_texts_runs(follow, run, cells):
+    tickets().to_csv("answered.csv", index=False)
+    tickets().to_csv("tickets.csv", index=False)
+    Path("new.txt").write_text("my card was stolen today\nthe app will not update\n")
+    run("label tickets.csv --classes 3 --oracle topic")
+    n_commands, variables = follow("text-and-images.md")
+    assert n_commands == 4 and len(variables["answers"]) == 20
+    assert list(cells("new.predictions.csv").prediction) == ["card", "app"]
 
 
 @pytest.mark.parametrize(
