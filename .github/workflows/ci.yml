@@ -17,8 +17,6 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - name: Install LaTeX, so that the tables are compiled too
-        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends texlive-latex-recommended
       - run: bash .ci/run
 
   other-systems:

@@ -8,7 +8,7 @@ from joblib import cpu_count
 from tabulate import tabulate
 from tqdm import tqdm
 
-from scripts.bench import commands, jobs, study
+from scripts.bench import commands, jobs, page, study, text
 from scripts.bench.measure import Job, measure
 
 # The name of our job and of the peer's, then the two jobs.
@@ -59,6 +59,8 @@ LABELLED = [
 PREDICTED = [("predict, 17,000 × 20", 17_000, 20)]
 TRAINED = [("predict, training on 1,000,000 × 20", 1_000_000, 20)]
 ASKED = [("DoubtCover, 100,000 × 20", 100_000, 20)]
+PRESSED = [("The page, 100,000 × 20", 100_000, 20)]
+WAITS = ["Median s", "95th percentile", "Longest"]
 COMMAND_HEADER = ["Command", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB", "Ratio"]
 
 
@@ -86,7 +88,10 @@ def main(words: tuple[str, ...]) -> None:
         (commands.label, LABELLED, COMMAND_HEADER),
         (commands.predict, PREDICTED, COMMAND_HEADER),
         (commands.train, TRAINED, COMMAND_HEADER),
-        (commands.waiting, ASKED, ["Next question", "Median s", "95th percentile", "Longest"]),
+        (commands.waiting, ASKED, ["Next question", *WAITS]),
+        (page.key_to_row, PRESSED, ["From key to row", *WAITS]),
+        (text.encoding, text.ENCODED, text.ENCODING_HEADER),
+        (text.labelling, text.LABELLED, text.LABELLING_HEADER),
         (study.cheap_cells, [("A study of 1,000 cells", 20)], study.HEADER),
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
         (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),

@@ -9,7 +9,7 @@ from alcs_cdtm.cli import main
 
 ARGUMENTS = {
     "alcs_cdtm.selection": {
-        "ALCS": "n_neighbors candidates",
+        "ALCS": "n_neighbors candidates centres_per_class merge split n_components learn_metric",
         "ALEC": "metric radius_ratio n_blocks queries_per_block density",
         "HSAL": "random_state",
         "MAED": "n_neighbors width alpha beta",
@@ -55,7 +55,7 @@ ARGUMENTS = {
     "alcs_cdtm": {"InputError": ""},
 }
 FILE_FLAGS = "--out --id --ignore --categorical --numeric --seed --header --encoding --sheet"
-FILE_FLAGS += " --accept-changes --positive"
+FILE_FLAGS += " --accept-changes --positive --text --image --encoder --embeddings"
 FLAGS = {
     "run": "--out --jobs -j --datasets --methods --force --scheduler --dry-run",
     "check": "--strict --configs --datasets",
@@ -66,9 +66,9 @@ FLAGS = {
     "datasets": "--out",
     "methods": "",
     "label": f"--classes --budget --method --label --oracle --batch --batch-size {FILE_FLAGS}"
-    " --audit --show --labeller --correct --rename",
+    " --audit --show --labeller --correct --rename --web --port --no-browser",
     "predict": f"--train --label --labels --method --learner {FILE_FLAGS}"
-    " --objective --save --model --report --metrics",
+    " --objective --save --model --report --metrics --train-embeddings",
 }
 
 
