@@ -8,14 +8,25 @@ from alcs_cdtm.prediction.evaluation import Evaluation
 from alcs_cdtm.prediction.outcome import Outcome
 from alcs_cdtm.thresholds.objectives import Objective
 
+_NAMED_CLASSES = 10
+
 
 def headline(outcome: Outcome) -> str:
     model = outcome.model
     is_about_one = model.recipe.objective not in ("balanced", "accuracy") and model.cut
     is_macro = model.recipe.objective == "f1" and len(model.classes) > 2
     about = f" for '{model.classes[model.positive]}'" if is_about_one and not is_macro else ""
-    counts = ", ".join(f"{name} ({n:,})" for name, n in outcome.predicted_counts.items())
-    return f"{model.recipe}{about} predicts: {counts}."
+    return f"{model.recipe}{about} predicts: {_listed(outcome.predicted_counts)}."
+
+
+def _listed(counts: dict[str, int]) -> str:
+    """Of many classes, only the most predicted are named."""
+    named = list(counts)
+    if len(named) > _NAMED_CLASSES:
+        named = sorted(filter(counts.get, named), key=lambda name: -counts[name])[:_NAMED_CLASSES]
+    listed = ", ".join(f"{name} ({counts[name]:,})" for name in named)
+    n_left = sum(counts.values()) - sum(counts[name] for name in named)
+    return f"{listed}, and other classes ({n_left:,})" if n_left else listed
 
 
 def target_note(outcome: Outcome) -> str | None:

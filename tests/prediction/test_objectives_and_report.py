@@ -129,3 +129,14 @@ def test_nonsense_is_refused_or_pointed_out(cases, run):
 )
 def test_mistakes_are_named(pool, run, options, message):
     assert message in run(f"predict pool.csv --label truth {options}", status=2).stderr
+
+
+@pytest.mark.parametrize("n_classes", [3, 12])
+def test_of_many_classes_only_the_most_predicted_are_named(run, n_classes):
+    rows = [f"{100 * code + step},c{code}" for code in range(15) for step in range(6)]
+    Path("train.csv").write_text("\n".join(["x,kind", *rows]))
+    Path("new.csv").write_text("\n".join(["x", *(f"{100 * c + 2}" for c in range(n_classes))]))
+    said = run("predict new.csv --train train.csv --label kind --out p.csv").output
+    line = next(line for line in said.splitlines() if "predicts:" in line)
+    assert line.count("(1)") == min(n_classes, 10) and "(0)" not in line
+    assert ("other classes (2)" in line) == (n_classes > 10)

@@ -10,7 +10,7 @@ from typing import Any
 from alcs_cdtm.errors import InputError
 
 NO_MODEL = "tfidf"
-WITHOUT_DOWNLOAD = f"For text, `encoder` {NO_MODEL} needs no download."
+WITHOUT_DOWNLOAD = f"For text, `encoder` {NO_MODEL} needs no download; a saved model keeps its own."
 # No pickle is among them. The quantised export is the smallest and the quickest.
 WEIGHTS = (
     "onnx/model_quantized.onnx",
