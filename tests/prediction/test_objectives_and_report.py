@@ -132,7 +132,8 @@ def test_mistakes_are_named(pool, run, options, message):
 
 
 @pytest.mark.parametrize("n_classes", [3, 12])
-def test_of_many_classes_only_the_most_predicted_are_named(run, n_classes):
+def test_of_many_classes_only_the_most_predicted_are_named(run, n_classes, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     rows = [f"{100 * code + step},c{code}" for code in range(15) for step in range(6)]
     Path("train.csv").write_text("\n".join(["x,kind", *rows]))
     Path("new.csv").write_text("\n".join(["x", *(f"{100 * c + 2}" for c in range(n_classes))]))
