@@ -22,7 +22,7 @@ function tiles({ labels, rows, classes, expected, skipped, audit }) {
 }
 
 function threshold(x, y, value, end, words) {
-  return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(end), y: y(value) - 8, "text-anchor": "end" }, words)];
+  return [line([[x(0), y(value)], [x(end), y(value)]], ".dashed"), svg("text.remark", { x: x(0) + 6, y: y(value) - 8 }, words)];
 }
 
 /** A count that rises by one at each of the `moments`. */
