@@ -1,5 +1,44 @@
 # The printed cells that ours do not match, by cause. `check` fails on any other mismatch, and on
-# a cell listed here that matches.
+# a cell listed here that matches. A cause is tested, inferred, or open where none was found. The
+# tests are those of alcs_seeds.yaml, unless the cause names another.
+
+seed noise:
+  status: tested
+  cause: >-
+    The printed mean lies in the 95% prediction interval of our means over 20 seeds.
+  cells:
+    mnic:
+      HSAL: [wine, robot, pendigits]
+    accuracy:
+      FISTA-LOCP: [robot, pendigits]
+    f1_macro:
+      FISTA-LOCP: [jain]
+    alc_accuracy:
+      HSAL: [pendigits]
+    alc_f1_macro:
+      Random: [glass]
+      HSAL: [pendigits]
+      FISTA-LOCP: [electrical]
+      ALCS: [robot]
+
+FISTA-LOCP's one draw:
+  status: tested
+  cause: >-
+    The published code starts from a random matrix that decides most of the order, yet the printed
+    MNIC has a deviation of 0, as if from one draw. Eight of the nine lie in the middle 95% of our
+    200 single draws. Aggregation's 10 is met or beaten by 3 of them.
+  cells:
+    mnic:
+      FISTA-LOCP: [glass, ecoli, jain, r15, aggregation, wine, robot, electrical, pendigits]
+
+row order:
+  status: tested
+  cause: >-
+    Tied distances go to the lowest row, and our Pendigits has KEEL's row order, not UCI's. Six of
+    eight shuffles of its rows give the printed 72.
+  cells:
+    mnic:
+      MAED: [pendigits]
 
 K not printed:
   status: inferred
@@ -16,7 +55,7 @@ K not printed:
     alc_accuracy:
       ALCS: [wine, robot]
     alc_f1_macro:
-      ALCS: [robot, electrical]
+      ALCS: [electrical]
 
 ALEC's settings:
   status: inferred
@@ -43,31 +82,6 @@ probable misprint:
     f1_macro:
       FISTA-LOCP: [pendigits]
 
-FISTA-LOCP's random start:
-  status: inferred
-  cause: >-
-    The published code starts from a random matrix that decides most of the order, so it acts much
-    like Random. The printed MNIC has a deviation of 0, as if from one draw.
-  cells:
-    mnic:
-      FISTA-LOCP: [glass, ecoli, jain, r15, aggregation, wine, robot, electrical, pendigits]
-    f1_macro:
-      FISTA-LOCP: [jain]
-    accuracy:
-      FISTA-LOCP: [robot, pendigits]
-    alc_accuracy:
-      FISTA-LOCP: [r15]
-    alc_f1_macro:
-      FISTA-LOCP: [r15, aggregation, electrical]
-
-row order:
-  status: inferred
-  cause: >-
-    Tied distances go to the lowest row, and our Pendigits has KEEL's row order, not UCI's.
-  cells:
-    mnic:
-      MAED: [pendigits]
-
 MAED's settings:
   status: inferred
   cause: >-
@@ -86,9 +100,9 @@ MAED's settings:
       MAED: [jain, aggregation]
 
 unexplained:
-  status: inferred
+  status: open
   cause: >-
-    No cause was found. The difference stays under other seeds, and on R15 under other K.
+    No cause was found. The difference is not seed noise, and ALCS's on R15 stays under other K.
   cells:
     mnic:
       HSAL: [r15]
@@ -96,21 +110,10 @@ unexplained:
       Random: [wine]
     alc_accuracy:
       ALCS: [r15]
-      HSAL: [jain]
+      HSAL: [jain, electrical]
+      FISTA-LOCP: [r15]
     alc_f1_macro:
+      Random: [ecoli]
       ALCS: [r15]
-      HSAL: [jain]
-
-random draws:
-  status: inferred
-  cause: >-
-    The method is random, and both our mean and the printed one rest on ten draws. Chance is the
-    likely cause, but the paper's seeds and folds are unknown.
-  cells:
-    mnic:
-      HSAL: [wine, robot, pendigits]
-    alc_f1_macro:
-      HSAL: [ecoli, pendigits]
-      Random: [glass, ecoli]
-    alc_accuracy:
-      HSAL: [electrical, pendigits]
+      HSAL: [jain, ecoli]
+      FISTA-LOCP: [r15, aggregation]
