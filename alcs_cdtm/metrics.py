@@ -42,7 +42,8 @@ def g_mean(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> float:
 
 def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
     """Average the recalls of the classes in the truth."""
-    return float(np.nanmean(recalls(truth, predicted, truth.max() + 1)))
+    each = recalls(truth, predicted, truth.max() + 1)
+    return float(each[~np.isnan(each)].mean())
 
 
 def average_precision(is_positive: np.ndarray, scores: np.ndarray) -> float:

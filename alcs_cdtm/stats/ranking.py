@@ -46,10 +46,16 @@ def exact_friedman_p(table_ranks: np.ndarray) -> float | None:
             return None
         orders = np.array(list(set(permutations(row))))
         reached = np.sort(sums[:, None] + orders, axis=-1).reshape(-1, n_methods)
-        sums, state = np.unique(reached, axis=0, return_inverse=True)
-        chances = np.bincount(state.ravel(), np.repeat(chances, len(orders)) / len(orders))
+        sums, chances = _merge_equal_rows(reached, np.repeat(chances, len(orders)) / len(orders))
     as_extreme = (sums**2).sum(axis=1) >= (halves.sum(axis=0) ** 2).sum()
     return min(1.0, max(float(chances[as_extreme].sum()), SMALLEST_P))
+
+
+def _merge_equal_rows(rows: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    order = np.lexsort(rows.T)  # several times faster than np.unique along an axis
+    rows = rows[order]
+    starts = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)])
+    return rows[starts], np.add.reduceat(chances[order], starts)
 
 
 def _all_agree(table_ranks: np.ndarray) -> bool:
