@@ -43,7 +43,7 @@ def g_mean(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> float:
 def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
     """Average the recalls of the classes in the truth."""
     each = recalls(truth, predicted, truth.max() + 1)
-    return float(each[~np.isnan(each)].mean())
+    return float(each[~np.isnan(each)].mean())  # np.nanmean's set-up costs more than a small fold
 
 
 def average_precision(is_positive: np.ndarray, scores: np.ndarray) -> float:
