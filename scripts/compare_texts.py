@@ -11,11 +11,11 @@ from sklearn.metrics import balanced_accuracy_score
 from tabulate import tabulate
 
 from alcs_cdtm.data import load_dataset
-from alcs_cdtm.data.encoders.record import Encoder
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.features.encoders.record import Encoder
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.tfidf import term_matrix
 from alcs_cdtm.folds import stratified_splits
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.selection import DoubtCover, Labeling
 from alcs_cdtm.selection.seek import Seek

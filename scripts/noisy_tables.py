@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from alcs_cdtm.data import load_dataset
 from alcs_cdtm.data.catalog import catalog
-from alcs_cdtm.data.schema import NUMBER
 from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.features.schema import NUMBER
 
 Data = tuple[np.ndarray, np.ndarray]
 

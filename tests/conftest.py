@@ -25,7 +25,7 @@ def _own_vector_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _no_download(monkeypatch):
     """Text that no test gives an encoder gets TF-IDF, as it does without the extra."""
-    monkeypatch.setattr("alcs_cdtm.data.encoders.choice.has_extra", lambda extra: False)
+    monkeypatch.setattr("alcs_cdtm.features.encoders.choice.has_extra", lambda extra: False)
 
 
 @pytest.fixture

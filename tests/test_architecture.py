@@ -12,9 +12,9 @@ PACKAGE = Path(alcs_cdtm.__file__).parent
 # A part may import only from a lower level. Other single modules share what all parts need.
 ORDER = [
     "_numerics",
-    "data thresholds",
+    "io thresholds",
     "features learners",
-    "selection",
+    "data selection",
     "labeling",
     "prediction workflows",
     "experiments web",

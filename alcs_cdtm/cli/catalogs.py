@@ -23,7 +23,7 @@ def datasets(name: str | None, out: Path | None) -> None:
     from tabulate import tabulate
 
     from alcs_cdtm.data.catalog import catalog, dataset_rows, find_entry, local_file
-    from alcs_cdtm.data.writing import write_table
+    from alcs_cdtm.io.writing import write_table
 
     if name is None:
         if out:

@@ -81,7 +81,7 @@ def compare(
     or summary.csv. Writes the tests as CSV, tables as Markdown and LaTeX, figures, and the result
     in words.
     """
-    from alcs_cdtm.data.formats.file import Reading
+    from alcs_cdtm.io.formats.file import Reading
     from alcs_cdtm.reporting.grid import terminal, wrapped
     from alcs_cdtm.reporting.outside_table import PAGE, Choices, compare_table
 

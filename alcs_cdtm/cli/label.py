@@ -12,7 +12,7 @@ from alcs_cdtm.cli.file_options import INPUT_TABLE, OUTPUT_FILE, file_options, w
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
-    from alcs_cdtm.data.formats.file import Reading
+    from alcs_cdtm.io.formats.file import Reading
     from alcs_cdtm.labeling.file_session import FileSession
 
 _COUNT = click.IntRange(min=1)
@@ -78,7 +78,7 @@ def label(
 
     Each answer is saved before the next question. Run the command again to resume.
     """
-    from alcs_cdtm.data.formats.file import Reading
+    from alcs_cdtm.io.formats.file import Reading
     from alcs_cdtm.labeling.pool_file import PoolFile
 
     ways = {"--batch": batch, "--oracle": oracle, "--web": web}

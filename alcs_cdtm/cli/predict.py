@@ -48,7 +48,7 @@ def predict(
 
     Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
     """
-    from alcs_cdtm.data.formats.file import Reading
+    from alcs_cdtm.io.formats.file import Reading
     from alcs_cdtm.prediction.job import Job
     from alcs_cdtm.prediction.output_files import OutputFiles
 

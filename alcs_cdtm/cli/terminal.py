@@ -10,9 +10,9 @@ from contextlib import suppress
 import click
 
 from alcs_cdtm.cli.file_options import warn
-from alcs_cdtm.data.kinds import TEXT
-from alcs_cdtm.data.spelling import same_but_for_form
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.kinds import TEXT
+from alcs_cdtm.io.spelling import same_but_for_form
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.stability import LATEST
 from alcs_cdtm.labeling.typed_labels import lookalike, tidy

@@ -14,10 +14,10 @@ import yaml
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data.dataset import Dataset, read_dataset
-from alcs_cdtm.data.encoders.model_files import EncoderUnavailable
 from alcs_cdtm.data.fashion_mnist import picture_folder
-from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.features.encoders.model_files import EncoderUnavailable
+from alcs_cdtm.io.reader import read_table
 
 DATA_VARIABLE = "ALCS_CDTM_DATA"
 _YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times as fast

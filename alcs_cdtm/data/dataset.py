@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from alcs_cdtm.data.encoders.choice import EncoderChoice
-from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.kinds import declared_kinds
-from alcs_cdtm.data.labels import NO_LABEL, read_labels
-from alcs_cdtm.data.own_vectors import with_vectors
-from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.data.schema import UNSEEN, Feature, Schema
-from alcs_cdtm.data.spelling import twin_warnings
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.schema import UNSEEN, Feature, Schema
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.kinds import declared_kinds
+from alcs_cdtm.io.labels import NO_LABEL, read_labels
+from alcs_cdtm.io.own_vectors import with_vectors
+from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.io.spelling import twin_warnings
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import printable
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from alcs_cdtm.data.encoders.model_files import require_extra
-from alcs_cdtm.data.encoders.pictures import DEFAULT_MODEL
-from alcs_cdtm.data.encoders.vector_cache import cache_folder
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.model_files import require_extra
+from alcs_cdtm.features.encoders.pictures import DEFAULT_MODEL
+from alcs_cdtm.features.encoders.vector_cache import cache_folder
 
 _LABEL_FILE = "train-labels-idx1-ubyte.gz"
 _CLASSES = (

@@ -9,6 +9,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from alcs_cdtm.experiments.predictions import Predictions
+from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.refit_methods import with_method
 from alcs_cdtm.thresholds.shared_fit import SharedFit
@@ -35,15 +36,20 @@ class HeldOut:
     y_test: np.ndarray
     n_classes: int  # of the whole dataset, even if this fold lacks some
     extras: dict[str, Any] = field(default_factory=dict)  # for a `fit` that takes them
+    embedding_width: int | None = None
     _fits: dict[str, SharedFit] = field(default_factory=dict)
 
     def try_method(self, method: Any, learner: Any = None, learner_key: str = "") -> Tried:
         """Try a rule or a resampler with its learner, or a whole classifier with none."""
         if isinstance(method, Rule) and np.bincount(self.y, minlength=self.n_classes).all():
             if learner_key not in self._fits:
+                learner = with_embedding_width(learner, self.embedding_width)
                 self._fits[learner_key] = SharedFit(learner, *self._copies())
             return self._try_rule(method, self._fits[learner_key])
-        model = method if learner is None else with_method(learner, method)
+        if learner is None:
+            model = with_embedding_width(method, self.embedding_width)
+        else:
+            model = with_method(learner, method)
         (X, y, X_test), start = self._copies(), time.perf_counter()
         fit(model, X, y, **self.extras)
         predicted = model.predict(X_test)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.experiments.predictions import Predictions
+from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.folds import Split
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from alcs_cdtm._numerics.threads import one_blas_thread
-from alcs_cdtm.data.kinds import TEXT, VECTORS
-from alcs_cdtm.data.schema import Feature, Schema
+from alcs_cdtm.features.schema import Feature, Schema
 from alcs_cdtm.features.tfidf import Tfidf
+from alcs_cdtm.io.kinds import TEXT, VECTORS
 
 MOST_COLUMNS = 384
 _SAMPLE_ROWS = 10_000
@@ -64,7 +64,7 @@ class Embedding:
     """Each column is a block of the same weight, however wide. So are all other columns together.
 
     If the blocks are wider than `MOST_COLUMNS`, their principal `axes` are kept. Every row then
-    gets the same `length`, by which methods know an embedding from a table's ordinary columns.
+    gets the same `length`.
     """
 
     blocks: dict[int, _Block]  # by the column among the values

@@ -9,10 +9,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from alcs_cdtm.data.kinds import CATEGORY, DATE, EMBEDDED, NUMBER
-from alcs_cdtm.data.schema import FIRST_RELEASE, LARGEST, Schema
 from alcs_cdtm.features.date_parts import DATE_PARTS
 from alcs_cdtm.features.embedding import Embedding
+from alcs_cdtm.features.schema import FIRST_RELEASE, LARGEST, Schema
+from alcs_cdtm.io.kinds import CATEGORY, DATE, EMBEDDED, NUMBER
 
 # Categories get more than the least number of columns only within these bounds.
 _FEWEST_LEVELS = FIRST_RELEASE.most_levels
@@ -116,6 +116,16 @@ class Preparation(TransformerMixin, BaseEstimator):
                 rows = slice(start, start + _EMBEDDED_ROWS)
                 matrix[rows, n_plain:] = self.embedding_(self.schema, values[rows])
         return matrix
+
+    @property
+    def embedding_width(self) -> int | None:
+        """How many of the last output columns are an embedding.
+
+        None if that is unknown: numbers that pass through unscaled may be an embedding already.
+        """
+        if self.embedding_:
+            return self.embedding_.width
+        return None if self.scale == "none" else 0
 
     def _write(self, values: np.ndarray, matrix: np.ndarray) -> None:
         if place := len(self.scaled_):

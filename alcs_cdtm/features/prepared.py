@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from alcs_cdtm.data.schema import Schema
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.features.embedding import MOST_COLUMNS
 from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.features.summary import summary
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.limits import check_size
 from alcs_cdtm.progress import busy
 
@@ -20,6 +20,7 @@ class Prepared:
 
     schema: Schema
     X: np.ndarray
+    embedding_width: int | None
     steps: str
     unusable: list[int]  # the rows that are left out, as their pictures cannot be read
 
@@ -33,4 +34,5 @@ class Prepared:
             preparation = Preparation(schema).fit(values)
             check_size(method, len(values), len(preparation.sources()))
             X, steps = preparation.transform(values), summary(schema, preparation, values)
-        return cls(schema.unread(), X, steps, np.flatnonzero(schema.unusable(values)).tolist())
+        unusable = np.flatnonzero(schema.unusable(values)).tolist()
+        return cls(schema.unread(), X, preparation.embedding_width, steps, unusable)

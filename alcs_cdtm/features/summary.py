@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from alcs_cdtm.data.dates import day_orders
-from alcs_cdtm.data.encoders.sentences import DEFAULT_MODEL
-from alcs_cdtm.data.formats.layout import LABEL_NAMES
-from alcs_cdtm.data.kinds import CATEGORY, DATE, IMAGE, NUMBER, TEXT, VECTORS
-from alcs_cdtm.data.schema import Schema
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.features.encoders.sentences import DEFAULT_MODEL
 from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.features.tfidf import MOST_CHARACTERS
+from alcs_cdtm.io.dates import day_orders
+from alcs_cdtm.io.formats.layout import LABEL_NAMES
+from alcs_cdtm.io.kinds import CATEGORY, DATE, IMAGE, NUMBER, TEXT, VECTORS
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import counted, listed
 
 

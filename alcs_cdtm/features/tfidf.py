@@ -13,7 +13,7 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from alcs_cdtm.data.prose import UNSPACED
+from alcs_cdtm.io.prose import UNSPACED
 
 MOST_CHARACTERS = 10_000
 _WIDTH = 200

@@ -43,7 +43,9 @@ def _strata_model(
         session.file.note("With fewer than two classes known, the audit is a plain random sample.")
         return np.zeros(len(session.X), dtype=int), None
     codes = [classes.index(label) for label in labels.values()]
-    model = BalancedBlend(random_state=session.settings.seed)
+    model = BalancedBlend(
+        random_state=session.settings.seed, embedding_width=session.embedding_width
+    )
     probabilities = model.fit(session.X[list(labels)], codes, pool=session.X).predict_proba(
         session.X
     )

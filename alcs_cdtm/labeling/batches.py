@@ -4,10 +4,6 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 
-from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.data.spelling import same_but_for_form
-from alcs_cdtm.data.writing import check_format, write_table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import (
     check_folder,
@@ -17,6 +13,10 @@ from alcs_cdtm.files import (
     write_atomically,
     writing,
 )
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.io.spelling import same_but_for_form
+from alcs_cdtm.io.writing import check_format, write_table
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.label_csv import typed_label
 from alcs_cdtm.labeling.settings import name_from

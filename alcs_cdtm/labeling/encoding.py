@@ -3,11 +3,11 @@
 import hashlib
 from pathlib import Path
 
-from alcs_cdtm.data.own_vectors import with_vectors
-from alcs_cdtm.data.schema import Schema
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.files import real
+from alcs_cdtm.io.own_vectors import with_vectors
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.settings import OwnVectors, Settings, name_from
 

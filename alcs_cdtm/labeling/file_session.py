@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.labels import Labels, read_labels
-from alcs_cdtm.data.spelling import twin_warnings
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
+from alcs_cdtm.io.labels import Labels, read_labels
+from alcs_cdtm.io.spelling import twin_warnings
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.encoding import record_encoders, with_own_vectors
 from alcs_cdtm.labeling.label_file import LabelFile, PoolMoved
 from alcs_cdtm.labeling.methods import aimed, build_selector, preparation_for
@@ -67,7 +67,13 @@ class FileSession(Session):
         seeds = self._labels_in(settings.label).by_row() if settings.label else {}
         self._unusable = dict.fromkeys(prepared.unusable)
         super().__init__(
-            prepared.X, selector, source.n_classes, self.file, seeds=seeds, budget=budget
+            prepared.X,
+            selector,
+            source.n_classes,
+            self.file,
+            seeds=seeds,
+            budget=budget,
+            embedding_width=prepared.embedding_width,
         )
         self._open()
         if seeds:

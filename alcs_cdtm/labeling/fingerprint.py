@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import BaseModel, PositiveInt, model_validator
 
-from alcs_cdtm.data import dates, numerals
-from alcs_cdtm.data.spelling import fold
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io import dates, numerals
+from alcs_cdtm.io.spelling import fold
+from alcs_cdtm.io.table import Table
 
 _EXACT = 2**53  # a float holds no longer id
 _TYPES = {"records": "<u8", "spellings": "<u4", "ids": "<u4"}

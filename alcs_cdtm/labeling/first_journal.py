@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from alcs_cdtm.data.dates import are_dates
-from alcs_cdtm.data.spelling import fold
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.dates import are_dates
+from alcs_cdtm.io.spelling import fold
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.journal import Journal
 from alcs_cdtm.labeling.settings import Settings
 

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from alcs_cdtm.data.dates import are_dates, day_keys
-from alcs_cdtm.data.formats.delimited import read_delimited
-from alcs_cdtm.data.formats.file import File, Reading
-from alcs_cdtm.data.labels import SPREADSHEET_ERROR, UNLABELLED
-from alcs_cdtm.data.numerals import parse
-from alcs_cdtm.data.spelling import bare_code, matcher
-from alcs_cdtm.data.table import NoRows, Table
-from alcs_cdtm.data.writing import csv_bytes, unguard
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import first_names
+from alcs_cdtm.io.dates import are_dates, day_keys
+from alcs_cdtm.io.formats.delimited import read_delimited
+from alcs_cdtm.io.formats.file import File, Reading
+from alcs_cdtm.io.labels import SPREADSHEET_ERROR, UNLABELLED
+from alcs_cdtm.io.numerals import parse
+from alcs_cdtm.io.spelling import bare_code, matcher
+from alcs_cdtm.io.table import NoRows, Table
+from alcs_cdtm.io.writing import csv_bytes, unguard
 from alcs_cdtm.labeling.journal import Answers
 
 _OWN_COLUMNS = ("row", "label", "prediction")

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.files import journal_path, write_atomically
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.journal import Answers, Journal
 from alcs_cdtm.labeling.label_csv import own_column

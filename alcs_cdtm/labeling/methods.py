@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from typing import Any
 
-from alcs_cdtm.data.kinds import TEXT
-from alcs_cdtm.data.schema import FULL, PLAIN, Options, Schema
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.features.schema import FULL, PLAIN, Options, Schema
 from alcs_cdtm.features.tfidf import term_matrix
+from alcs_cdtm.io.kinds import TEXT
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection import DoubtCover
 from alcs_cdtm.selection.margin import Margin

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm.data.spelling import fold
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.io.spelling import fold
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.first_journal import first_digests, likely_orders
 from alcs_cdtm.labeling.settings import Settings

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import beside, check_folder, check_output, journal_path, real
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.labeling.first_journal import old_spellings
 from alcs_cdtm.labeling.saved_labels import load_journal
 from alcs_cdtm.labeling.settings import named_in

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
-from alcs_cdtm.data.encoders.choice import EncoderChoice
-from alcs_cdtm.data.in_memory import InMemory
-from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.prepared import Prepared
+from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.io.in_memory import InMemory
 from alcs_cdtm.labeling.ledger import Ledger
 from alcs_cdtm.labeling.methods import aimed, build_selector, preparation_for
 from alcs_cdtm.labeling.session import Session
@@ -77,7 +77,13 @@ class PoolLabeling:
         seeds = {row: checked_label(label) for row, label in known.items()}
         seeds |= dict.fromkeys(prepared.unusable)
         self._session = Session(
-            prepared.X, selector, n_classes, Ledger(), seeds=seeds, budget=budget
+            prepared.X,
+            selector,
+            n_classes,
+            Ledger(),
+            seeds=seeds,
+            budget=budget,
+            embedding_width=prepared.embedding_width,
         )
         self._session.start()
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from alcs_cdtm.data.formats.file import read_bytes
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import journal_path
+from alcs_cdtm.io.formats.file import read_bytes
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling import label_csv
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.journal import Answers, Journal

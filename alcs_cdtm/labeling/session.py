@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alcs_cdtm.labeling.ledger import Ledger
+from alcs_cdtm.learners.feature_blocks import with_embedding_width
+from alcs_cdtm.learners.quick_model import ScaledPool
 from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection.labeling import Labeling, checked_label
 
@@ -35,8 +37,11 @@ class Session:
         *,
         seeds: Mapping[int, Hashable] | None = None,
         budget: int | None = None,
+        embedding_width: int | None = None,
     ) -> None:
-        self.X, self.selector, self.n_classes = X, selector, n_classes
+        self.X, self.embedding_width, self.n_classes = X, embedding_width, n_classes
+        self.selector = with_embedding_width(selector, embedding_width)
+        self.scaled_pool = ScaledPool(X, embedding_width)
         self.ledger, self.seeds, self.budget = ledger, dict(seeds or {}), budget
         self.audit_size: int | None = None
         self._state: _State | None = None

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
-from alcs_cdtm.data.encoders.choice import EncoderChoice
-from alcs_cdtm.data.encoders.record import Encoder
-from alcs_cdtm.data.kinds import CATEGORY, IMAGE, NUMBER, TEXT, find_id
-from alcs_cdtm.data.schema import FIRST_RELEASE, Options, Schema
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.encoders.record import Encoder
+from alcs_cdtm.features.schema import FIRST_RELEASE, Options, Schema
 from alcs_cdtm.files import real
+from alcs_cdtm.io.kinds import CATEGORY, IMAGE, NUMBER, TEXT, find_id
+from alcs_cdtm.io.table import Table
 
 _KINDS = {"categorical": CATEGORY, "numeric": NUMBER, "text": TEXT, "image": IMAGE}
 TREATMENTS = ("ignore", *_KINDS)

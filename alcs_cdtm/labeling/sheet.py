@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.data.spelling import matcher
-from alcs_cdtm.data.table import Table
-from alcs_cdtm.data.writing import unguard
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.io.spelling import matcher
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.io.writing import unguard
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.journal import Batch
 from alcs_cdtm.labeling.label_csv import is_same_cell, output_name, row_numbers

@@ -4,10 +4,9 @@ from collections.abc import Hashable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
+from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.labeling.session import Session
-from alcs_cdtm.selection import DoubtCover
+from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool
 
 LATEST = 10
 
@@ -20,24 +19,24 @@ class Change(NamedTuple):
     share: float
 
 
-def latest_change(X: np.ndarray, labels: Mapping[int, Hashable]) -> Change | None:
+def latest_change(pool: ScaledPool, labels: Mapping[int, Hashable]) -> Change | None:
     """Compare a quick model's predictions with and without the latest tenth of the labels."""
     n_latest = max(LATEST, len(labels) // 10)
     if len(labels) < 2 * LATEST:
         return None
-    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels.values()))}
-    now = {row: numbers[label] for row, label in labels.items()}
-    earlier = dict(islice(now.items(), len(now) - n_latest))
-    before, after = (DoubtCover().provisional_predictions(X, k) for k in (earlier, now))
+    earlier = dict(islice(labels.items(), len(labels) - n_latest))
+    with one_blas_thread():
+        before, after = QuickModel.fit(pool, earlier), QuickModel.fit(pool, labels)
     if before is None or after is None:
         return None
-    return Change(len(labels), n_latest, float((before != after).mean()))
+    is_changed = before.sample_predictions() != after.sample_predictions()
+    return Change(len(labels), n_latest, float(is_changed.mean()))
 
 
 def stability_note(session: Session) -> str | None:
     if session.audit_size is not None:
         return None
-    if (change := latest_change(session.X, session.training_labels())) is None:
+    if (change := latest_change(session.scaled_pool, session.training_labels())) is None:
         return None
     return (
         f"The last {change.n_latest} labels changed {change.share:.1%} of the predictions. "

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from alcs_cdtm.data.spelling import fold, same_but_for_form
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.spelling import fold, same_but_for_form
 
 
 def tidy(typed: str) -> str:

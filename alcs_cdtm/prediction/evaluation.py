@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from sklearn.base import clone
 
-from alcs_cdtm.data.labels import NO_LABEL, Labels
-from alcs_cdtm.data.numerals import is_blank
-from alcs_cdtm.data.spelling import matcher
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import FOLDS, assign_folds, splits
+from alcs_cdtm.io.labels import NO_LABEL, Labels
+from alcs_cdtm.io.numerals import is_blank
+from alcs_cdtm.io.spelling import matcher
 from alcs_cdtm.labeling.audit import Audit, audit_weights
 from alcs_cdtm.metrics import recalls
 from alcs_cdtm.prediction.estimates import Estimate, estimate_from_audits, estimate_from_sample
@@ -76,8 +75,10 @@ def _refit_in_folds(
         preparation = Preparation(model.schema).fit(values[train])
         X_train, X_test = preparation.transform(values[train]), preparation.transform(values[test])
         held.append(test)
-        blocks.append(Verdicts.of(clone(model.classifier).fit(X_train, y[train]), X_test))
-        unmoved.append(model.recipe.plain_learner().fit(X_train, y[train]).predict(X_test))
+        width = preparation.embedding_width  # a fold's embedding may be narrower than the model's
+        classifier = model.recipe.classifier(model.named_positive, width)
+        blocks.append(Verdicts.of(classifier.fit(X_train, y[train]), X_test))
+        unmoved.append(model.recipe.plain_learner(width).fit(X_train, y[train]).predict(X_test))
     if not held:
         return np.arange(0), None, None
     rows = np.concatenate(held)

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.kinds import IMAGE, NUMBER, TEXT, declared_kinds, find_id, is_id
-from alcs_cdtm.data.labels import read_labels
-from alcs_cdtm.data.own_vectors import with_vectors
-from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.summary import later_table_notes, summary, table_notes
 from alcs_cdtm.files import journal_path
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.kinds import IMAGE, NUMBER, TEXT, declared_kinds, find_id, is_id
+from alcs_cdtm.io.labels import read_labels
+from alcs_cdtm.io.own_vectors import with_vectors
+from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.saved_labels import load_journal
 from alcs_cdtm.labeling.settings import TREATMENTS, named_in
 from alcs_cdtm.prediction import evaluation

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from alcs_cdtm.data.kinds import DATE, is_named_like_an_id
-from alcs_cdtm.data.labels import read_labels
-from alcs_cdtm.data.schema import Schema
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.io.kinds import DATE, is_named_like_an_id
+from alcs_cdtm.io.labels import read_labels
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.encoding import record_encoders, with_own_vectors
 from alcs_cdtm.labeling.fingerprint import Fingerprint
 from alcs_cdtm.labeling.first_journal import old_spellings

@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm.data.encoders.choice import EncoderChoice
-from alcs_cdtm.data.in_memory import InMemory
-from alcs_cdtm.data.labels import read_labels
-from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.io.in_memory import InMemory
+from alcs_cdtm.io.labels import read_labels
 from alcs_cdtm.prediction.model_file import load_model, save_model
 from alcs_cdtm.prediction.recipe import Recipe
 from alcs_cdtm.prediction.trained import Roles, Trained

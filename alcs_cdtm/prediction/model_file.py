@@ -13,13 +13,13 @@ import numpy as np
 from pydantic import BaseModel, NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from alcs_cdtm import __version__
-from alcs_cdtm.data.encoders.choice import moved
-from alcs_cdtm.data.formats.file import read_bytes
-from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.choice import moved
 from alcs_cdtm.features.preparation import Preparation, State
+from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.file_size import check_bytes
 from alcs_cdtm.files import check_output, write_atomically
+from alcs_cdtm.io.formats.file import read_bytes
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.prediction.recipe import Recipe
 from alcs_cdtm.prediction.trained import Roles, Trained
@@ -133,7 +133,9 @@ def _restored(found: _Description, arrays: dict[str, np.ndarray]) -> Trained:
     else:
         examples = arrays["X"], arrays["y"]
         found.recipe.check_size(*arrays["X"].shape)
-        classifier = found.recipe.classifier(found.positive).fit(*examples)
+        classifier = found.recipe.classifier(found.positive, preparation.embedding_width).fit(
+            *examples
+        )
     codes = list(range(len(found.classes)))
     is_whole = classifier.classes_.tolist() == codes and found.positive in codes
     if not is_whole or classifier.n_features_in_ != len(preparation.sources()):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.prediction.evaluation import Evaluation
 from alcs_cdtm.prediction.labelled_file import LabelledFile
 from alcs_cdtm.prediction.trained import Trained

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from alcs_cdtm.data.writing import check_format, write_table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import beside, check_folder, check_output, write_atomically
+from alcs_cdtm.io.writing import check_format, write_table
 from alcs_cdtm.labeling.batches import is_sheet
 from alcs_cdtm.labeling.label_csv import output_name
 from alcs_cdtm.prediction.model_file import save_model

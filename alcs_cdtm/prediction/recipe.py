@@ -5,8 +5,9 @@ from typing import Any, Self
 from pydantic import BaseModel, NonNegativeInt
 from sklearn.svm import SVC
 
-from alcs_cdtm.data.schema import FIRST_RELEASE, FULL, PLAIN, Options
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.schema import FIRST_RELEASE, FULL, PLAIN, Options
+from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.limits import MAX_SVM_ROWS, check_size
 from alcs_cdtm.registry import LEARNERS, RULES, canonical_name
 from alcs_cdtm.thresholds import ObjectiveCut, ThresholdMover
@@ -52,19 +53,21 @@ class Recipe(BaseModel):
         options = FULL if self.learner == BLEND else PLAIN
         return options.with_texts_of(of_the_labels or options)
 
-    def plain_learner(self) -> Any:
-        return LEARNERS[canonical_name(self.learner, LEARNERS, "learner")].seeded(self.seed)
+    def plain_learner(self, embedding_width: int | None = None) -> Any:
+        learner = LEARNERS[canonical_name(self.learner, LEARNERS, "learner")].seeded(self.seed)
+        return with_embedding_width(learner, embedding_width)
 
-    def classifier(self, positive: int | None) -> Any:
+    def classifier(self, positive: int | None, embedding_width: int | None) -> Any:
         """Return the unfitted classifier, for classes that are coded 0, 1, 2, …"""
         goal: dict[str, Any] = {"objective": self.objective, "positive": positive}
+        learner = self.plain_learner(embedding_width)
         if self.is_blend:
-            return self.plain_learner().set_params(**goal)
+            return learner.set_params(**goal)
         if self.method is None:
-            return ThresholdMover(
-                self.plain_learner(), ObjectiveCut(**goal, random_state=self.seed)
-            )
-        return with_method(self.plain_learner(), self._rule())
+            return ThresholdMover(learner, ObjectiveCut(**goal, random_state=self.seed))
+        if self.method == "SMOTE":  # its new rows lie between others, so they are no embedding's
+            learner = self.plain_learner()
+        return with_method(learner, self._rule())
 
     def check_size(self, n_labels: int, n_columns: int) -> None:
         """Refuse a training set past the learner's or the method's limits, naming both at once."""

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel
 
-from alcs_cdtm.data.schema import Schema
 from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.prediction.recipe import Recipe
 from alcs_cdtm.prediction.training_set import TrainingSet
 from alcs_cdtm.prediction.verdicts import Verdicts
@@ -35,6 +35,7 @@ class Trained:
     ----------
     marks : a number for each of some training rows, by which to know them again.
     examples : the matrix and classes that it learned from, if only they can restore it.
+    named_positive : `positive` if the user named it, and None if it is merely the rarest class.
     """
 
     schema: Schema
@@ -46,6 +47,7 @@ class Trained:
     roles: Roles
     marks: np.ndarray
     examples: tuple[np.ndarray, np.ndarray] | None
+    named_positive: int | None = None
 
     @classmethod
     @busy("Fitting the model")
@@ -56,10 +58,11 @@ class Trained:
         positive: Any,
         roles: Roles,
     ) -> Self:
-        place = training.position(positive)
-        classifier, preparation = recipe.classifier(place), Preparation(training.schema)
+        named = place = training.position(positive)
+        preparation = Preparation(training.schema)
         values = training.values if recipe.is_blend else training.labelled(training.values)
         recipe.check_size(len(training.y), len(preparation.fit(values).sources()))
+        classifier = recipe.classifier(place, preparation.embedding_width)
         X, examples = preparation.transform(values), None
         if recipe.is_blend:
             classifier.fit(training.labelled(X), training.y, pool=X if training.is_chosen else None)
@@ -72,7 +75,7 @@ class Trained:
         step = 1 + len(training.rows) // _REMEMBERED_ROWS
         marks = _marks(training.values[training.rows[::step]])
         fitted = (training.schema, preparation, recipe, classifier, training.classes)
-        return cls(*fitted, place, roles, marks, examples)
+        return cls(*fitted, place, roles, marks, examples, named)
 
     def unread(self) -> Self:
         """Return a copy for one more table, so that the model never piles up their texts."""

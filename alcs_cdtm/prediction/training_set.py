@@ -6,12 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from alcs_cdtm.data.labels import sort_labels
-from alcs_cdtm.data.numerals import parse
-from alcs_cdtm.data.schema import Schema
-from alcs_cdtm.data.spelling import matcher, twin_warnings
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.io.labels import sort_labels
+from alcs_cdtm.io.numerals import parse
+from alcs_cdtm.io.spelling import matcher, twin_warnings
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
 
 # Below this many labels, one row moves a class's recall by more than 0.2.

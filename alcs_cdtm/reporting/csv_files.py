@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from alcs_cdtm.data.writing import guard
+from alcs_cdtm.io.writing import guard
 from alcs_cdtm.reporting.comparison import TESTS_HEADER
 from alcs_cdtm.reporting.findings import Finding
 from alcs_cdtm.reporting.pairs import Pair, PairedScores

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm.data.formats.file import Reading
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.experiments.config.presentation import Presentation
 from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
+from alcs_cdtm.io.formats.file import Reading
 from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import statistics_files
 from alcs_cdtm.reporting.documents import Picture, documents

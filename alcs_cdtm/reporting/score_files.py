@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.numerals import is_number
-from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.data.table import Table
-from alcs_cdtm.data.writing import unguard
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.numerals import is_number
+from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.io.writing import unguard
 from alcs_cdtm.reporting.result_frames import CELL, Scores, summarise
 from alcs_cdtm.wording import listed
 

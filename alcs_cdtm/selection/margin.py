@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
-from alcs_cdtm.learners.blend.footing import standardised_in_blocks
+from alcs_cdtm.learners.feature_blocks import standardised_in_blocks
 from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 
@@ -21,8 +21,11 @@ class Margin(Selector):
 
     limits = LINEAR
 
-    def __init__(self, *, random_state: int | None = None) -> None:
+    def __init__(
+        self, *, random_state: int | None = None, embedding_width: int | None = None
+    ) -> None:
         self.random_state = random_state
+        self.embedding_width = embedding_width
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
         return self.queries_after(X, n_classes, {})
@@ -30,7 +33,9 @@ class Margin(Selector):
     def queries_after(
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
-        Z = standardised_in_blocks(X, np.where(((X == 0) | (X == 1)).all(axis=0), X, scale(X)))
+        Z = standardised_in_blocks(
+            X, np.where(((X == 0) | (X == 1)).all(axis=0), X, scale(X)), self.embedding_width
+        )
         labels = {row: answer for row, answer in known.items() if answer is not None}
         is_asked = np.isin(np.arange(len(X)), list(known))
         shuffled = np.random.default_rng(self.random_state).permutation(len(X))

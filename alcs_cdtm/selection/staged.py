@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.labeling import Labeling
 
@@ -22,6 +23,8 @@ class Staged(Selector):
         How many rows `start` picks; by default two for each class.
     batch_size : int
         How many rows `strategy` picks before it is told their labels.
+    embedding_width : int, optional
+        Passed on to both selectors.
     """
 
     def __init__(
@@ -31,11 +34,13 @@ class Staged(Selector):
         start: Any = None,
         start_labels: int | None = None,
         batch_size: int = 1,
+        embedding_width: int | None = None,
     ) -> None:
         self.strategy = strategy
         self.start = start
         self.start_labels = start_labels
         self.batch_size = batch_size
+        self.embedding_width = embedding_width
 
     def check_installed(self) -> None:
         for selector in (self.start, self.strategy):
@@ -46,17 +51,23 @@ class Staged(Selector):
         known: dict[int, int | None] = {}
         if self.start is not None:
             budget = self.start_labels or _START_LABELS_PER_CLASS * n_classes
-            yield from _asked(Labeling(self.start, X, n_classes, budget=budget), known)
+            yield from _asked(self._loop(self.start, X, n_classes, budget=budget), known)
         if self.batch_size == 1:
-            yield from _asked(Labeling(self.strategy, X, n_classes, known=known, budget=len(X)), {})
+            yield from _asked(
+                self._loop(self.strategy, X, n_classes, known=known, budget=len(X)), {}
+            )
             return
         while batch := list(self._batch(X, n_classes, known)):
             for row in batch:
                 known[row] = yield row
 
+    def _loop(self, selector: Any, X: np.ndarray, n_classes: int, **options: Any) -> Labeling:
+        selector = with_embedding_width(selector, self.embedding_width)
+        return Labeling(selector, X, n_classes, **options)
+
     def _batch(self, X: np.ndarray, n_classes: int, known: dict[int, int | None]) -> Iterator[int]:
         """Return the rows that the strategy asks for while it gets no further label."""
-        loop = Labeling(self.strategy, X, n_classes, known=known, budget=self.batch_size)
+        loop = self._loop(self.strategy, X, n_classes, known=known, budget=self.batch_size)
         return (row for row in loop.run(lambda row: None) if row not in known)
 
 

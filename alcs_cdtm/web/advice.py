@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin_min
 
-from alcs_cdtm.web.quick_model import QuickModel, Space
+from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool
 
 Labels = dict[int, str]
 
@@ -36,22 +36,22 @@ class Adviser:
     So it is fitted while a person reads, and what it suggests never depends on timing.
     """
 
-    def __init__(self, space: Space) -> None:
-        self._space = space
+    def __init__(self, pool: ScaledPool) -> None:
+        self._pool = pool
         self._worker = ThreadPoolExecutor(1)
         self._models: dict[tuple[tuple[int, str], ...], Future[QuickModel | None]] = {}
         self._lock = threading.Lock()
 
     def advise(self, row: int, labels: Labels) -> dict[str, Any]:
         model = self._model(labels, len(labels) - 1).result()
-        point = self._space.points([row])
+        point = self._pool.points([row])
         remoteness = self._remoteness(point, labels)
         self._model(labels, len(labels))
         # A class that was renamed or corrected away since the fit must not come back.
         classes = set(labels.values())
         if model is None or not classes.issuperset(model.classes):
             return {"suggestions": [], "reason": _reason(remoteness, {"kind": "gap"})}
-        probabilities = model.probabilities(point)[0]
+        probabilities = model.probabilities([row])[0]
         suggestions = [
             {"label": model.classes[code], "probability": float(probabilities[code])}
             for place, code in enumerate(np.argsort(-probabilities)[:_SUGGESTED])
@@ -65,7 +65,7 @@ class Adviser:
         with self._lock:
             if learned not in self._models:
                 self._models = dict(list(self._models.items())[1 - _KEPT_MODELS :])
-                fit = self._worker.submit(QuickModel.fit, self._space, dict(learned))
+                fit = self._worker.submit(QuickModel.fit, self._pool, dict(learned))
                 self._models[learned] = fit
             return self._models[learned]
 
@@ -73,9 +73,9 @@ class Adviser:
         """Return the share of the pool that lies nearer to a labelled row than this one does."""
         if not labels:
             return None
-        sample = self._space.sample
+        sample = self._pool.sample_points
         points = np.vstack([point, sample[:: 1 + len(sample) // _COMPARED_ROWS]])
-        labelled = self._space.points(list(labels)[-_COMPARED_LABELS:])
+        labelled = self._pool.points(list(labels)[-_COMPARED_LABELS:])
         gaps = pairwise_distances_argmin_min(points, labelled)[1]
         return float(np.mean(gaps[1:] < gaps[0]))
 

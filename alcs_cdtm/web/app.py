@@ -10,8 +10,8 @@ from flask import Flask, Response, abort, request, send_file
 from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException
 
-from alcs_cdtm.data.picture_files import Unreadable
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.web import forms
 from alcs_cdtm.web.desk import Closed, Desk, Lookalike, Outdated
 from alcs_cdtm.web.guard import MOST_REQUEST_BYTES

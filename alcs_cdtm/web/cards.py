@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.kinds import CATEGORY, NUMBER, TEXT
+from alcs_cdtm.io.kinds import CATEGORY, NUMBER, TEXT
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.web.spreads import Spread, share_of_value
 

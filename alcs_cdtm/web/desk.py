@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.auditing import start_audit
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.label_csv import typed_label

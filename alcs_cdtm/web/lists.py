@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.web import forms
 from alcs_cdtm.web.cards import Cards

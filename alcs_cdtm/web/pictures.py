@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import Path
 
-from alcs_cdtm.data.picture_files import Unreadable, longer_side, pixels, read_picture
+from alcs_cdtm.io.picture_files import Unreadable, longer_side, pixels, read_picture
 
 _SHOWN_AS_THEY_ARE = ("JPEG", "PNG", "WEBP", "GIF")
 _ON_ITS_SIDE = (5, 6, 7, 8)  # among the EXIF orientations

@@ -4,8 +4,8 @@ import tempfile
 import threading
 from pathlib import Path
 
-from alcs_cdtm.data.formats.file import Reading
 from alcs_cdtm.files import beside
+from alcs_cdtm.io.formats.file import Reading
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.prediction.job import Job
 from alcs_cdtm.prediction.outcome import Outcome

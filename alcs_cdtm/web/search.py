@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.io.table import Table
 
 _PART_OF_NUMBER = re.compile(r"[-.\d]+")
 _ROW_NUMBER = re.compile(r"\s*(?:row\s*)?([0-9]{1,12})\s*", re.IGNORECASE)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.data.column import Column
+from alcs_cdtm.io.column import Column
 
 _BARS = 24
 _SAMPLE_ROWS = 20_000

@@ -5,9 +5,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from alcs_cdtm.labeling.stability import LATEST, Change, latest_change
+from alcs_cdtm.learners.quick_model import ScaledPool
 
 _LOW = 0.03  # the share of changed predictions below which more labels gain little
 _STEADY_CHECKS = 3
@@ -31,10 +30,10 @@ def finds(labels: Mapping[int, str], sought: str) -> dict[str, Any]:
 class Stopping:
     """The terminal's figure, at fixed counts of labels. Each is computed once."""
 
-    def __init__(self, X: np.ndarray) -> None:
+    def __init__(self, pool: ScaledPool) -> None:
         @lru_cache(4 * _SHOWN_CHECKS)
         def change(labels: tuple[tuple[int, str], ...]) -> Change | None:
-            return latest_change(X, dict(labels))
+            return latest_change(pool, dict(labels))
 
         self._change = change
 

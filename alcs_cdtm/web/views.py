@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from alcs_cdtm.data.picture_files import Unreadable
+from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.prediction.insights import doubted_labels
 from alcs_cdtm.web import forms, lists
@@ -12,7 +12,6 @@ from alcs_cdtm.web.desk import Desk
 from alcs_cdtm.web.figures import figures
 from alcs_cdtm.web.pictures import picture_to_show
 from alcs_cdtm.web.pool_map import PoolMap
-from alcs_cdtm.web.quick_model import Space
 from alcs_cdtm.web.results import Results
 from alcs_cdtm.web.state import Json, session_state, standing
 from alcs_cdtm.web.tradeoffs import tradeoffs
@@ -23,9 +22,9 @@ class _OfPool:
     """What is computed once for a pool, and anew if the session reads a changed one."""
 
     def __init__(self, session: FileSession) -> None:
-        self.table, space = session.pool, Space(session.X)
-        self.cards, self.adviser, self.map = Cards(session), Adviser(space), PoolMap(space)
-        self.stopping, self.results = Stopping(session.X), Results(session.source)
+        self.table, pool = session.pool, session.scaled_pool
+        self.cards, self.adviser, self.map = Cards(session), Adviser(pool), PoolMap(pool)
+        self.stopping, self.results = Stopping(pool), Results(session.source)
 
 
 class Views:

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.data.catalog import dataset_rows
-from alcs_cdtm.data.encoders import sentences
-from alcs_cdtm.data.encoders.choice import EncoderChoice
-from alcs_cdtm.data.encoders.vector_cache import CACHE_VARIABLE
-from alcs_cdtm.data.schema import Feature
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.features.encoders import sentences
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.encoders.vector_cache import CACHE_VARIABLE
+from alcs_cdtm.features.schema import Feature
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
 from scripts.bench.measure import mebibytes

@@ -1,6 +1,6 @@
 import pytest
 
-from alcs_cdtm.data.encoders import pictures, sentences
+from alcs_cdtm.features.encoders import pictures, sentences
 from tests.small_models import tickets
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from alcs_cdtm.data.encoders import choice, model_files, sentences
-from alcs_cdtm.data.encoders.choice import EncoderChoice
-from alcs_cdtm.data.encoders.sentences import SentenceModel, sentence_vectors
-from alcs_cdtm.data.encoders.vector_cache import content_digest
+from alcs_cdtm.features.encoders import choice, model_files, sentences
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.encoders.sentences import SentenceModel, sentence_vectors
+from alcs_cdtm.features.encoders.vector_cache import content_digest
 from alcs_cdtm.prediction import Model
 from tests.small_models import WORDS, sentence_model, tickets, word_vectors
 

@@ -9,8 +9,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from alcs_cdtm.features.tfidf import Tfidf, term_matrix
 from alcs_cdtm.learners import BalancedBlend
-from alcs_cdtm.learners.blend.footing import embedding_width, standardised_in_blocks
 from alcs_cdtm.learners.blend.ridge import KernelRidge, Ridge, held_out_error
+from alcs_cdtm.learners.feature_blocks import embedding_width_of, standardised_in_blocks
 from alcs_cdtm.selection import DoubtCover, Labeling
 from alcs_cdtm.selection.cover import herding
 from alcs_cdtm.selection.seek import Seek
@@ -32,8 +32,8 @@ def test_an_embedding_is_known_by_its_rows_of_one_length():
     (X, y), rng = long_tail(), np.random.default_rng(0)
     numbers, one_hot = rng.normal(size=(400, 70)), np.eye(12)[y]
     signs = rng.choice([-1.0, 1.0], (400, 12))
-    assert embedding_width(np.hstack([numbers, one_hot, signs, 5 * X])) == 24
-    assert embedding_width(X.astype(np.float32).astype(float)) == embedding_width(X[:2]) == 24
+    assert embedding_width_of(np.hstack([numbers, one_hot, signs, 5 * X])) == 24
+    assert embedding_width_of(X.astype(np.float32).astype(float)) == embedding_width_of(X[:2]) == 24
     for table in (
         numbers,
         one_hot,
@@ -42,12 +42,12 @@ def test_an_embedding_is_known_by_its_rows_of_one_length():
         numbers * 1e200,
         np.hstack([numbers, one_hot]),
     ):
-        assert embedding_width(table) == 0
+        assert embedding_width_of(table) == 0
 
 
 def test_an_embedding_is_scaled_as_one_block():
     X, _ = long_tail(n_others=3)
-    Z = standardised_in_blocks(X, scale(X))
+    Z = standardised_in_blocks(X, scale(X), None)
     assert Z[:, 3:].var(axis=0).sum() == pytest.approx(3)
     assert proportional(Z[:, 3:], X[:, 3:] - X[:, 3:].mean(axis=0))
 
@@ -136,3 +136,22 @@ def test_a_sample_that_is_spent_does_not_end_the_pool(monkeypatch):
     monkeypatch.setattr(herding, "_SAMPLE_ROWS", 5)
     X, y = (each[:30] for each in long_tail())
     assert sorted(Labeling(DoubtCover(), X, 8).run(y.item)) == list(range(30))
+
+
+def test_a_stated_width_wins_over_what_the_rows_look_like():
+    X, y = np.random.default_rng(0).normal(size=(60, 12)), np.arange(60) % 2
+    unit = X / np.linalg.norm(X, axis=1, keepdims=True)
+    assert set(BalancedBlend(embedding_width=12).fit(X, y).weights_) <= {"ridge", "kernel"}
+    assert not set(BalancedBlend(embedding_width=0).fit(unit, y).weights_) & {"ridge", "kernel"}
+    told, bare = (BalancedBlend(embedding_width=width).fit(unit, y) for width in (12, None))
+    np.testing.assert_array_equal(told.predict_proba(unit), bare.predict_proba(unit))
+    with pytest.raises(ValueError, match="from 0 to the 12 columns"):
+        BalancedBlend(embedding_width=13).fit(X, y)
+
+
+def test_the_commands_never_guess_where_the_embedding_starts(frame, run, monkeypatch):
+    monkeypatch.delattr("alcs_cdtm.learners.feature_blocks._detected_width")
+    run("label pool.csv --classes 3 --oracle topic --budget 25")
+    run("label pool.csv --oracle topic --audit 10")
+    said = run("predict pool.csv --labels pool.labels.csv").stdout
+    assert "audit of 10 rows" in said and "cross-validation" in said

@@ -29,8 +29,8 @@ def vectors(path, width=40):
     ],
 )
 def test_each_form_of_file_gives_the_vectors(frame, name, write):
-    from alcs_cdtm.data.own_vectors import with_vectors
-    from alcs_cdtm.data.reader import read_table
+    from alcs_cdtm.io.own_vectors import with_vectors
+    from alcs_cdtm.io.reader import read_table
 
     write(expected := vectors("pool.csv"), name)
     np.testing.assert_allclose(

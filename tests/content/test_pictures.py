@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from alcs_cdtm.data import DatasetUnavailable, catalog, picture_files, read_dataset
-from alcs_cdtm.data.encoders import pictures as encoding
-from alcs_cdtm.data.picture_files import pixels
+from alcs_cdtm.data import DatasetUnavailable, catalog, read_dataset
+from alcs_cdtm.features.encoders import pictures as encoding
+from alcs_cdtm.io import picture_files
+from alcs_cdtm.io.picture_files import pixels
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.prediction import Model

@@ -9,10 +9,10 @@ from PIL import Image
 from sklearn.datasets import load_digits, load_sample_images
 from sklearn.preprocessing import normalize
 
-from alcs_cdtm.data.encoders import pictures, sentences
-from alcs_cdtm.data.encoders.choice import EncoderChoice
-from alcs_cdtm.data.encoders.vector_cache import content_digest
-from alcs_cdtm.data.picture_files import pixels
+from alcs_cdtm.features.encoders import pictures, sentences
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.encoders.vector_cache import content_digest
+from alcs_cdtm.io.picture_files import pixels
 
 FETCH = "ALCS_CDTM_FETCH_MODELS"
 TEXTS = [

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 from alcs_cdtm.data import read_dataset
-from alcs_cdtm.data.reader import read_table
-from alcs_cdtm.data.schema import Schema
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.experiments import run as run_study
 from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.prediction import Model
 from alcs_cdtm.workflows import label_pool
 from tests.small_models import TOPICS, WORDS, tickets

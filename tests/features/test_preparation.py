@@ -7,10 +7,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from alcs_cdtm.data.schema import FIRST_RELEASE, FULL, Schema
-from alcs_cdtm.data.table import Table
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.prepared import Prepared
+from alcs_cdtm.features.schema import FIRST_RELEASE, FULL, Schema
+from alcs_cdtm.io.table import Table
 
 
 def prepared(frame, options=FULL):

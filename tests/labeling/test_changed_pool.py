@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from alcs_cdtm.data.table import Table
+from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling import label_file
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.fingerprint import Fingerprint

@@ -13,16 +13,16 @@ import pandas as pd
 
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset
-from alcs_cdtm.data.formats.file import Reading
-from alcs_cdtm.data.in_memory import InMemory
-from alcs_cdtm.data.labels import NO_LABEL, read_labels
-from alcs_cdtm.data.numerals import parse
-from alcs_cdtm.data.reader import read_table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.result_cells import Workspace, digest
 from alcs_cdtm.experiments.specs import DatasetSpec
 from alcs_cdtm.folds import Split
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.in_memory import InMemory
+from alcs_cdtm.io.labels import NO_LABEL, read_labels
+from alcs_cdtm.io.numerals import parse
+from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.wording import listed
 
 _LABEL_COLUMN = "the labels"

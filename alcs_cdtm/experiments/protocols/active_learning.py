@@ -18,7 +18,6 @@ from alcs_cdtm.experiments.protocols.cold_start import (
 from alcs_cdtm.experiments.result_cells import Cell, Measured, Workspace, digest
 from alcs_cdtm.experiments.size_limits import MAX_BUDGETS
 from alcs_cdtm.experiments.specs import TunableSpec
-from alcs_cdtm.selection.labeling import Labeling
 
 Budgets = Annotated[
     list[PositiveInt],
@@ -81,7 +80,7 @@ class ActiveLearning(ColdStart):
             return pool.y.item(row)
 
         budget = self._n_picks(selector, cell.options)
-        rows = list(Labeling(selector, pool.X, pool.n_classes, budget=budget).run(oracle))
+        rows = list(pool.labeling(selector, budget).run(oracle))
         if not rows:
             raise InputError("the selector asked for no row")
         return {"rows": rows, "seconds": seconds}

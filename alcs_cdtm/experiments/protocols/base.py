@@ -113,11 +113,12 @@ class Protocol(Section):
 
     def prepared(
         self, workspace: Workspace, train: np.ndarray, test: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the matrices of the training and the test rows, as the training rows dictate."""
+    ) -> tuple[np.ndarray, np.ndarray, int | None]:
+        """Return the matrices of the training and the test rows, and their embedding's width."""
         preparation = Preparation(workspace.schema, scale=self.scale)
         X_train = preparation.fit_transform(workspace.X[train])
-        return X_train, preparation.transform(workspace.X[test]) if len(test) else X_train[:0]
+        X_test = preparation.transform(workspace.X[test]) if len(test) else X_train[:0]
+        return X_train, X_test, preparation.embedding_width
 
     def learner_seed(self, repeat: int, fold: int) -> int:
         """Number the folds across repeats. No method's name enters, so comparisons are paired."""

@@ -13,6 +13,7 @@ from alcs_cdtm.experiments.held_out import details_of, fit
 from alcs_cdtm.experiments.predictions import Predictions
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
+from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.registry import SELECTORS, Entry
 from alcs_cdtm.selection.labeling import Labeling
 
@@ -31,10 +32,14 @@ class Pool:
     y_test: np.ndarray
     n_classes: int  # of the whole dataset, even if this fold lacks some
     groups: np.ndarray | None = None
+    embedding_width: int | None = None
+
+    def labeling(self, selector: Any, budget: int) -> Labeling:
+        selector = with_embedding_width(selector, self.embedding_width)
+        return Labeling(selector, self.X, self.n_classes, budget=budget)
 
     def pick(self, selector: Any, budget: int) -> list[int]:
-        labeling = Labeling(selector, self.X, self.n_classes, budget=budget)
-        return list(labeling.run(self.y.item))
+        return list(self.labeling(selector, budget).run(self.y.item))
 
 
 def needs_each_budget(selector: Any) -> bool:
@@ -51,6 +56,7 @@ def fit_learner(learner: Any, pool: Pool, rows: list[int]) -> Any:
     if (y == y[0]).all():
         return DummyClassifier().fit(X, y)
     groups = None if pool.groups is None else pool.groups[rows]
+    learner = with_embedding_width(learner, pool.embedding_width)
     fit(learner, X, y, pool=pool.X if len(rows) < len(pool.X) else None, groups=groups)
     return learner
 
@@ -91,9 +97,11 @@ class ColdStart(Protocol):
 
     def pool(self, cell: Cell, workspace: Workspace) -> Pool:
         train, test = self.fold_rows(workspace, cell.repeat)[cell.fold or 0]
-        X, X_test = self.prepared(workspace, train, test)
+        X, X_test, width = self.prepared(workspace, train, test)
         groups = None if workspace.groups is None else workspace.groups[train]
-        return Pool(X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes, groups)
+        return Pool(
+            X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes, groups, width
+        )
 
     def shared_picks(
         self, cell: Cell, workspace: Workspace, pool: Pool, per_class: int

@@ -81,7 +81,9 @@ class Thresholding(Protocol):
             if not (is_whole or cell.options.get("every_fold")):
                 folds.append(None)
                 continue
-            X_train, X_test = self.prepared(workspace, train, test)
+            X_train, X_test, width = self.prepared(workspace, train, test)
             extras = {"groups": None if groups is None else groups[train]}
-            folds.append(HeldOut(number, X_train, y[train], X_test, y[test], n_classes, extras))
+            folds.append(
+                HeldOut(number, X_train, y[train], X_test, y[test], n_classes, extras, width)
+            )
         return folds

@@ -15,16 +15,16 @@ from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds
 from alcs_cdtm.learners.blend.arrays import flattened, numbers, rebuilt, require
-from alcs_cdtm.learners.blend.footing import Footing
 from alcs_cdtm.learners.blend.members import (
     EMBEDDING_MEMBERS,
-    blocks,
     member_scores,
     members_for,
+    row_batches,
     weigh,
 )
 from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
-from alcs_cdtm.learners.blend.taming import Taming
+from alcs_cdtm.learners.feature_blocks import FeatureBlocks
+from alcs_cdtm.learners.robust_scaling import RobustScaling
 from alcs_cdtm.progress import tracked
 from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut
 
@@ -43,7 +43,7 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
     data, not rebalanced, and `predict` cuts through them as the objective asks. The columns need
     no scaling, and the result does not depend on the number of threads.
 
-    If the last columns are an embedding, with rows of one length, two ridge models take those.
+    If the last columns are an embedding, two ridge models take those.
 
     Parameters
     ----------
@@ -54,6 +54,9 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         The class that the objective is about; by default the rarest.
     random_state : int or None, default=0
         Seed of the folds and the samples.
+    embedding_width : int, optional
+        How many of the last columns are an embedding of texts or pictures; 0 if none are. By
+        default an embedding is recognised by its rows, which all have one length.
 
     Attributes
     ----------
@@ -69,12 +72,20 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         The classes' weights in `predict`, with the precision and recall that they should give.
     """
 
+    embedding_width: int | None = None  # for a subclass whose constructor does not set it
+
     def __init__(
-        self, *, objective: str = "balanced", positive: Any = None, random_state: int | None = 0
+        self,
+        *,
+        objective: str = "balanced",
+        positive: Any = None,
+        random_state: int | None = 0,
+        embedding_width: int | None = None,
     ) -> None:
         self.objective = objective
         self.positive = positive
         self.random_state = random_state
+        self.embedding_width = embedding_width
 
     def fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None) -> Self:
         """Learn from the labelled rows.
@@ -118,8 +129,12 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
             "members": np.array(list(self.weights_)),
             "weights": np.array(list(self.weights_.values())),
         }
-        arrays |= {"embedded": np.array(self._footing.width)} if self._footing.width else {}
-        parts = {"taming": self._footing.taming, "cut": self.cut_, **self._members}
+        arrays |= (
+            {"embedded": np.array(self._blocks.embedding_width)}
+            if self._blocks.embedding_width
+            else {}
+        )
+        parts = {"taming": self._blocks.scaling, "cut": self.cut_, **self._members}
         for name, part in parts.items():
             arrays |= flattened(part, name)
         return arrays
@@ -136,16 +151,16 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         model.classes_, model.cut_ = classes, cut
         model.priors_, model._offsets = numbers(arrays, "priors"), numbers(arrays, "offsets")
         require(model.priors_.shape == model._offsets.shape == classes.shape, "classes")
-        taming = rebuilt(Taming, arrays, "taming")
+        taming = rebuilt(RobustScaling, arrays, "taming")
         taming.check()
         width = int(numbers(arrays, "embedded").item()) if "embedded" in arrays else 0
-        model._footing = footing = Footing(taming, width)
-        model.n_features_in_ = footing.n_tamed + width
+        model._blocks = blocks = FeatureBlocks(taming, width)
+        model.n_features_in_ = blocks.n_columns + width
         model.weights_ = dict(zip(names.tolist(), weights.tolist(), strict=True))
-        kinds = members_for(footing)
+        kinds = members_for(blocks)
         model._members = {name: rebuilt(kinds[name], arrays, name) for name in model.weights_}
         for name, member in model._members.items():
-            member.check(width if name in EMBEDDING_MEMBERS else footing.n_tamed, len(classes))
+            member.check(width if name in EMBEDDING_MEMBERS else blocks.n_columns, len(classes))
         return model
 
     def _positive_position(self) -> int | None:
@@ -168,17 +183,19 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         folds = assign_folds(codes, rng)
         training = class_sample(codes, max(_TRAINING_ROWS // n_classes, 100), rng)
         seen = X[row_sample(training, _TAMING_ROWS, rng)]
-        self._footing = footing = Footing.fit(seen if pool is None else np.vstack([seen, pool]))
-        parts, kinds = footing(X[training]), members_for(footing)
+        self._blocks = blocks = FeatureBlocks.fit(
+            seen if pool is None else np.vstack([seen, pool]), self.embedding_width
+        )
+        parts, kinds = blocks.transform(X[training]), members_for(blocks)
         typical = seen if pool is None else pool
-        typical = footing(typical[:: 1 + len(typical) // _SCALE_ROWS]).embedded
+        typical = blocks.transform(typical[:: 1 + len(typical) // _SCALE_ROWS]).embedding
 
         def fitted(names: Iterable[str], rows: np.ndarray | slice) -> dict[str, Any]:
             (tamed, embedded), y = parts.take(rows), codes[training][rows]
             return {
                 name: kinds[name].fit(embedded, y, typical, rng)
                 if name in EMBEDDING_MEMBERS
-                else kinds[name].fit(tamed, y, footing.taming.is_number, rng)
+                else kinds[name].fit(tamed, y, blocks.scaling.is_number, rng)
                 for name in names
             }
 
@@ -188,8 +205,8 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         for fold in tracked(range(folds.max() + 1), "Training"):
             members = fitted(kinds, folds[training] != fold)
             places = np.flatnonzero(folds[held] == fold)
-            for block in blocks(len(places)):
-                held_out = footing(X[held[places[block]]])
+            for block in row_batches(len(places)):
+                held_out = blocks.transform(X[held[places[block]]])
                 scores[:, places[block]] = member_scores(members, held_out, n_classes)
 
         weights, offsets = weigh(scores, codes[held], rng, list(kinds))
@@ -223,8 +240,8 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         n_classes, weights = len(self.classes_), np.array(list(self.weights_.values()))
         probabilities = np.empty((len(X), n_classes))
         with one_blas_thread():
-            for block in blocks(len(X)):
-                scores = member_scores(self._members, self._footing(X[block]), n_classes)
+            for block in row_batches(len(X)):
+                scores = member_scores(self._members, self._blocks.transform(X[block]), n_classes)
                 probabilities[block] = self._blended(weights, scores)
         return probabilities
 

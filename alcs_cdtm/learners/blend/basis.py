@@ -8,7 +8,7 @@ from scipy.linalg import cholesky
 from scipy.linalg.lapack import dtrtri
 
 from alcs_cdtm.learners.blend.arrays import require, require_positions
-from alcs_cdtm.learners.blend.taming import EMBEDDING_COLUMNS, NUMBER_SPREAD
+from alcs_cdtm.learners.robust_scaling import EMBEDDING_COLUMNS, NUMBER_SPREAD
 
 LINE, BUMP, KERNEL, INTERCEPT = range(4)
 

@@ -9,19 +9,19 @@ from scipy.optimize import minimize
 
 from alcs_cdtm.learners.blend.arrays import require
 from alcs_cdtm.learners.blend.boosting import Boosting
-from alcs_cdtm.learners.blend.footing import Footing, Parts
 from alcs_cdtm.learners.blend.forest import Forest
 from alcs_cdtm.learners.blend.nearest import Nearest
 from alcs_cdtm.learners.blend.ridge import KernelRidge, Ridge
 from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
 from alcs_cdtm.learners.blend.smooth import Smooth, log_loss
+from alcs_cdtm.learners.feature_blocks import FeatureBlocks, ScaledRows
 
 _SMOOTH_SAMPLE = {"ratio": 4, "least": 1000, "total": 12_000}
 _WEIGHING_ROWS = 20_000
 _WEIGHT_PULL = 15.0  # toward the usual weights: the precision of a normal prior
 _OFFSET_PULL = 10.0
 _LEAST_WEIGHT = 0.04  # a member with less is not worth its time and room
-_BLOCK_ROWS = 2048
+_BATCH_ROWS = 2048
 
 
 @dataclass(frozen=True)
@@ -60,20 +60,22 @@ EMBEDDING_MEMBERS: dict[str, Any] = {"ridge": Ridge, "kernel": KernelRidge}
 USUAL_WEIGHTS |= {"ridge": 1.0, "kernel": 0.0}
 
 
-def members_for(footing: Footing) -> dict[str, Any]:
-    return (EMBEDDING_MEMBERS if footing.width else {}) | (MEMBERS if footing.n_tamed else {})
+def members_for(blocks: FeatureBlocks) -> dict[str, Any]:
+    return (EMBEDDING_MEMBERS if blocks.embedding_width else {}) | (
+        MEMBERS if blocks.n_columns else {}
+    )
 
 
-def member_scores(members: Mapping[str, Any], parts: Parts, n_classes: int) -> np.ndarray:
+def member_scores(members: Mapping[str, Any], parts: ScaledRows, n_classes: int) -> np.ndarray:
     """Return an array of members by rows by classes."""
-    inputs = (parts.embedded if name in EMBEDDING_MEMBERS else parts.tamed for name in members)
+    inputs = (parts.embedding if name in EMBEDDING_MEMBERS else parts.columns for name in members)
     pairs = zip(members.values(), inputs, strict=True)
     scores = np.array([member.scores(Z, n_classes) for member, Z in pairs])
     return scores - scores.mean(axis=2, keepdims=True)
 
 
-def blocks(n_rows: int) -> Iterator[slice]:
-    return (slice(start, start + _BLOCK_ROWS) for start in range(0, n_rows, _BLOCK_ROWS))
+def row_batches(n_rows: int) -> Iterator[slice]:
+    return (slice(start, start + _BATCH_ROWS) for start in range(0, n_rows, _BATCH_ROWS))
 
 
 def weigh(

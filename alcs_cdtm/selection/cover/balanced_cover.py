@@ -9,7 +9,7 @@ import numpy as np
 
 from alcs_cdtm._numerics.ties import TOLERANCE, first_smallest
 from alcs_cdtm._numerics.tiles import distances
-from alcs_cdtm.learners.blend.footing import standardised_in_blocks
+from alcs_cdtm.learners.feature_blocks import standardised_in_blocks
 from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 
@@ -22,7 +22,7 @@ _ROUNDING_SPREAD = 1e-14  # a column that varies by less than this share of its 
 
 
 class BalancedCover(Selector):
-    """Asks for a typical row where labels are scarcest. It has no parameter.
+    """Asks for a typical row where labels are scarcest. It needs no tuning.
 
     Each query names a group of rows and asks for the one that brings the group closest to an
     asked row. The group is the rows whose nearest label is of a class with the fewest labels.
@@ -32,9 +32,19 @@ class BalancedCover(Selector):
     Columns are standardised first, so their units do not matter; an embedding is scaled as one
     block. A group of more than 1,024 rows is sampled, in a fixed order; the groups themselves come
     from the whole pool. A query takes time and memory in proportion to the size of the pool.
+
+    Parameters
+    ----------
+    embedding_width : int, optional
+        How many of the last columns are an embedding of texts or pictures; 0 if none are. By
+        default an embedding is recognised by its rows, which all have one length.
     """
 
     limits = LINEAR
+    embedding_width: int | None = None  # for a subclass whose constructor does not set it
+
+    def __init__(self, *, embedding_width: int | None = None) -> None:
+        self.embedding_width = embedding_width
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
         return self.queries_after(X, n_classes, {})
@@ -43,7 +53,7 @@ class BalancedCover(Selector):
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
         cover = _LargeCover if len(X) >= _LARGE_POOL else _Cover
-        return cover(X, n_classes).queries_after(known)
+        return cover(X, n_classes, self.embedding_width).queries_after(known)
 
 
 class _Gaps:
@@ -72,7 +82,8 @@ class _Gaps:
 class _Cover(_Gaps):
     """The gaps of a whole pool, and the choice of the next row from them."""
 
-    def __init__(self, X: np.ndarray, n_classes: int) -> None:
+    def __init__(self, X: np.ndarray, n_classes: int, embedding_width: int | None = None) -> None:
+        self.embedding_width = embedding_width
         super().__init__(self.scaled(X))
         self.n_classes = n_classes
         self.squared_norms = np.einsum("ij,ij->i", self.Z, self.Z)
@@ -99,7 +110,7 @@ class _Cover(_Gaps):
         Z -= Z.mean(axis=0)
         spreads = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
         Z /= np.where(spreads > _ROUNDING_SPREAD, spreads, np.inf)
-        return standardised_in_blocks(X, Z)
+        return standardised_in_blocks(X, Z, self.embedding_width)
 
     def reaches(self) -> np.ndarray:
         """Return each row's root mean squared distance to all rows.

@@ -6,15 +6,15 @@ from itertools import islice
 import numpy as np
 
 from alcs_cdtm._numerics.threads import one_blas_thread
-from alcs_cdtm.learners.blend.footing import Footing, embedding_width
 from alcs_cdtm.learners.blend.sampling import row_sample
-from alcs_cdtm.learners.blend.smooth import NEARLY_STRAIGHT, Smooth
-from alcs_cdtm.learners.blend.taming import Taming
+from alcs_cdtm.learners.feature_blocks import FeatureBlocks, embedding_width_of
+from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool, fit_on_columns
+from alcs_cdtm.learners.robust_scaling import RobustScaling
 from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.cover.balanced_cover import _Cover
 from alcs_cdtm.selection.cover.doubt import Doubt
-from alcs_cdtm.selection.cover.herding import Herding, Joiner, ridge_probabilities
+from alcs_cdtm.selection.cover.herding import Herding
 
 _OPENING = 5  # answers for each class found, before the model is trusted
 # While a class is missing: answers since the latest new class, and one search in how many queries.
@@ -22,24 +22,33 @@ _SEARCH_PACES = ((60, 2), (400, 8))
 _REFIT_GROWTH = 8  # the model is refitted when the answers have grown by one part in this many
 _LONGEST_RUN = 100  # or by this many, well before the candidates run out
 _TAMING_ROWS = 10_000
-_PROVISIONAL_ROWS = 2000
 
 
 class DoubtCover(Selector):
     """Finds the classes as `BalancedCover` does, then asks for the labels that teach the most.
 
     Each later query is the row whose label would most lower a Bayesian logistic model's
-    uncertainty near the cut between the classes. It has no parameter and takes no seed: the next
+    uncertainty near the cut between the classes. It needs no tuning and takes no seed: the next
     row depends only on the pool and the answers in their order. Columns are tamed first, so
     neither their units nor their skew matter.
 
-    If the last columns are an embedding, with rows of one length, each query is instead the row
+    If the last columns are an embedding, each query is instead the row
     that covers the most doubt: see `Herding`.
 
     The labelled rows are no random sample. Give `BalancedBlend.fit` the pool along with them.
+
+    Parameters
+    ----------
+    embedding_width : int, optional
+        How many of the last columns are an embedding of texts or pictures; 0 if none are. By
+        default an embedding is recognised by its rows, which all have one length.
     """
 
     limits = LINEAR
+    embedding_width: int | None = None  # for a subclass whose constructor does not set it
+
+    def __init__(self, *, embedding_width: int | None = None) -> None:
+        self.embedding_width = embedding_width
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
         return self.queries_after(X, n_classes, {})
@@ -48,8 +57,10 @@ class DoubtCover(Selector):
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
         inquiry: Herding | _Inquiry
-        if embedding_width(X):
-            inquiry = Herding(X, Footing.fit(row_sample(X, _TAMING_ROWS, np.random.default_rng(0))))
+        if width := embedding_width_of(X, self.embedding_width):
+            inquiry = Herding(
+                X, FeatureBlocks.fit(row_sample(X, _TAMING_ROWS, np.random.default_rng(0)), width)
+            )
         else:
             inquiry = _Inquiry(X, n_classes)
         for row, answer in known.items():
@@ -67,22 +78,9 @@ class DoubtCover(Selector):
         The sample has at most 2,000 rows, and the cut balances the classes. Compare two results
         to see how much the answers between them changed. With fewer than two classes it is None.
         """
-        labels = _labels(known)
-        classes, codes = np.unique(list(labels.values()), return_inverse=True)
-        if len(classes) < 2:
-            return None
-        sample = row_sample(X, _PROVISIONAL_ROWS, np.random.default_rng(0))
-        footing = Footing.fit(sample)
-        labelled, sampled = footing(X[list(labels)]), footing(sample)
         with one_blas_thread():
-            if footing.width:
-                joiner = Joiner(footing, X, sampled, labels)
-                probabilities = ridge_probabilities(joiner(labelled), codes, joiner(sampled))
-            else:
-                model = _fitted(labelled.tamed, codes, footing.taming)
-                probabilities = model.probabilities(sampled.tamed)
-        shares = probabilities.mean(axis=0).clip(np.finfo(probabilities.dtype).tiny)
-        return classes[(probabilities / shares).argmax(axis=1)]
+            model = QuickModel.fit(ScaledPool(X, self.embedding_width), _labels(known))
+        return model.sample_predictions() if model else None
 
 
 class _LazyCover(_Cover):
@@ -113,7 +111,7 @@ class _Inquiry:
     """The answers so far. The cover and the model catch up with them only when they are needed."""
 
     def __init__(self, X: np.ndarray, n_classes: int) -> None:
-        self.taming = Taming.fit(row_sample(X, _TAMING_ROWS, np.random.default_rng(0)))
+        self.taming = RobustScaling.fit(row_sample(X, _TAMING_ROWS, np.random.default_rng(0)))
         self.Z = self.taming(X)
         self.n_classes = n_classes
         self.answers: dict[int, int | None] = {}
@@ -121,8 +119,8 @@ class _Inquiry:
         self.skipped: set[bytes] = set()
         self.classes: set[int] = set()
         self.found_at = self.refit_at = 0  # numbers of answers
-        self.plain_cover = _LazyCover(X, n_classes)
-        self.tamed_cover = _TamedCover(self.Z, n_classes)
+        self.plain_cover = _LazyCover(X, n_classes, embedding_width=0)
+        self.tamed_cover = _TamedCover(self.Z, n_classes, embedding_width=0)
         self.doubt: Doubt | None = None
         self.n_doubted = 0
 
@@ -176,14 +174,9 @@ class _Inquiry:
         answers = dict(islice(self.answers.items(), self.refit_at))
         labels = _labels(answers)
         codes = np.unique(list(labels.values()), return_inverse=True)[1]
-        model = _fitted(self.Z[list(labels)], codes, self.taming)
+        model = fit_on_columns(self.Z[list(labels)], codes, self.taming.is_number)
         return Doubt(model, self.Z, list(answers), np.random.default_rng(self.refit_at))
 
 
 def _labels(answers: Mapping[int, int | None]) -> dict[int, int]:
     return {row: answer for row, answer in answers.items() if answer is not None}
-
-
-def _fitted(Z: np.ndarray, codes: np.ndarray, taming: Taming) -> Smooth:
-    # On noisy tables, labels that chase curves are mostly wasted.
-    return Smooth.fit(Z, codes, taming.is_number, np.random.default_rng(0), NEARLY_STRAIGHT)

@@ -1,22 +1,19 @@
 """DoubtCover on an embedding: the row that covers the most doubt."""
 
-from collections.abc import Mapping
 from itertools import islice
 
 import numpy as np
 from scipy.special import softmax
 
-from alcs_cdtm.learners.blend.footing import Footing, Parts
-from alcs_cdtm.learners.blend.ridge import Ridge, held_out_error
 from alcs_cdtm.learners.blend.sampling import row_sample
+from alcs_cdtm.learners.feature_blocks import BlockWeights, FeatureBlocks, coded_labels
+from alcs_cdtm.learners.quick_model import fit_on_embedding
 
 _SAMPLE_ROWS = 8000
 _CANDIDATES = 200
 _OPENING = 10  # answers, before the model is asked
 _ROUND = 20  # answers, after which a large pool is sampled again and the parts are weighed again
 _COVERING_ANSWERS = 800  # the latest; the model knows the older ones
-_WEIGHING_LABELS = 400
-_TABLE_SHARES = (0.5, 0.1, 0.9)
 _TINY = 1e-12
 
 
@@ -31,8 +28,8 @@ class Herding:
     covered: np.ndarray  # each sampled row's closeness to the nearest asked one
     n_covering: int
 
-    def __init__(self, X: np.ndarray, footing: Footing) -> None:
-        self.X, self.footing = X, footing
+    def __init__(self, X: np.ndarray, blocks: FeatureBlocks) -> None:
+        self.X, self.blocks = X, blocks
         self.answers: dict[int, int | None] = {}
         self.round_start: int | None = None
 
@@ -66,15 +63,15 @@ class Herding:
         rows = np.arange(len(self.X))
         self.sample = row_sample(rows, _SAMPLE_ROWS, np.random.default_rng(start))
         earlier = dict(islice(self.answers.items(), start))
-        parts = self.footing(self.X[self.sample])
-        self.joiner = Joiner(self.footing, self.X, parts, earlier)
-        self.Z = self.joiner(parts)
+        parts = self.blocks.transform(self.X[self.sample])
+        self.weights = BlockWeights(self.blocks, self.X, parts, earlier)
+        self.Z = self.weights.join(parts)
         self.squares = np.einsum("ij,ij->i", self.Z, self.Z)
         covering = self._points(list(earlier)[-_COVERING_ANSWERS:])
         self.covered = self._closeness(covering).max(axis=0, initial=0)
 
     def _points(self, rows: list[int]) -> np.ndarray:
-        return self.joiner(self.footing(self.X[rows]))
+        return self.weights.join(self.blocks.transform(self.X[rows]))
 
     def _closeness(self, points: np.ndarray) -> np.ndarray:
         exponents = 2 * points @ self.Z.T
@@ -87,43 +84,11 @@ class Herding:
         novelty = (1 - self.covered).clip(0)
         if len(self.answers) < _OPENING or not codes.any():
             return novelty
-        probabilities = ridge_probabilities(self._points(rows), codes, self.Z)
+        scores = fit_on_embedding(self._points(rows), codes, self.Z).scores(self.Z)
+        probabilities = softmax(scores + np.log(np.bincount(codes), dtype=scores.dtype), axis=1)
         lifts = probabilities / probabilities.mean(axis=0).clip(_TINY)
         second, first = np.partition(lifts, -2, axis=1)[:, -2:].T
         # Summed lifts give each class the same mass. Here each counts by 1 / its labels.
         rarity = lifts @ (1 / np.bincount(codes))
         # Of two classes, favouring the rarer would only ask for more of what is known of it.
         return second / first * rarity ** (1 - 2 / lifts.shape[1]) * novelty
-
-
-class Joiner:
-    """Puts a row's ordinary columns beside its embedding, at a mean squared length of 1.
-
-    The two weigh the same, unless the labels are predicted better with one of them in the lead.
-    """
-
-    def __init__(
-        self, footing: Footing, X: np.ndarray, sample: Parts, answers: Mapping[int, int | None]
-    ) -> None:
-        self.variance = float(sample.tamed.var(axis=0).sum())
-        self.share = _TABLE_SHARES[0] if self.variance else 0.0
-        rows, codes = coded_labels(dict(list(answers.items())[-_WEIGHING_LABELS:]))
-        if self.variance and codes.any():
-            labelled = footing(X[rows])
-            self.share = min(_TABLE_SHARES, key=lambda s: held_out_error(self(labelled, s), codes))
-
-    def __call__(self, parts: Parts, share: float | None = None) -> np.ndarray:
-        share = self.share if share is None else share
-        tamed = parts.tamed * np.sqrt(share / (self.variance or 1))
-        return np.hstack([tamed, parts.embedded * np.sqrt(1 - share)], dtype=np.float32)
-
-
-def coded_labels(answers: Mapping[int, int | None]) -> tuple[list[int], np.ndarray]:
-    """Return the labelled rows, and their classes numbered from 0 with no gap."""
-    rows = [row for row, answer in answers.items() if answer is not None]
-    return rows, np.unique([answers[row] or 0 for row in rows], return_inverse=True)[1]
-
-
-def ridge_probabilities(Z: np.ndarray, codes: np.ndarray, pool: np.ndarray) -> np.ndarray:
-    scores = Ridge.fit(Z, codes, pool[:: 1 + len(pool) // 1000], None).scores(pool)
-    return softmax(scores + np.log(np.bincount(codes), dtype=scores.dtype), axis=1)

@@ -14,8 +14,8 @@ from alcs_cdtm.learners.blend.members import MEMBERS, weigh
 from alcs_cdtm.learners.blend.nearest import Nearest
 from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
 from alcs_cdtm.learners.blend.smooth import Smooth
-from alcs_cdtm.learners.blend.taming import Taming
 from alcs_cdtm.learners.blend.trees import Trees
+from alcs_cdtm.learners.robust_scaling import RobustScaling
 
 X, y = make_classification(600, 6, n_informative=4, n_classes=3, random_state=0)
 NUMBERS = np.ones(6, dtype=bool)
@@ -86,12 +86,14 @@ def test_one_tiny_class_does_not_starve_the_others(rng):
 @pytest.mark.parametrize("unit", [1e-310, 1e-200, 1e300])
 @pytest.mark.filterwarnings("error")
 def test_taming_ignores_units(unit):
-    np.testing.assert_allclose(Taming.fit(X * unit)(X * unit), Taming.fit(X)(X), atol=1e-6)
+    np.testing.assert_allclose(
+        RobustScaling.fit(X * unit)(X * unit), RobustScaling.fit(X)(X), atol=1e-6
+    )
 
 
 def test_taming_spreads_a_skewed_column_and_leaves_a_rare_flag_small(rng):
     table = np.column_stack([np.exp(3 * rng.normal(size=1000)), np.arange(1000) < 5, np.ones(1000)])
-    amounts, flags, constant = Taming.fit(table)(table).T
+    amounts, flags, constant = RobustScaling.fit(table)(table).T
     assert np.array_equal(np.argsort(amounts), np.argsort(table[:, 0]))
     assert np.median(amounts) - amounts.min() > 1
     assert np.ptp(flags) == pytest.approx(1)
@@ -100,5 +102,5 @@ def test_taming_spreads_a_skewed_column_and_leaves_a_rare_flag_small(rng):
 
 def test_taming_keeps_the_weights_of_an_embeddings_columns(rng):
     table = rng.normal(size=(500, 101)) * np.append(np.full(100, 0.1), 1)
-    spreads = Taming.fit(table)(table).std(axis=0)
+    spreads = RobustScaling.fit(table)(table).std(axis=0)
     assert spreads[-1] / spreads[:-1].mean() == pytest.approx(10, rel=0.15)

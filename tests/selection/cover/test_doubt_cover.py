@@ -53,8 +53,10 @@ def test_rows_that_it_did_not_choose_resume_alike_with_one_fit(monkeypatch):
     known = {row: y[row] for row in range(200)}
     whole = following(known, 6)
     fits = []
-    fitted = doubt_cover._fitted
-    monkeypatch.setattr(doubt_cover, "_fitted", lambda *args: fits.append(1) or fitted(*args))
+    fitted = doubt_cover.fit_on_columns
+    monkeypatch.setattr(
+        doubt_cover, "fit_on_columns", lambda *args: fits.append(1) or fitted(*args)
+    )
     assert following(known | {row: y[row] for row in whole[:5]}, 1) == whole[5:]
     assert len(fits) == 1
 

@@ -1,0 +1,104 @@
+"""Cells that are more than a number: texts, pictures and a user's own vectors.
+
+Among a table's values such a cell is a *key*, a number from the hash of its content. So rows can be
+split, joined, shuffled and compared as ever. `Contents` holds what the keys stand for.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.pictures import picture_vectors
+from alcs_cdtm.features.encoders.record import Encoder
+from alcs_cdtm.features.encoders.sentences import sentence_vectors
+from alcs_cdtm.features.encoders.vector_cache import content_digest
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.wording import listed
+
+UNREADABLE = -1.0  # the key of a picture that is left out; a blank is NaN
+_KEY_BITS = 53
+
+
+class Contents:
+    """The texts and vectors of one column, in all tables that were read. It is never saved.
+
+    Attributes
+    ----------
+    faults : why each unreadable picture of the latest table was left out, by its cell.
+    """
+
+    def __init__(self) -> None:
+        self.faults: dict[str, str] = {}
+        self._places: dict[float, int] = {}
+        self._texts: list[str] = []
+        self._vectors = np.zeros((0, 0), np.float32)
+
+    def __eq__(self, other: object) -> bool:
+        """What a schema has read is no part of what it is."""
+        return isinstance(other, Contents)
+
+    @property
+    def width(self) -> int:
+        return int(self._vectors.shape[1])
+
+    def texts(self, keys: np.ndarray) -> list[str]:
+        return ["" if place < 0 else self._texts[place] for place in self._find(keys).tolist()]
+
+    def vectors(self, keys: np.ndarray, width: int) -> np.ndarray:
+        """Return a row for each key; zeros for a blank."""
+        places, vectors = self._find(keys), np.zeros((len(keys), width), np.float32)
+        if (is_held := places >= 0).any():
+            vectors[is_held] = self._vectors[places[is_held]]
+        return vectors
+
+    def read_texts(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
+        spellings, of_rows, _ = table[name].spellings
+        cells = spellings.to_pylist()
+        texts = list(filter(None, cells))
+        digests = [content_digest(text.encode()) for text in texts]
+        vectors = np.zeros((len(texts), 0), np.float32)
+        if encoder.is_model:
+            vectors = sentence_vectors(encoder, texts, digests)
+        keys = np.full(len(cells), np.nan)
+        keys[list(map(bool, cells))] = self._add(digests, vectors, texts)
+        return keys[of_rows]
+
+    def read_pictures(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
+        paths = picture_paths(table, name)
+        read = picture_vectors(encoder, list(dict.fromkeys(paths.values())))
+        self.faults = {cell: read.faults[p] for cell, p in paths.items() if p in read.faults}
+        if not read.digests and self.faults:
+            reasons = listed((f"{cell} ({why})" for cell, why in self.faults.items()), most=3)
+            raise InputError(
+                f"{table.source}, column '{name}': no picture can be read: {reasons}. Paths count "
+                f"from {table.folder.absolute()}."
+            )
+        keys = dict(zip(read.distinct, self._add(read.distinct, read.vectors), strict=True))
+        by_cell = {cell: keys[read.digests[p]] for cell, p in paths.items() if p in read.digests}
+        by_cell[""] = np.nan
+        return np.array([by_cell.get(cell, UNREADABLE) for cell in table[name].tolist()])
+
+    def read_vectors(self, vectors: np.ndarray) -> np.ndarray:
+        return np.array(self._add([content_digest(row.tobytes()) for row in vectors], vectors))
+
+    def _add(
+        self, digests: Sequence[bytes], vectors: np.ndarray, texts: Sequence[str] = ()
+    ) -> list[float]:
+        keys = [(int.from_bytes(digest[:8]) >> 64 - _KEY_BITS) / 2**_KEY_BITS for digest in digests]
+        if not self._places.keys() >= set(keys):
+            start = len(self._vectors)
+            self._places = {key: start + place for place, key in enumerate(keys)} | self._places
+            self._vectors = np.vstack([self._vectors, vectors]) if start else vectors
+            self._texts += texts
+        return keys
+
+    def _find(self, keys: np.ndarray) -> np.ndarray:
+        return np.array([self._places[key] if key >= 0 else -1 for key in keys.tolist()], dtype=int)
+
+
+def picture_paths(table: Table, name: str) -> dict[str, Path]:
+    """Return the path that each filled cell of the column stands for."""
+    cells = table[name].spellings.texts.to_pylist()
+    return {cell: table.path_of(cell) for cell in cells if cell}

@@ -1,0 +1,112 @@
+"""An image model's vector for each picture file."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from alcs_cdtm.features.encoders.model_files import ModelFiles, require_extra
+from alcs_cdtm.features.encoders.networks import Network, load_network
+from alcs_cdtm.features.encoders.record import Encoder
+from alcs_cdtm.features.encoders.vector_cache import cached_vectors, content_digest, shelf
+from alcs_cdtm.io.picture_files import Unreadable, file_stamp, longer_side, pixels, read_picture
+from alcs_cdtm.progress import tracked
+
+DEFAULT_MODEL = "facebook/dinov2-small"
+_USUAL_SIDE = 224
+_PICTURES_JUDGED = 50
+_PICTURES_A_STEP, _PIXELS_A_BATCH = 32, 2 * _USUAL_SIDE**2
+_IMAGENET = {"image_mean": (0.485, 0.456, 0.406), "image_std": (0.229, 0.224, 0.225)}
+
+
+class Pictures(NamedTuple):
+    """The `digests` of the readable files, a vector for each distinct one, and the `faults`."""
+
+    digests: dict[Path, bytes]
+    distinct: list[bytes]
+    vectors: np.ndarray
+    faults: dict[Path, str]
+
+
+def side_for(files: ModelFiles, weights: str, paths: Sequence[Path]) -> int:
+    """Return the model's own side, or half of it if it can take that and the pictures are tiny."""
+    settings = files.settings("preprocessor_config.json")
+    side = settings.get("crop_size") or settings.get("size") or _USUAL_SIDE
+    side = int(min(side.values()) if isinstance(side, dict) else side)
+    sides = list(filter(None, map(longer_side, paths[:: 1 + len(paths) // _PICTURES_JUDGED])))
+    are_tiny = bool(sides) and max(sides) <= side // 2
+    return side // 2 if are_tiny and side == _USUAL_SIDE and not weights.endswith(".onnx") else side
+
+
+def picture_vectors(encoder: Encoder, paths: Sequence[Path]) -> Pictures:
+    require_extra("images", encoder.name)
+    model = _model(encoder)
+    digests, faults = _digests(paths)
+    by_digest = {digest: path for path, digest in digests.items()}
+    distinct, broken = list(by_digest), {}
+
+    def encode(places: Sequence[int]) -> dict[int, np.ndarray]:
+        read = {}
+        for place in places:
+            try:
+                read[place] = pixels(by_digest[distinct[place]], encoder.size)
+            except Unreadable as error:
+                broken[distinct[place]] = str(error)
+        return dict(zip(read, model.encode(list(read.values())), strict=True))
+
+    vectors = cached_vectors(encoder, distinct, encode, _PICTURES_A_STEP)
+    faults |= {path: broken[digest] for path, digest in digests.items() if digest in broken}
+    readable = {path: digest for path, digest in digests.items() if digest not in broken}
+    return Pictures(readable, distinct, vectors, faults)
+
+
+def _digests(paths: Sequence[Path]) -> tuple[dict[Path, bytes], dict[Path, str]]:
+    """Hash each file, unless the system says that it has not been touched since the last time."""
+    digests, faults, stamps = {}, {}, {}
+    for path in paths:
+        try:
+            stamps[path] = content_digest(file_stamp(path))
+        except Unreadable as error:
+            faults[path] = str(error)
+    with shelf("files") as cache:
+        known, new = dict(cache.get(list(stamps.values()))), {}
+        for path, stamp in tracked(stamps.items(), "Reading pictures"):
+            try:
+                if stamp not in known:
+                    known[stamp] = new[stamp] = content_digest(read_picture(path))
+                digests[path] = known[stamp]
+            except Unreadable as error:
+                faults[path] = str(error)
+        cache.put(new)
+    return digests, faults
+
+
+class PictureModel:
+    """Checks the files at once, but loads them only when a picture is to be encoded."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder, self.files = encoder, encoder.files()
+        settings = _IMAGENET | self.files.settings("preprocessor_config.json")
+        self.mean, self.spread = (np.array(settings[key], np.float32) for key in _IMAGENET)
+
+    def encode(self, pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Take arrays of rows by columns by red, green and blue, from 0 to 255."""
+        vectors: list[np.ndarray] = []
+        step = max(1, _PIXELS_A_BATCH // self.encoder.size**2)
+        for start in range(0, len(pictures), step):
+            batch = np.array(pictures[start : start + step], np.float32) / 255
+            batch = ((batch - self.mean) / self.spread).transpose(0, 3, 1, 2)
+            states = self._network({"pixel_values": np.ascontiguousarray(batch)})
+            if states.ndim == 4:  # a convolutional network's map
+                states = states.mean(axis=(2, 3))
+            vectors.extend(states[:, 0] if states.ndim == 3 else states)
+        return vectors
+
+    @cached_property
+    def _network(self) -> Network:
+        return load_network(self.files, self.encoder.weights)
+
+
+_model = lru_cache(maxsize=1)(PictureModel)

@@ -1,0 +1,91 @@
+"""A sentence model's vector for each text."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from alcs_cdtm.features.encoders.model_files import ModelFiles, require_extra
+from alcs_cdtm.features.encoders.networks import Network, load_network
+from alcs_cdtm.features.encoders.record import Encoder
+from alcs_cdtm.features.encoders.vector_cache import cached_vectors
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"  # for English
+MOST_TOKENS = 256
+_CHARACTERS_A_TOKEN = 20  # ample; it spares the tokenizer most of a huge cell
+_TOKENS_A_BATCH = 512
+_TEXTS_A_STEP = 1024
+
+
+def tokens_read(files: ModelFiles) -> int:
+    places = files.settings("config.json").get("max_position_embeddings")
+    return min(MOST_TOKENS, places) if isinstance(places, int) else MOST_TOKENS
+
+
+def sentence_vectors(
+    encoder: Encoder, texts: Sequence[str], digests: Sequence[bytes]
+) -> np.ndarray:
+    """Return a row for each of the distinct `texts`, whose `digests` find them in the cache."""
+    require_extra("text", encoder.name)
+    model = _model(encoder)
+    order = np.argsort([len(text) for text in texts], kind="stable")
+    # A step then holds few different lengths, and so few batches.
+    texts, digests = [texts[i] for i in order], [digests[i] for i in order]
+
+    def encode(places: Sequence[int]) -> dict[int, np.ndarray]:
+        return dict(zip(places, model.encode([texts[place] for place in places]), strict=True))
+
+    return cached_vectors(encoder, digests, encode, _TEXTS_A_STEP)[np.argsort(order)]
+
+
+class SentenceModel:
+    """Checks the files at once, but loads them only when a text is to be encoded."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder, self.files = encoder, encoder.files()
+        pooling = self.files.settings("1_Pooling/config.json")
+        self.takes_first_token = bool(pooling.get("pooling_mode_cls_token"))
+
+    def encode(self, texts: Sequence[str]) -> list[np.ndarray]:
+        """Texts of one length go together, so nothing is padded."""
+        most = self.encoder.size * _CHARACTERS_A_TOKEN
+        tokens = [
+            each.ids or [0] for each in self._tokenizer.encode_batch([t[:most] for t in texts])
+        ]
+        vectors: dict[int, np.ndarray] = {}
+        by_length = sorted(range(len(texts)), key=lambda place: len(tokens[place]))
+        for length, group in groupby(by_length, key=lambda place: len(tokens[place])):
+            places = list(group)
+            for batch in np.array_split(places, -(-len(places) * length // _TOKENS_A_BATCH)):
+                ids = np.array([tokens[place] for place in batch], dtype=np.int64)
+                vectors.update(zip(batch.tolist(), self._pooled(ids), strict=True))
+        return [vectors[place] for place in range(len(texts))]
+
+    def _pooled(self, ids: np.ndarray) -> np.ndarray:
+        others = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        states = self._network({"input_ids": ids, **others})
+        if states.ndim == 2:
+            return states
+        return states[:, 0] if self.takes_first_token else states.mean(axis=1)
+
+    @cached_property
+    def _network(self) -> Network:
+        return load_network(self.files, self.encoder.weights)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer, Truncation
+
+        _, path = self.files.path("tokenizer.json")
+        try:
+            tokenizer = Tokenizer.from_file(path)
+            tokenizer.padding, tokenizer.truncation = None, Truncation(self.encoder.size)
+            return tokenizer.compile()
+        except ValueError as error:
+            raise self.files.damaged(error) from None
+
+
+# A program that predicts one text at a time loads its model once.
+_model = lru_cache(maxsize=1)(SentenceModel)

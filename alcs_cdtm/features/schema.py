@@ -1,0 +1,308 @@
+"""What a first table taught about its columns. Every later table is read with it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.contents import UNREADABLE, Contents, picture_paths
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.encoders.record import Encoder
+from alcs_cdtm.io import dates
+from alcs_cdtm.io.kinds import (
+    CATEGORY,
+    DATE,
+    EMBEDDED,
+    ID,
+    IMAGE,
+    NUMBER,
+    TEXT,
+    VARIED,
+    VECTORS,
+    column_kind,
+    is_named_like_an_id,
+    not_numbers_advice,
+)
+from alcs_cdtm.io.numerals import Mark, are_blank
+from alcs_cdtm.io.prose import is_prose
+from alcs_cdtm.io.spelling import fold, matcher
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.wording import listed
+
+UNSEEN = -1
+# Above this, squares overflow in every distance and variance.
+LARGEST = 1e150
+_MOST_FAULTS = 100
+_UNCLEAR_DATES = "dates whose day and month cannot be told apart"
+_TOO_VARIED = "short and seldom repeated"
+_HAS_VECTORS = "the embeddings stand for it"
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Options(_Record):
+    """How much is made of the columns. Journals and model files record it."""
+
+    dates: bool = True
+    grouping_ids: bool = True  # whether a column such as shop_id, with few values, is a category
+    marks_blanks: bool = True
+    most_levels: int = Field(default=1000, ge=2)
+    texts: bool = False  # whether free text is recognised; files that lack the key meant no
+
+    def with_texts_of(self, other: "Options") -> "Options":
+        """A pool that began without its free text stays so, whatever its method."""
+        return self.model_copy(update={"texts": other.texts})
+
+
+FULL = Options(texts=True)
+# For the methods of the first release, whose picks and predictions new features would change.
+PLAIN = Options(dates=False, marks_blanks=False, texts=True)
+# For the pools that it began.
+FIRST_RELEASE = Options(dates=False, grouping_ids=False, marks_blanks=False, most_levels=30)
+
+
+class Feature(_Record):
+    """One column, as numbers: its values, each row's position among `levels`, days, or keys.
+
+    `contents` holds the texts and vectors that keys stand for. `width` is that of a user's vectors.
+    """
+
+    name: str
+    kind: Literal["number", "category", "dates", "text", "image", "embeddings"]
+    mark: Mark | None = None
+    levels: tuple[str, ...] = ()
+    folds_case: bool = False
+    day_first: bool | None = None
+    encoder: Encoder | None = None
+    width: int | None = None
+    _contents: Contents = PrivateAttr(default_factory=Contents)
+
+    @property
+    def contents(self) -> Contents:
+        return self._contents
+
+    def read(self, table: Table, *, trusts_mark: bool = True) -> np.ndarray:
+        if self.kind == VECTORS:
+            return self.contents.read_vectors(self._vectors(table))
+        name = table.column(self.name)
+        if self.encoder:
+            read = self.contents.read_texts if self.kind == TEXT else self.contents.read_pictures
+            return read(table, name, self.encoder)
+        if self.kind == CATEGORY:
+            return self._positions(table, name)
+        if self.kind == DATE:
+            return self._days(table, name)
+        try:
+            values = table.numbers(name, learned_mark=self.mark if trusts_mark else None)
+        except InputError as error:
+            raise InputError(f"{error} {not_numbers_advice(table)}") from None
+        if (huge := np.abs(values) > LARGEST).any():
+            where = table.locate(name, int(huge.argmax()))
+            raise InputError(f"{where}: the number is too large to compute with. Correct the cell.")
+        return values
+
+    def _vectors(self, table: Table) -> np.ndarray:
+        if table.vectors is None or table.vectors.shape[1] != self.width:
+            found = "none" if table.vectors is None else f"vectors of {table.vectors.shape[1]:,}"
+            raise InputError(
+                f"The model learned from vectors of {self.width:,} numbers, and {table.source} has "
+                f"{found}. Give `embeddings` that were made in the same way."
+            )
+        return table.vectors
+
+    def _positions(self, table: Table, name: str) -> np.ndarray:
+        texts, of_rows, _ = table[name].spellings
+        find = matcher(self.levels)
+        places = (find(fold(text) if self.folds_case else text) for text in texts.to_pylist())
+        return np.array([UNSEEN if place is None else place for place in places], float)[of_rows]
+
+    def _days(self, table: Table, name: str) -> np.ndarray:
+        orders = dates.day_orders(table[name])
+        if len(orders) == 2 and self.day_first is None:
+            raise InputError(
+                f"{table.source}, column '{name}' holds {_UNCLEAR_DATES}. Write them as 2024-01-31."
+            )
+        day_first = orders.pop() if len(orders) == 1 else bool(self.day_first)
+        days = dates.days_since_1970(table[name], day_first)
+        texts, of_rows, _ = table[name].spellings
+        is_filled = ~are_blank(texts)[of_rows]
+        if (is_other := is_filled & ~dates.are_dates(texts)[of_rows]).sum() > is_filled.sum() / 2:
+            row = int(is_other.argmax())
+            raise InputError(f"{table.locate(name, row)}: {table[name][row][:60]!r} is not a date.")
+        return days
+
+
+class Schema(_Record):
+    """The features of a table, and why each other column is `left_out`."""
+
+    features: tuple[Feature, ...]
+    options: Options = FULL
+    left_out: dict[str, str] = Field(default_factory=dict)
+    respelt: tuple[str, ...] = ()
+
+    @classmethod
+    def learn(
+        cls,
+        table: Table,
+        *,
+        ignore: Collection[str] = (),
+        declared: Mapping[str, str] | None = None,
+        options: Options = FULL,
+        choice: EncoderChoice | None = None,
+    ) -> Self:
+        """Judge every column that is not to be ignored, unless its kind is `declared`."""
+        features, left_out, respelt = [], {}, []
+        declared = table.kinds | dict(declared or {})
+        names = (name for name in table if name not in ignore)
+        kinds = {name: declared.get(name) or _kind(table, name, options) for name in names}
+        if table.vectors is not None:
+            kinds |= {n: _HAS_VECTORS for n in kinds if _is_covered(table, n, kinds[n], declared)}
+        encoders = _encoders(table, kinds, choice or EncoderChoice())
+        for name, kind in kinds.items():
+            stated = declared.get(name)
+            if kind in encoders:
+                features.append(_encoded(name, kind, encoders[kind]))
+            elif kind == NUMBER:
+                mark = None if table[name].stores_numbers else table.mark(name)
+                features.append(Feature(name=name, kind="number", mark=mark))
+            elif kind == CATEGORY:
+                features.append(_category(table, name, bool(stated) or table[name].is_category))
+                respelt += [name] * (len(features[-1].levels) < len(table[name].spellings.texts))
+            elif kind == DATE and options.dates:
+                day_first = next(iter(dates.day_orders(table[name])), None)
+                features.append(Feature(name=name, kind="dates", day_first=day_first))
+            else:
+                left_out[name] = kind
+        if table.vectors is not None:
+            features.append(Feature(name=VECTORS, kind=VECTORS, width=table.vectors.shape[1]))
+        if not features:
+            reasons = listed(f"{name} ({kind})" for name, kind in left_out.items())
+            raise InputError(
+                f"{table.source} has no column of numbers or categories, and no text, to learn from"
+                f"{reasons and ': ' + reasons}. Check its separator and its header, or name a "
+                "column with `numeric`, `categorical`, `text` or `image`."
+            )
+        return cls(
+            features=tuple(features), options=options, left_out=left_out, respelt=tuple(respelt)
+        )
+
+    def named(self, kind: str) -> list[str]:
+        return [feature.name for feature in self.features if feature.kind == kind]
+
+    def kind_of(self, column: str) -> str | None:
+        """Return "number", "category", "dates", "text" or "image"; None for any other column."""
+        return next((f.kind for f in self.features if f.name == column and f.kind != VECTORS), None)
+
+    @property
+    def embedded(self) -> list[int]:
+        """The positions of the texts, the pictures and the user's vectors."""
+        return [place for place, feature in enumerate(self.features) if feature.kind in EMBEDDED]
+
+    @property
+    def encoders(self) -> dict[str, Encoder]:
+        return {feature.kind: feature.encoder for feature in self.features if feature.encoder}
+
+    def unread(self, encoders: Mapping[str, Encoder] | None = None) -> Self:
+        """Return a copy that holds no table's contents, perhaps with other encoders by kind."""
+        encoders = self.encoders | dict(encoders or {})
+        fields = (dict(f) | {"encoder": encoders.get(f.kind)} for f in self.features)
+        features = map(Feature.model_validate, fields)
+        return self.model_copy(update={"features": tuple(features)})
+
+    def unusable(self, values: np.ndarray) -> np.ndarray:
+        """Mark the rows with an unreadable picture, and those with none and nothing else."""
+        pictures = values[:, [feature.kind == IMAGE for feature in self.features]]
+        has_nothing = np.isnan(pictures).sum(axis=1) == len(self.features)
+        return (pictures == UNREADABLE).any(axis=1) | has_nothing
+
+    def faults(self, source: str) -> list[str]:
+        """Return a line for each picture that could not be read in the latest table."""
+        faults = [item for feature in self.features for item in feature.contents.faults.items()]
+        lines = [f"{source}: left out {cell} ({why})." for cell, why in faults[:_MOST_FAULTS]]
+        if n_others := len(faults[_MOST_FAULTS:]):
+            lines.append(f"{source}: left out {n_others:,} more pictures that cannot be read.")
+        return lines
+
+    @property
+    def ids(self) -> list[str]:
+        return [name for name, reason in self.left_out.items() if reason == ID]
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    def read(self, table: Table) -> np.ndarray:
+        """Return a row of values for each row of the table, matching its columns by name."""
+        columns = [feature.name for feature in self.features if feature.kind != VECTORS]
+        if table.vectors is not None and len(columns) == len(self.features):
+            raise InputError(
+                "`embeddings` are given, but the model's training rows had none. Give those too "
+                "(`train_embeddings`), or neither."
+            )
+        if missing := [name for name in columns if table.find(name) is None]:
+            raise InputError(
+                f"{table.source} lacks columns that the model needs: {listed(missing)}. It has "
+                f"{listed(table)}. Add or rename them, or train without them: `ignore`."
+            )
+        trusts_mark = not self._is_restyled(table)
+        values = np.empty((len(table), len(self.features)), order="F")
+        for place, feature in enumerate(self.features):
+            values[:, place] = feature.read(table, trusts_mark=trusts_mark)
+        return values
+
+    def matched(self, table: Table, declared: Mapping[str, str] | None = None) -> Table:
+        """Let a table's only declared text or picture column stand for ours, whatever its name."""
+        kinds, columns = table.kinds | dict(declared or {}), dict(table.columns)
+        for kind in (TEXT, IMAGE):
+            ours, theirs = self.named(kind), [name for name in kinds if kinds[name] == kind]
+            if len(ours) == len(theirs) == 1:
+                columns[ours[0]] = table[theirs[0]]
+        return replace(table, columns=columns)
+
+    def _is_restyled(self, table: Table) -> bool:
+        """Return whether the table proves to be saved with other decimal marks."""
+        marked = ((f.mark, table[table.column(f.name)]) for f in self.features if f.mark)
+        return any(
+            column.proven_mark not in (None, mark) and not column.stores_numbers
+            for mark, column in marked
+        )
+
+
+def _kind(table: Table, name: str, options: Options) -> str:
+    kind = column_kind(table, name)
+    if not options.grouping_ids and is_named_like_an_id(name) and not table[name].is_category:
+        return ID
+    if kind == DATE and options.dates and len(dates.day_orders(table[name])) == 2:
+        return _UNCLEAR_DATES
+    if options.texts and kind in (ID, VARIED, CATEGORY) and not table[name].is_category:
+        if not is_named_like_an_id(name) and is_prose(table[name]):
+            return TEXT
+        return _TOO_VARIED if kind == VARIED else kind
+    return kind
+
+
+def _is_covered(table: Table, name: str, kind: str, declared: Mapping[str, str]) -> bool:
+    """A user's vectors stand for the texts and pictures that the user has not named."""
+    return kind in (TEXT, IMAGE) and (name not in declared or name in table.kinds)
+
+
+def _encoders(table: Table, kinds: Mapping[str, str], choice: EncoderChoice) -> dict[str, Encoder]:
+    pictured = [name for name, kind in kinds.items() if kind == IMAGE]
+    paths = [path for name in pictured for path in picture_paths(table, name).values()]
+    return choice.encoders([kind for kind in (TEXT, IMAGE) if kind in kinds.values()], paths)
+
+
+def _encoded(name: str, kind: str, encoder: Encoder) -> Feature:
+    return Feature(name=name, kind=TEXT if kind == TEXT else IMAGE, encoder=encoder)
+
+
+def _category(table: Table, name: str, is_declared: bool) -> Feature:
+    """Spellings such as Oslo and oslo are one level, unless the column is a declared category."""
+    texts = table[name].spellings.texts.to_pylist()
+    levels = sorted(set(texts if is_declared else map(fold, texts)))
+    return Feature(name=name, kind="category", levels=tuple(levels), folds_case=not is_declared)

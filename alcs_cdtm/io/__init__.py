@@ -1,0 +1,1 @@
+"""Reading users' files into typed tables, and writing tables out again."""

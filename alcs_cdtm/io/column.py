@@ -1,0 +1,152 @@
+"""One column of a table: its cells as the file gave them, and what they say as a whole."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alcs_cdtm.io import numerals
+from alcs_cdtm.io.numerals import Mark, Texts
+
+_EXACT_WHOLE_NUMBERS = 2**63
+_FIRST_ROWS = 1000
+
+
+class Spellings(NamedTuple):
+    """A column's distinct texts, the position of each row's among them, and their counts."""
+
+    texts: Texts
+    of_rows: np.ndarray
+    counts: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Arrow cells: stripped text with "" for a blank, or numbers with null or NaN for one.
+
+    Attributes
+    ----------
+    stores_numbers : the format holds numbers as such, so their point is no matter of spelling.
+    is_category : the source declares it a category.
+    levels : the values that a KEEL or ARFF header lists for it.
+    is_nameless : its cell in the header is empty, as above the index that pandas writes.
+    is_mended : a workbook's merged cells were filled in, or its escapes undone.
+    """
+
+    cells: Any
+    stores_numbers: bool = False
+    is_category: bool = False
+    levels: tuple[str, ...] | None = None
+    is_nameless: bool = False
+    is_mended: bool = False
+
+    @classmethod
+    def of(cls, values: Any) -> "Column":
+        """Take a pandas Series of any dtype."""
+        types = pd.api.types
+        is_category = isinstance(values.dtype, pd.CategoricalDtype) or types.is_bool_dtype(values)
+        if isinstance(values.dtype, np.dtype) and not values.dtype.isnative:
+            values = values.astype(values.dtype.newbyteorder("="))
+        if types.is_timedelta64_dtype(values):
+            values = values.dt.total_seconds()
+        if types.is_integer_dtype(values) and not isinstance(values.dtype, pd.SparseDtype):
+            return cls(pa.chunked_array([pa.array(values)]), stores_numbers=True)
+        if types.is_any_real_numeric_dtype(values) and not is_category:
+            floats = values.to_numpy(dtype=float, na_value=np.nan)
+            return cls(pa.chunked_array([floats]), stores_numbers=True)
+        if types.is_complex_dtype(values):
+            values = values.map("{0.real:g}{0.imag:+g}j".format)
+        cells = values.astype(object)
+        texts = (_as_text(cell) for cell in cells.where(cells.notna(), ""))
+        return cls(pa.chunked_array([pa.array(texts, pa.string())]), is_category=is_category)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, row: int) -> str:
+        return _shown(self.cells[row].as_py())
+
+    @property
+    def is_text(self) -> bool:
+        return bool(pa.types.is_string(self.cells.type))
+
+    @property
+    def width(self) -> int:
+        """The characters in the longest cell; of numbers, among the first."""
+        if self.is_text:
+            return int(pc.max(pc.utf8_length(self.cells)).as_py())
+        return max(len(_shown(cell)) for cell in self.cells[:_FIRST_ROWS].to_pylist())
+
+    def tolist(self) -> list[str]:
+        texts = self.spellings.texts.to_pylist()
+        return [texts[place] for place in self.spellings.of_rows.tolist()]
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        cells = self.cells.combine_chunks()
+        if pa.types.is_floating(cells.type):
+            cells = pa.array(np.asarray(cells) + 0.0, from_pandas=True)  # one blank, and one zero
+        encoded = pc.dictionary_encode(cells, null_encoding="encode")
+        texts, of_rows = encoded.dictionary, np.asarray(encoded.indices)
+        if not self.is_text:
+            texts = pa.array(map(_shown, texts.to_pylist()), pa.string())
+        return Spellings(texts, of_rows, np.bincount(of_rows, minlength=len(texts)))
+
+    def plain_numbers(self) -> np.ndarray | None:
+        """Return the values if all cells are bare numbers with a decimal point, or blanks."""
+        return self._plain if self.is_text else np.asarray(self.cells, dtype=float)
+
+    @cached_property
+    def _plain(self) -> np.ndarray | None:
+        return numerals.parse_plain(self.cells)
+
+    @cached_property
+    def readable(self) -> dict[Mark, np.ndarray]:
+        """Which of the `spellings` are numbers under each decimal mark."""
+        marks: tuple[Mark, ...] = (".", ",")
+        return {mark: numerals.are_numbers(self.spellings.texts, mark) for mark in marks}
+
+    @cached_property
+    def proven_mark(self) -> Mark | None:
+        """The decimal mark under which more of the cells are numbers; None if it is a tie."""
+        if not self.is_text:
+            return "." if pa.types.is_floating(self.cells.type) else None
+        if self.stores_numbers:
+            return "."
+        if self._plain is not None:
+            for texts in (self.cells[:_FIRST_ROWS], self.cells):
+                pointed = texts.filter(pc.match_substring(texts, "."))
+                if not numerals.are_numbers(pointed, ",").all():
+                    return "."
+            return None
+        point, comma = (int(readable.sum()) for readable in self.readable.values())
+        return None if point == comma else "." if point > comma else ","
+
+    @property
+    def holds_only_numbers(self) -> bool:
+        if not self.is_text or self._plain is not None:
+            return True
+        if not all(map(_may_be_number, self.cells[:20].to_pylist())):
+            return False
+        blank = numerals.are_blank(self.spellings.texts)
+        return bool((self.readable["."] | self.readable[","] | blank).all())
+
+
+def _may_be_number(cell: str) -> bool:
+    return numerals.is_number(cell) or numerals.is_blank(cell)
+
+
+def _as_text(cell: object) -> str:
+    return str(cell).strip().encode(errors="replace").decode()  # Arrow refuses a lone surrogate
+
+
+def _shown(cell: str | float | None) -> str:
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < _EXACT_WHOLE_NUMBERS:
+        return str(int(cell))
+    return str(cell)

@@ -1,0 +1,128 @@
+"""How delimited text is split: its separator, and whether its quotes mean anything."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.formats.file import File
+from alcs_cdtm.io.formats.layout import Row
+from alcs_cdtm.io.formats.text_columns import PADDING
+from alcs_cdtm.io.numerals import is_number
+
+# On a tie the comma comes last, since it also serves as a decimal mark: 1,5;2,5.
+_SEPARATORS = "\t;|,"
+_SAMPLE_ROWS = 60
+_MOST_CELL_CHARACTERS = 10_000_000
+
+
+class Dialect(NamedTuple):
+    separator: str
+    is_quoted: bool = True
+
+    def rows(self, file: File) -> Iterator[Row]:
+        """Yield the rows that are not empty, their cells not yet stripped."""
+        csv.field_size_limit(max(csv.field_size_limit(), _MOST_CELL_CHARACTERS))
+        lines: Iterator[str] = file.lines()
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() for line in lines)
+        reader = csv.reader(
+            lines,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.is_quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=True,  # or a quote left open would swallow the rows below it without a word
+        )
+        line = 1
+        try:
+            for cells in reader:
+                if any(cell.strip(PADDING) for cell in cells):
+                    yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(
+                f"{file.source}, line {line}: a quoted value does not end properly ({error}). "
+                "Close the quote right before the separator, and double any quote inside a value."
+            ) from None
+
+    def is_regular(self, text: bytes, start: int = 0) -> bool:
+        """Return whether every quote wraps a whole cell, so that all parsers agree on the cells."""
+        if self.separator == " ":
+            return False
+        if not self.is_quoted or text.find(b'"', start) < 0:
+            return True
+        inside = rf"[^{re.escape(self.separator)}\r\n]"
+        content = r'[^"\t]' if self.separator == "\t" else '[^"]'
+        quoted_cell = rf'(?<!{inside})(?:"{content}*+")++(?!{inside})'
+        return bool(re.compile(rf'(?:[^"]*+{quoted_cell})*+[^"]*+'.encode()).fullmatch(text, start))
+
+
+def find_dialect(file: File) -> Dialect:
+    """Take the separator that splits the most of the first rows into one number of fields."""
+    candidates = [Dialect(separator) for separator in _SEPARATORS]
+    candidates.insert(1, Dialect("\t", is_quoted=False))
+    merits = {dialect: _merit(sample_rows(dialect, file)) for dialect in candidates}
+    best = max(candidates, key=merits.__getitem__)
+    if merits[best][0] < 0.5 and _is_spaced(sample_rows(Dialect(" "), file)):
+        return Dialect(" ")
+    if _is_one_column(file, merits[best][0]):
+        return Dialect(",")
+    if best.separator == "\t" and merits[best][0]:
+        return Dialect("\t", is_quoted=_quotes_wrap_cells(file))
+    return best if merits[best][0] else Dialect(",")
+
+
+def sample_rows(dialect: Dialect, file: File) -> list[list[str]]:
+    rows = []
+    with suppress(InputError):
+        for _, cells in islice(dialect.rows(file), _SAMPLE_ROWS):
+            rows.append(cells)  # the rows before a broken quote still count
+    return rows
+
+
+def _merit(rows: list[list[str]]) -> tuple[float, int]:
+    """Return the share of rows with the usual width, and minus the rows with a quote left over."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    share = max(widths.values(), default=0) / max(len(rows), 1)
+    return share, -sum('"' in "".join(row) for row in rows)
+
+
+def _is_one_column(file: File, share: float) -> bool:
+    """Sentences hold semicolons and bars, which split a `share` of the rows, but no name."""
+    rows = sample_rows(Dialect(","), file)
+    if not rows or max(map(len, rows)) > 1 or set(rows[0][0]) & set(_SEPARATORS):
+        return False
+    return share < 0.5 or rows[0][0].strip() in file.expected
+
+
+def _is_spaced(rows: list[list[str]]) -> bool:
+    """Tell columns that spaces set apart from sentences with a number in them."""
+    if not rows:
+        return False
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    usual = [row for row in rows if len(row) == width]
+    n_numbers = [sum(map(is_number, row)) for row in usual]
+    if width < 2 or 2 * sum(map(bool, n_numbers)) < len(rows):
+        return False
+    if 2 * sum(n_numbers) >= width * len(usual) and len(rows[0]) > 1:
+        return True
+    # Otherwise the rows must be of one width from the top, or from a row of names below a title.
+    top = rows.index(usual[0])
+    is_even = 10 * len(usual) >= 9 * (len(rows) - top)
+    return is_even and (top == 0 or n_numbers[0] in (0, width))
+
+
+def _quotes_wrap_cells(file: File) -> bool:
+    """Tab-separated text is often written with no quoting, and a quote is then just a character."""
+    quoted = Dialect("\t")
+    if quoted.is_regular(file.utf8):
+        return True
+    try:
+        cells = (cell for _, row in quoted.rows(file) for cell in row)
+        return not any("\n" in cell and "\t" in cell for cell in cells)  # it swallowed rows
+    except InputError:
+        return False

@@ -1,0 +1,54 @@
+"""NumPy's .npy, and .npz archives whose arrays share their rows. No pickle is ever loaded."""
+
+import io
+import zipfile
+import zlib
+
+import numpy as np
+import pandas as pd
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.formats.file import File
+from alcs_cdtm.io.table import Table
+
+
+def is_npy(file: File) -> bool:
+    is_archive = bool(file.members) and all(name.endswith(".npy") for name in file.members)
+    return is_archive or file.data.startswith(b"\x93NUMPY")
+
+
+def read_npy(file: File) -> Table:
+    """A matrix gives column1, column2, …; in an archive, the matrix X gives X1, X2, …"""
+    try:
+        loaded = np.load(io.BytesIO(file.data), allow_pickle=False)
+        arrays = dict(loaded) if file.members else {"column": loaded}
+    except (
+        ValueError,
+        EOFError,
+        MemoryError,
+        SyntaxError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise file.damaged("a NumPy file of numbers or text", error) from None
+    columns: dict[str, np.ndarray] = {}
+    for name, array in arrays.items():
+        if array.dtype.names:
+            columns |= {field: array[field] for field in array.dtype.names}
+        elif array.ndim == 2:
+            columns |= {f"{name}{place}": cells for place, cells in enumerate(array.T, start=1)}
+        else:
+            columns[name if file.members else "column1"] = array
+    shapes = {cells.shape for cells in columns.values()}
+    if len(shapes) != 1 or len(shape := shapes.pop()) != 1:
+        found = ", ".join(str(array.shape) for array in arrays.values())
+        raise InputError(f"{file.source} must hold rows by columns, but its shape is {found}.")
+    file.check_size(shape[0], list(columns))
+    series = {name: pd.Series(_native(cells), copy=False) for name, cells in columns.items()}
+    return Table.from_frame(pd.DataFrame(series, copy=False), file.source)
+
+
+def _native(cells: np.ndarray) -> np.ndarray:
+    if cells.dtype.kind == "S":
+        return np.char.decode(cells, "utf-8", "replace")
+    return cells.astype(cells.dtype.newbyteorder("="))

@@ -1,0 +1,52 @@
+"""A DataFrame or an array from a Python program, as a table."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.kinds import NUMBER, TEXT, declared_kinds
+from alcs_cdtm.io.own_vectors import with_vectors
+from alcs_cdtm.io.table import Table
+
+
+class InMemory:
+    """A DataFrame's rows are known by their `index`. An array's columns are all numbers.
+
+    A list or a Series of strings is one column of free text.
+    """
+
+    def __init__(self, data: Any, source: str, embeddings: Any = None) -> None:
+        if are_texts := _are_texts(data):
+            data = pd.Series(data).to_frame(TEXT)
+        if hasattr(data, "toarray"):
+            raise InputError(f"{source} is a sparse matrix. Pass its toarray(), or fewer columns.")
+        is_frame = isinstance(data, pd.DataFrame)
+        shape = data.shape if is_frame else np.shape(data)
+        if len(shape) != 2 or 0 in shape:
+            raise InputError(f"{source} must have rows and columns, but its shape is {shape}.")
+        frame = data if is_frame else pd.DataFrame(data)
+        self.index = frame.index
+        kinds = {TEXT: TEXT} if are_texts else {}
+        table = Table.from_frame(frame, source, is_in_memory=True, kinds=kinds)
+        self.table = with_vectors(table, embeddings)
+        self.kinds = {} if is_frame else dict.fromkeys(self.table, NUMBER)
+
+    def declared(self, **columns: Iterable[str] | str) -> dict[str, str]:
+        return self.kinds | declared_kinds(self.table, **columns)
+
+    def by_position(self, by_row: Mapping[Any, Any]) -> dict[int, Any]:
+        source = self.table.source
+        if not self.index.is_unique:
+            raise InputError(f"{source}'s index repeats a value. Call reset_index() on it first.")
+        by_row = dict(by_row)
+        if strays := [row for row in by_row if row not in self.index]:
+            raise InputError(f"Known row {strays[0]!r} is not in {source.lower()}'s index.")
+        return {self.index.get_loc(row): value for row, value in by_row.items()}
+
+
+def _are_texts(data: Any) -> bool:
+    is_flat = isinstance(data, list | tuple) or getattr(data, "ndim", None) == 1
+    return is_flat and pd.api.types.infer_dtype(data) == "string"

@@ -1,0 +1,199 @@
+"""Deciding what each column of a user's table is: a number, a category, or no feature at all."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Final
+
+import numpy as np
+import pyarrow.compute as pc
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.column import Column
+from alcs_cdtm.io.dates import are_dates
+from alcs_cdtm.io.numerals import Texts, are_blank, are_numbers, matches
+from alcs_cdtm.io.table import Table
+
+NUMBER, CATEGORY, DATE = "number", "category", "dates"
+TEXT: Final = "text"
+IMAGE: Final = "image"
+VECTORS: Final = "embeddings"
+EMBEDDED = (TEXT, IMAGE, VECTORS)
+# The other kinds are left out, and read as the reason why.
+ID, VARIED, EMPTY, CONSTANT = "id-like", "free text", "empty", "constant"
+
+_INDEX_NAME = re.compile(r"row|index|row\.?names|unnamed: 0[.\d]*|__index_level_\d+__", re.I)
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
+# Such a name marks an id only above whole numbers that never repeat.
+_SERIAL_NAME = re.compile(r"(.*[\W_])?(no|nr|number|key|code|ref|serial)\.?|.*#", re.IGNORECASE)
+_WITH_UNIT = r"[-+]?(?P<currency>[$€£¥] ?)?[-+]?\d[\d.,]*(?P<unit> ?[^\d\s]{1,8})?"
+_IN_BRACKETS = r"^([$€£¥]?) ?\((.+)\)$"  # how accounts write negative amounts
+_CODE = r"[\pL\d][\pL\d ./_#-]*"
+# A capital, or letters before the digits; but not 1O5, l05, 1-5 or "about 12", which are slips.
+_LETTERED = r".*[^\P{Lu}OI].*|[^\P{Ll}ol]+[-_]?\d+"
+_FEWEST_CODES = 3
+# A column named like an id is a category if it has few values, each on this many rows.
+_ROWS_PER_GROUP, _MOST_GROUPS = 4, 1000
+_FEWEST_ROWS_OF_IDS = 5
+
+
+def column_kind(table: Table, name: str) -> str:
+    """Judge a column by its name and all its cells."""
+    column = table[name]
+    if _is_empty(column):
+        return EMPTY
+    if column.is_category:
+        return CATEGORY if len(column.spellings.texts) > 1 else CONSTANT
+    if _INDEX_NAME.fullmatch(name) or _is_nameless_index(table, name):
+        return ID
+    if is_named_like_an_id(name):
+        n_values = len(column.spellings.texts)
+        is_grouping = 1 < n_values <= min(len(column) / _ROWS_PER_GROUP, _MOST_GROUPS)
+        return CATEGORY if is_grouping else ID
+    if not column.is_text and _are_measurements(np.asarray(column.cells[:100], dtype=float)):
+        return NUMBER
+    if column.holds_only_numbers and _has_a_number(column):
+        return _text_kind(column) if _is_padded_codes(column) else _number_kind(table, name)
+    texts, _, counts = column.spellings
+    is_filled = ~are_blank(texts)
+    texts, counts = texts.filter(is_filled), counts[is_filled]
+    if 2 * counts[are_dates(texts)].sum() > counts.sum():
+        return DATE
+    if _are_mixed_codes(texts):
+        return CATEGORY if _text_kind(column) == CATEGORY else ID
+    return _number_kind(table, name) if _meant_as_numbers(texts, counts) else _text_kind(column)
+
+
+def declared_kinds(table: Table, **columns: Iterable[str] | str) -> dict[str, str]:
+    """Return the kind of each column that is named under one: `text=["title", "abstract"]`."""
+    declared: dict[str, str] = {}
+    for kind, names in columns.items():
+        for name in map(table.column, [names] if isinstance(names, str) else names):
+            if declared.setdefault(name, kind) != kind:
+                raise InputError(f"'{name}' is named both as {declared[name]} and as {kind}.")
+    return declared
+
+
+def is_named_like_an_id(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name))
+
+
+def is_id(table: Table, name: str) -> bool:
+    try:
+        return column_kind(table, name) == ID
+    except InputError:
+        return False
+
+
+def find_id(table: Table, candidates: Iterable[str]) -> str | None:
+    """Return the candidate that tells all rows apart; one named like an id is preferred."""
+    unique = [name for name in candidates if len(table[name].spellings.texts) == len(table)]
+    return min(unique, key=lambda name: not is_named_like_an_id(name), default=None)
+
+
+def _is_empty(column: Column) -> bool:
+    if column[0]:
+        return False
+    return (
+        column.spellings.texts.to_pylist() == [""] if column.is_text else not _has_a_number(column)
+    )
+
+
+def _are_measurements(values: np.ndarray) -> bool:
+    """No further number can make a constant or an id of a column that holds these."""
+    return len(np.unique(values[np.isfinite(values) & (values != np.round(values))])) > 1
+
+
+def _has_a_number(column: Column) -> bool:
+    plain = column.plain_numbers()
+    return plain is None or not np.isnan(plain).all()
+
+
+def _is_nameless_index(table: Table, name: str) -> bool:
+    """A sample or a join of tables leaves pandas' index in any order, and with repeats."""
+    column = table[name]
+    is_first = name == next(iter(table))
+    return is_first and column.is_nameless and all(matches(column.spellings.texts, r"\d+"))
+
+
+def _number_kind(table: Table, name: str) -> str:
+    try:
+        values = table.numbers(name)
+    except InputError as error:
+        raise InputError(f"{error} {not_numbers_advice(table)}") from None
+    if np.fmin.reduce(values) == np.fmax.reduce(values):
+        return CONSTANT
+    return ID if _numbers_the_rows(name, values) else NUMBER
+
+
+def not_numbers_advice(table: Table) -> str:
+    in_python = table.is_in_memory
+    fix = "drop it or categorise it" if in_python else "name it with `categorical` or `ignore`"
+    return f"If it is no column of numbers, {fix}."
+
+
+def _text_kind(column: Column) -> str:
+    n_distinct = len(column.spellings.texts)
+    if n_distinct == len(column) >= _FEWEST_ROWS_OF_IDS:
+        return ID
+    n_filled = column.spellings.counts[~matches(column.spellings.texts, "")].sum()
+    if n_distinct > max(20, n_filled / 2):
+        return VARIED
+    return CATEGORY if n_distinct > 1 else CONSTANT
+
+
+def _are_bare_numbers(texts: Texts) -> np.ndarray:
+    return are_numbers(texts, ".") | are_numbers(texts, ",")
+
+
+def _meant_as_numbers(texts: Texts, counts: np.ndarray) -> bool:
+    """Return whether half are numbers, or many different ones carry one unit, as in 12 kg."""
+    texts = pc.replace_substring_regex(texts, _IN_BRACKETS, r"\1\2")
+    is_bare = _are_bare_numbers(texts)
+    if 2 * counts[is_bare].sum() >= counts.sum() > 0:
+        return True
+    # Codes such as 1, 2, red, green, blue are categories; 1.5, 2.7, 3.1, ..., unknown are not.
+    n_words = np.count_nonzero(~is_bare)
+    if is_bare.sum() >= (3 if n_words == 1 else max(10, 3 * n_words + 1)):
+        return True
+    most = _commonest_unit(texts)
+    return 2 * most > len(texts) and most > min(10, counts.sum() / 2)
+
+
+def _commonest_unit(texts: Texts) -> int:
+    """Count the texts that are a number with the most frequent currency and unit."""
+    measured = texts.filter(matches(texts, _WITH_UNIT))
+    units = pc.replace_substring_regex(measured, r"[-+\d.,]", "")
+    return max(Counter(units.to_pylist()).values(), default=0)
+
+
+def _are_mixed_codes(texts: Texts) -> bool:
+    """Return whether these are codes, of which some are all digits: 10918, QX 10007."""
+    is_digits = matches(texts, r"\d+")
+    others = texts.filter(~is_digits)
+    if not is_digits.any() or _are_bare_numbers(others).any():
+        return False
+    is_code = matches(others, _CODE) & matches(others, r".*\d.*") & matches(others, _LETTERED)
+    # 12 kg is a measurement, but 12A, 7B and 40F are seats.
+    is_code &= ~matches(others, _WITH_UNIT) | (2 * _commonest_unit(others) <= len(others))
+    return is_code.sum() >= _FEWEST_CODES
+
+
+def _is_padded_codes(column: Column) -> bool:
+    """Return whether these are digits padded to one width, as in 00123 and 90210."""
+    if not column.is_text or column.proven_mark:
+        return False
+    texts = column.spellings.texts
+    texts = texts.filter(~are_blank(texts))
+    widths = pc.unique(pc.utf8_length(texts)).to_pylist()
+    is_one_width = len(widths) == 1 and widths[0] > 2
+    return bool(is_one_width and matches(texts, r"\d+").all() and matches(texts, "0.*").any())
+
+
+def _numbers_the_rows(name: str, values: np.ndarray) -> bool:
+    """Return whether these are distinct whole numbers, named or packed as no measurements are."""
+    n = len(values)
+    if n < _FEWEST_ROWS_OF_IDS or not np.array_equal(values, np.round(values)):
+        return False
+    is_packed = np.ptp(values) < (2 * n if n >= 20 else n)
+    return bool(is_packed or _SERIAL_NAME.fullmatch(name)) and len(np.unique(values)) == n

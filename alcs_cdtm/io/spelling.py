@@ -1,0 +1,57 @@
+"""Texts that differ only in how they were typed."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from alcs_cdtm.io.numerals import parse
+
+_WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,]0{0,2})?")
+
+
+def fold(text: str) -> str:
+    """Even out letter case, character width, spacing and a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".") or text
+
+
+def bare_code(text: str) -> str:
+    """Even out what a spreadsheet does to a code, too: 007, 7 and 7.0 are one."""
+    if whole := _WHOLE_NUMBER.fullmatch(text):  # as text, since a float loses a long id's digits
+        return whole[1] + whole[2]
+    value = parse(text.replace(",", "."), ".")
+    return repr(value) if value == value else fold(text)
+
+
+def matcher(known: Sequence[str]) -> Callable[[str], int | None]:
+    """Return a function that finds a text among the `known`: as it is, or in one other form."""
+    forms: list[Callable[[str], str]] = [str, fold, bare_code]
+    indexes: list[dict[str, list[int]]] = []  # each is built when it is first needed
+
+    def find(text: str) -> int | None:
+        for step, form in enumerate(forms):
+            if step == len(indexes):
+                indexes.append(defaultdict(list))
+                for place, other in enumerate(known):
+                    indexes[step][form(other)].append(place)
+            if len(places := indexes[step].get(form(text), [])) == 1:
+                return places[0]
+        return None
+
+    return find
+
+
+def same_but_for_form(label: str, other: str) -> bool:
+    """Return whether two labels differ only as Fraud and fraud, or 1 and 1.0, do."""
+    return fold(label) == fold(other) or parse(label, ".") == parse(other, ".")
+
+
+def twin_warnings(labels: Iterable[str], fix: str) -> list[str]:
+    """Point out classes that differ only in form, where nobody can be asked about them."""
+    classes = list(dict.fromkeys(labels))[:200]
+    return [
+        f"'{other}' and '{label}' count as two classes. If they are one, {fix}."
+        for place, label in enumerate(classes)
+        for other in classes[:place]
+        if same_but_for_form(label, other)
+    ]

@@ -1,0 +1,159 @@
+"""The typed table that every file and DataFrame becomes."""
+
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.io import numerals
+from alcs_cdtm.io.column import Column
+from alcs_cdtm.io.numerals import Mark
+
+
+class NoRows(InputError):
+    """The file is empty, or holds only a header."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns, with what it takes to locate a cell and to tell the user what was decided.
+
+    `lines` gives each row's line in its file, and `label` the column that a KEEL header declares
+    as the output. Iterating gives the names, and `len` the number of rows.
+
+    Paths in cells count from `folder`. `kinds` are those that the format knows for sure, and
+    `vectors` the user's own, one for each row.
+    """
+
+    source: str
+    columns: dict[str, Column]
+    lines: Any = None
+    label: str | None = None
+    notes: tuple[str, ...] = ()
+    is_in_memory: bool = False
+    folder: Path = Path()
+    kinds: dict[str, str] = field(default_factory=dict)
+    vectors: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls, source: str, names: Sequence[str], columns: Sequence[Column], **more: Any
+    ) -> "Table":
+        """Put columns together, unless there is no row or a name is repeated."""
+        if not columns or not len(columns[0]):
+            raise NoRows(f"{source} {'has no rows below its header' if names else 'is empty'}.")
+        name, count = Counter(names).most_common(1)[0]
+        if count > 1:
+            raise InputError(
+                f"{source} has {count} columns named '{name}'. Give each its own name, in one row."
+            )
+        return cls(source, dict(zip(names, columns, strict=True)), **more)
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, source: str, **more: Any) -> "Table":
+        frame = frame.infer_objects()
+        columns = [Column.of(values) for _, values in frame.items()]
+        return cls.of(source, [str(name) for name in frame.columns], columns, **more)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[name]
+
+    def find(self, name: str) -> str | None:
+        """Return the column of that name, or else the only one that differs in letter case."""
+        if name in self.columns:
+            return name
+        folded = unicodedata.normalize("NFC", name).strip().casefold()
+        matches = [column for column in self if column.casefold() == folded]
+        return matches[0] if len(matches) == 1 else None
+
+    def column(self, name: str) -> str:
+        """Like `find`, for a column that must exist."""
+        if (column := self.find(name)) is None:
+            raise InputError(f"{self.source} has no column '{name}'. {suggestion(name, self)}")
+        return column
+
+    def path_of(self, cell: str) -> Path:
+        """Return the file that a cell names: beside the table, or else in the working folder."""
+        # The cell may come from Windows, or name a file of a Mac, which takes accents apart.
+        spellings = (cell, cell.replace("\\", "/"), unicodedata.normalize("NFD", cell))
+        paths = (folder / each for folder in (self.folder, Path()) for each in spellings)
+        return next(filter(os.path.exists, paths), self.folder / cell)
+
+    def locate(self, column: str, row: int) -> str:
+        place = f"row {row}" if self.lines is None else f"line {self.lines[row]}"
+        return f"{self.source}, {place}, column '{column}'"
+
+    def numbers(
+        self, column: str, *, learned_mark: Mark | None = None, allow_infinite: bool = False
+    ) -> np.ndarray:
+        """Return a column's values, with NaN for blanks. Any other text is refused.
+
+        `learned_mark` settles cells such as 8.500, unless other cells of the column do.
+        """
+        mark = self.mark(column, learned_mark) or "."
+        values = self[column].plain_numbers() if mark == "." else None
+        if values is None:
+            values = self._parse(column, mark)
+        if not allow_infinite and (infinite := np.isinf(values)).any():
+            row = int(infinite.argmax())
+            raise InputError(
+                f"{self.locate(column, row)}: '{self[column][row]}' is not a finite number. "
+                "Correct the cell."
+            )
+        return values
+
+    def mark(self, column: str, learned: Mark | None = None) -> Mark | None:
+        """Return the column's decimal mark; None if neither it nor the file shows one."""
+        cells = self[column]
+        if not cells.is_text:
+            return "."
+        if mark := cells.proven_mark or learned:
+            return mark
+        # Every mark that is left, as in 1,234, could also group thousands.
+        texts, of_rows, _ = cells.spellings
+        marked = np.flatnonzero(numerals.matches(texts, ".*[.,].*") & cells.readable["."])
+        proven = self._proven_marks
+        only_mark = next(iter(proven)) if len(proven) == 1 else None
+        if not len(marked):
+            return only_mark
+        cell = texts[marked[0]].as_py()
+        if "." in cell and "," not in proven:
+            return "."
+        if "," in cell and only_mark:
+            return only_mark
+        raise InputError(
+            f"{self.locate(column, int(np.argmax(of_rows == marked[0])))}: the mark in '{cell}' "
+            "could be a decimal mark or group thousands. Save the numbers without thousands "
+            "separators, or with one more decimal."
+        )
+
+    @cached_property
+    def _proven_marks(self) -> set[Mark]:
+        numeric = (column for column in self.columns.values() if column.holds_only_numbers)
+        return {column.proven_mark for column in numeric if column.proven_mark}
+
+    def _parse(self, column: str, mark: Mark) -> np.ndarray:
+        texts, of_rows, _ = self[column].spellings
+        values = numerals.parse_all(texts, mark)
+        if (strays := np.isnan(values) & ~numerals.are_blank(texts)).any():
+            row = int(strays[of_rows].argmax())
+            raise InputError(
+                f"{self.locate(column, row)}: {self[column][row][:60]!r} is not a number"
+                f"{' with a decimal comma' if mark == ',' else ''}. Write bare numbers, "
+                "without units or remarks, below a single row of names."
+            )
+        return values[of_rows]
