@@ -15,6 +15,8 @@ from click.testing import CliRunner
 
 from alcs_cdtm._numerics import neighbors, tiles
 from alcs_cdtm.cli import main
+from alcs_cdtm.features.encoders import pictures, sentences
+from tests.small_models import tickets
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -86,3 +88,41 @@ def small_blocks(monkeypatch):
 def cases(tmp_path, monkeypatch):
     """Work in a folder with the small made-up files of tests/cases."""
     monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("cases"), tmp_path / "cases"))
+
+
+@pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    """Work in an empty folder, with an empty vector cache and no encoder loaded."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ALCS_CDTM_CACHE", str(tmp_path / "cache"))
+    sentences._model.cache_clear()
+    pictures._model.cache_clear()
+
+
+@pytest.fixture
+def ticket_pool(own_folder):
+    """Ninety support tickets, saved as pool.csv; forty others are saved as new.csv."""
+    tickets(40, seed=1).to_csv("new.csv", index=False)
+    frame = tickets()
+    frame.to_csv("pool.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def share_right(cells):
+    """A function that gives the share of the tickets in new.csv that were predicted right."""
+    return lambda: (cells("new.predictions.csv").prediction == cells("new.csv").topic).mean()
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The texts that have gone through a sentence model."""
+    texts = []
+    encode = sentences.SentenceModel.encode
+
+    def recording(model, batch):
+        texts.extend(batch)
+        return encode(model, batch)
+
+    monkeypatch.setattr(sentences.SentenceModel, "encode", recording)
+    return texts

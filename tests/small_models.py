@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.preprocessing import normalize
 
 TOPICS = {
     "card": "card lost stolen pin wallet blocked",
@@ -87,3 +88,25 @@ def pictures(folder, seed=0):
         for number in range(count):
             levels = rng.integers(0, 60, (20, 30, 3)) + 190 * (np.arange(3) == channel)
             Image.fromarray(levels.astype(np.uint8)).save(Path(folder, colour, f"{number}.png"))
+
+
+def in_script(first, texts, separator=""):
+    """Write each word as two characters of the script that begins at `first`."""
+    spelt = {word: chr(first + n) + chr(first + n * 7 % 31) for n, word in enumerate(WORDS)}
+    return [separator.join(spelt[word] for word in text.split()) for text in texts]
+
+
+def topic_vectors(path, width=40):
+    """A noisy vector for each ticket of a file, which shows its topic."""
+    codes = pd.read_csv(path).topic.map({"card": 0, "refund": 1, "app": 2})
+    return np.eye(width)[codes] + np.random.default_rng(len(codes)).normal(
+        0, 0.1, (len(codes), width)
+    )
+
+
+def long_tail(seed=0, n_others=0):
+    """Vectors of length 1 in eight classes of falling size, after `n_others` columns of noise."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.repeat(np.arange(8), [200, 100, 50, 25, 12, 6, 4, 3]))
+    X = normalize(rng.normal(size=(8, 24))[y] + rng.normal(0, 0.6, (len(y), 24)))
+    return np.hstack([rng.normal(size=(len(y), n_others)), X]), y

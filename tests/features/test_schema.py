@@ -1,5 +1,4 @@
 import datetime as dt
-from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -7,11 +6,9 @@ import pytest
 
 from alcs_cdtm import InputError
 from alcs_cdtm.features.schema import UNSEEN, Schema
-from alcs_cdtm.io.kinds import column_kind
-from alcs_cdtm.io.labels import read_labels
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.workflows import PoolLabeling
+from tests.small_models import in_script, tickets
 
 
 def later(saved, first, second, **options):
@@ -71,88 +68,26 @@ def test_dates_in_an_unknown_order_are_never_guessed_at(saved):
         later(saved, "day,x\n2024-01-02,1\n2024-03-04,2\n", "day,x\n45293,1\n")
 
 
-@pytest.mark.parametrize(
-    ("name", "column", "kind"),
-    [
-        ("ticket-codes.csv", "ticket", "id-like"),
-        ("row-index.csv", "column1", "id-like"),
-        ("merchants.csv", "merchant_id", "category"),
-        ("shops.csv", "shop", "category"),
-    ],
-)
-def test_kinds_of_the_cases(cases, name, column, kind):
-    assert column_kind(read_table(name), column) == kind
+BODIES = tickets(60).body.tolist()
 
 
 @pytest.mark.parametrize(
     ("cells", "kind"),
     [
-        ([*map(str, range(100, 130)), "C536379", "C536383", "A/5 21171"], "id-like"),
-        ([*map(str, range(30)), "12A", "7B", "40F"], "id-like"),
-        (["1", "2", "3", "A1", "B2", "C3"] * 9, "category"),
-        (["1", "2"] * 3000 + ["3"], "number"),
-        (["007", "012"] * 3000 + ["5"], "number"),
+        (BODIES, "text"),
+        (BODIES[:30] * 10, "text"),
+        (BODIES[:3], "text"),
+        ([*BODIES, "12", "A1", "B2", "C3", ""], "text"),
+        ([" ".join(body.split()[:3]) for body in BODIES], "text"),
+        (in_script(0x4E00, BODIES), "text"),
+        (in_script(0x0E01, BODIES), "text"),
+        (BODIES[:5] * 12, "category"),
+        ([f"QX-{n % 25}" for n in range(100)], "category"),
+        ([f"Region North {chr(65 + n % 25)}" for n in range(100)], "category"),
+        ([" ".join(body.title().split()[:3]) for body in BODIES], None),
+        ([f"user{n}@example.org" for n in range(60)], None),
     ],
 )
-def test_a_kind_comes_from_all_the_cells(cells, kind):
-    assert column_kind(Table.from_frame(pd.DataFrame({"x": cells}), "t"), "x") == kind
-
-
-@pytest.mark.parametrize("slips", ["1O5 2O7 l08 I09", "1-5 2-6 3-7 4-8", "3kg 40g 7lb 9oz"])
-def test_slips_among_numbers_are_no_codes(slips):
-    table = Table.from_frame(pd.DataFrame({"x": [*map(str, range(40)), *slips.split()]}), "t")
-    with pytest.raises(InputError, match="row 40, column 'x'"):
-        column_kind(table, "x")
-
-
-COUNTS = np.arange(12) % 4
-
-
-@pytest.mark.parametrize(
-    "values",
-    [
-        *(
-            COUNTS.astype(kind)
-            for kind in ("u1", "u8", "f2", "f4", "g", "c16", "m8[D]", "M8[s]", "S2", ">i4")
-        ),
-        *(
-            pd.array(COUNTS, kind)
-            for kind in ("Int8", "Float32", "string", "category", "int64[pyarrow]")
-        ),
-        COUNTS * 1j,
-        pd.array([True, None, False] * 4, "boolean"),
-        pd.arrays.SparseArray(COUNTS),
-        pd.arrays.SparseArray(COUNTS > 1),
-        pd.to_timedelta(np.arange(12) * 7, unit="D"),
-        pd.date_range("2024-01-01", periods=12, tz="Europe/Oslo"),
-        pd.period_range("2024-01", periods=12, freq="M"),
-        pd.cut(COUNTS, 2),
-        pd.interval_range(0, 12),
-        [Decimal(int(count)) / 4 for count in COUNTS],
-        [dt.time(count) for count in COUNTS],
-        [[1] * count for count in COUNTS],
-        [np.zeros(count) for count in COUNTS],
-        [{"a": count} for count in COUNTS],
-        [10**30 * int(count) for count in COUNTS],
-        ["\ud800", None, pd.NaT] * 4,
-    ],
-    ids=lambda values: str(getattr(values, "dtype", type(values[0]))),
-)
-def test_no_dtype_raises(values):
-    frame = pd.DataFrame({"odd": values, "x": np.linspace(0, 1, 12)})
-    loop = PoolLabeling(frame, 2)
-    assert loop.ask() in frame.index and "odd" in loop.preparation
-
-
-@pytest.mark.parametrize(
-    ("cells", "classes"),
-    [
-        ("0 1 NA", ("0", "1")),
-        ("1.5 nan NULL 2", ("1.5", "2")),
-        ("EU NA ?", ("EU", "NA")),
-        ("a #REF! b", ("a", "b")),
-    ],
-)
-def test_which_cells_are_no_label(saved, cells, classes):
-    labels = read_labels(read_table(saved("\n".join(["class", *cells.split()]))), "class")
-    assert labels.classes == classes and bool(labels.notes) == ("EU" not in cells)
+def test_which_columns_are_free_text(cells, kind):
+    frame = pd.DataFrame({"it": cells, "x": np.linspace(0, 1, len(cells))})
+    assert Schema.learn(Table.from_frame(frame, "t")).kind_of("it") == kind

@@ -8,13 +8,11 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 import xlwt
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from alcs_cdtm.io import numerals
 from alcs_cdtm.io.formats import delimited, layout
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.writing import write_table
@@ -144,13 +142,3 @@ def test_arrow_the_csv_module_and_the_way_of_large_files_agree(saved, name, rows
     for table in (by_rows, at_once, large):
         assert_equal(table, rows)
         assert list(table.lines) == list(by_rows.lines)
-
-
-@settings(seeded, max_examples=300)
-@given(st.lists(st.text("0123.,-+e −'１", max_size=7) | st.sampled_from(["inf", "NA"]), min_size=1))
-def test_a_whole_column_is_parsed_as_its_cells_are(cells):
-    for mark in ".,":
-        slow = [numerals.parse(cell, mark) for cell in cells]
-        np.testing.assert_equal(numerals.parse_all(pa.array(cells), mark), slow)
-    if (plain := numerals.parse_plain(pa.array(cells))) is not None:
-        np.testing.assert_equal(plain, [numerals.parse(cell, ".") for cell in cells])

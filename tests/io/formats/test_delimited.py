@@ -67,3 +67,21 @@ def test_too_many_rows_are_refused_unparsed_but_empty_lines_are_no_rows(saved, m
     monkeypatch.setattr(delimited, "_read_at_once", None)
     with pytest.raises(InputError, match=r"5000 rows of \['a', 'b'\]"):
         read_table(saved("a,b\n" + "1,2\n" * 5000), check_size=at_most_1500)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("red,big\nred,small\nblue,big\n", ["column1", "column2"]),
+        ("colour,size\nred,small\nred,big\n", ["colour", "size"]),
+        ("city\nNew York\nSan Jose\n", ["city"]),
+        ("?,2.5,a\n1,2,a\n3,4,b\n", ["column1", "column2", "column3"]),
+        ("name,2019,2020\nx,1,2\nx,3,4\n", ["name", "2019", "2020"]),
+        ("Dataset,0.1,0.5\nglass,1,2\nwine,3,4\n", ["Dataset", "0.1", "0.5"]),
+        ("0,1,2,3\n5,1,2,2\n", ["0", "1", "2", "3"]),
+        ("7,2,target\n3,1,clutter\n4,4,target\n", ["column1", "column2", "column3"]),
+        ("tags,x\na;b,1\nc;d,2\n", ["tags", "x"]),
+    ],
+)
+def test_header_and_separator_are_judged_from_the_cells(saved, text, names):
+    assert list(read_table(saved(text))) == names

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from alcs_cdtm import InputError
 from alcs_cdtm.data import read_dataset
+from alcs_cdtm.io.reader import read_table
 
 KEEL = """@relation demo
 @attribute Class{yes, no }
@@ -125,3 +126,20 @@ def test_keel_values_are_read_back_exactly(saved, rows, comma):
     dataset = read_dataset(saved(text, "a.dat"), name="a")
     labels = [dataset.classes[code] for code in dataset.y]
     assert list(zip(*dataset.X.T, labels, strict=True)) == rows
+
+
+def test_arff_as_weka_describes_it(cases, saved):
+    assert read_table("comment.arff")["cls"].levels == ("0", "1")
+    text = """@relation r % a remark
+    @attribute\t'ship date offset'\tnumeric
+    @attribute "an integer b" integer [0, 9]
+    @attribute class { ' a b', 'it\\'s 5%' }
+    @data
+    1.5\t7\t' a b', {2.5}  % weighted
+    {0 2, 2 'it\\'s 5%'}, {3}
+    {1 4}
+    """
+    dataset = read_dataset(saved(text, "a.arff"), name="a")
+    assert dataset.feature_names == ("ship date offset", "an integer b")
+    assert dataset.X.tolist() == [[1.5, 7], [2, 0], [0, 4]]
+    assert [dataset.classes[code] for code in dataset.y] == ["a b", "it's 5%", "a b"]

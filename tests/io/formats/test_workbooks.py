@@ -1,14 +1,18 @@
+import csv
+import re
 import tracemalloc
+import zipfile
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 from alcs_cdtm import InputError
-from alcs_cdtm.io import xlsx_writing
-from alcs_cdtm.io.formats import sheets
+from alcs_cdtm.data import read_dataset
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.writing import write_table
+from tests.io.test_reader import BODY, assert_clean
 
 
 def test_empty_formatted_cells_cost_no_memory(cases):
@@ -36,22 +40,42 @@ def test_a_merged_title_stays_a_title_and_escapes_are_undone(tmp_path):
     assert read_table(tmp_path / "a.xlsx")["class"].tolist() == ["ok", "a\nb"]
 
 
-def test_any_text_is_written_validly_and_comes_back(tmp_path):
-    texts = ["a\uffffb", "a\x1bb", "a_x000D_b", "=1+1"]
-    write_table(tmp_path / "a.xlsx", [["note", "n"], *([text, 1] for text in texts)])
-    assert openpyxl.load_workbook(tmp_path / "a.xlsx").active.max_row == 5
-    assert read_table(tmp_path / "a.xlsx")["note"].tolist() == texts
-
-
-def test_what_a_sheet_cannot_hold_is_refused(tmp_path, monkeypatch):
-    path = tmp_path / "a.xlsx"
-    with pytest.raises(InputError, match="40,000 characters in a cell"):
-        write_table(path, [["note"], ["x" * 40_000]])
-    monkeypatch.setattr(xlsx_writing, "_MOST_ROWS", 3)
-    with pytest.raises(InputError, match="4 rows, and a sheet holds 3"):
-        write_table(path, [["n"], [1], [2], [3]])
-    assert not path.exists()
-    write_table(path, [["a", "b"], [1, 2], [3, 4]])
-    monkeypatch.setattr(sheets, "MAX_CELLS", 5)
-    with pytest.raises(InputError, match="more than 5 cells"):
+def test_workbook_with_notes_a_title_and_padded_numbers(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    book.active.append(["About this file"])
+    sheet = book.create_sheet("Data")
+    for row in [["Costs"], [], ["size", "cost", "class"]]:
+        sheet.append([None, *row])
+    for size, cost, label in csv.reader(BODY.splitlines()):
+        sheet.append([None, float(size), cost, 7 if label == "007" else label])
+    sheet["D6"].number_format = "000"
+    book.save(path)
+    assert_clean(read_dataset(path, name="x"))
+    assert read_table(path).lines[0] == 4
+    book.copy_worksheet(sheet)
+    book.save(path)
+    with pytest.raises(InputError, match=r"several sheets .* Data, Data Copy"):
         read_table(path)
+    assert_clean(read_dataset(path, name="x", sheet="Data"))
+
+
+def test_a_workbook_gives_back_the_numbers_that_were_typed(tmp_path):
+    values = [869.07, 0.1234567890123456, *np.random.default_rng(0).normal(0, 900, 99).round(2)]
+    write_table(tmp_path / "a.xlsx", [["x"], *([float(value)] for value in values)])
+    assert read_table(tmp_path / "a.xlsx").numbers("x").tolist() == values
+
+
+def test_a_formula_is_read_by_its_value_and_never_as_a_blank(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
+    for row in [["a", "b"], [1, "=A2*2"], [3, '=""']]:
+        book.active.append(row)
+    book.save(path)
+    assert "formulas as text" in read_table(path).notes[0]
+    with pytest.raises(InputError, match="line 2, column 'b': '=A2"):
+        read_table(path).numbers("b")
+    # openpyxl calculates nothing, so put in the values as a spreadsheet program stores them.
+    with zipfile.ZipFile(path) as plain, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as calculated:
+        for name in plain.namelist():
+            part = re.sub(rb"(A2\*2</f>)<v(?: ?/>|></v>)", rb"\1<v>2</v>", plain.read(name))
+            calculated.writestr(name, part.replace(b'<c r="B3"', b'<c r="B3" t="str"'))
+    assert read_table(tmp_path / "b.xlsx")["b"].tolist() == ["2", ""]

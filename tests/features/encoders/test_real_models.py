@@ -14,6 +14,8 @@ from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.encoders.vector_cache import content_digest
 from alcs_cdtm.io.picture_files import pixels
 
+pytestmark = pytest.mark.usefixtures("own_folder")
+
 FETCH = "ALCS_CDTM_FETCH_MODELS"
 TEXTS = [
     "I am still waiting on my card.",

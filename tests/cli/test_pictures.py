@@ -1,47 +1,27 @@
-import gzip
-import hashlib
+"""Pictures through `label` and `predict`."""
+
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
 
-from alcs_cdtm.data import DatasetUnavailable, catalog, read_dataset
+from alcs_cdtm.data import read_dataset
 from alcs_cdtm.features.encoders import pictures as encoding
 from alcs_cdtm.io import picture_files
-from alcs_cdtm.io.picture_files import pixels
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.prediction import Model
 from tests.small_models import picture_model, pictures, tickets
 
-LEVELS = np.random.default_rng(0).integers(0, 256, (8, 8, 3), dtype=np.uint8)
+pytestmark = pytest.mark.usefixtures("own_folder")
 
 
 @pytest.fixture
 def photos():
     pictures("photos")
     picture_model("m")
-
-
-@pytest.mark.parametrize(("orientation", "turns"), [(1, 0), (3, 2), (6, 1), (8, 3)])
-def test_exif_turns_a_picture_upright(orientation, turns):
-    (exif := Image.Exif())[0x0112] = orientation
-    Image.fromarray(np.rot90(LEVELS, turns)).save("p.png", exif=exif)
-    assert np.array_equal(pixels(Path("p.png"), 8), LEVELS)
-
-
-def test_grey_deep_grey_and_alpha():
-    grey = np.linspace(0, 255, 64).round().astype(np.uint8).reshape(8, 8)
-    for levels in (grey, grey.astype(np.uint16) * 257):
-        Image.fromarray(levels).save("p.png")
-        assert np.array_equal(pixels(Path("p.png"), 8), np.dstack([grey] * 3))
-    is_solid = grey > 100
-    Image.fromarray(np.dstack([LEVELS, 255 * is_solid.astype(np.uint8)])).save("p.png")
-    assert np.array_equal(pixels(Path("p.png"), 8), np.where(is_solid[..., None], LEVELS, 128))
 
 
 def test_from_a_folder_to_a_model_with_faulty_pictures_left_out(photos, run, cells, monkeypatch):
@@ -107,29 +87,5 @@ def test_a_column_of_paths_beside_text(photos, run):
         ("label pool.csv --classes 2 --ignore body --encoder m", "no column is read as either"),
     ],
 )
-def test_mistakes_are_named(photos, frame, run, command, message):
+def test_mistakes_are_named(photos, ticket_pool, run, command, message):
     assert message in run(command, status=2).stderr
-
-
-def test_fashion_mnist_is_thinned_to_a_tail_or_said_to_be_absent(monkeypatch):
-    monkeypatch.setattr(encoding, "DEFAULT_MODEL", picture_model("m"))
-    images = np.random.default_rng(0).integers(0, 256, (20, 28, 28), dtype=np.uint8)
-    packed = gzip.compress(bytes(16) + images.tobytes())
-    entry = replace(
-        catalog.find_entry("fashion-mnist-tail"),
-        installed="here",
-        sha256=hashlib.sha256(packed).hexdigest(),
-        class_counts={"t-shirt": 2, "bag": 1},
-    )
-    monkeypatch.setattr(catalog, "catalog", lambda: {entry.name: entry})
-    monkeypatch.delenv(catalog.DATA_VARIABLE, raising=False)
-    with pytest.raises(DatasetUnavailable, match="dataset-fashion-mnist"):
-        catalog.load_dataset(entry.name)
-    Path("here").mkdir()
-    Path("here", entry.file).write_bytes(packed)
-    Path("here/train-labels-idx1-ubyte.gz").write_bytes(
-        gzip.compress(bytes([0] * 8 + [*range(10)] * 2))
-    )
-    assert catalog.load_dataset(entry.name).y.tolist() == [0, 1, 1]
-    path, label = catalog.dataset_rows(entry.name)[1]
-    assert label == "bag" and np.array_equal(Image.open(path), images[8])

@@ -1,0 +1,18 @@
+import pytest
+
+from alcs_cdtm.io.labels import read_labels
+from alcs_cdtm.io.reader import read_table
+
+
+@pytest.mark.parametrize(
+    ("cells", "classes"),
+    [
+        ("0 1 NA", ("0", "1")),
+        ("1.5 nan NULL 2", ("1.5", "2")),
+        ("EU NA ?", ("EU", "NA")),
+        ("a #REF! b", ("a", "b")),
+    ],
+)
+def test_which_cells_are_no_label(saved, cells, classes):
+    labels = read_labels(read_table(saved("\n".join(["class", *cells.split()]))), "class")
+    assert labels.classes == classes and bool(labels.notes) == ("EU" not in cells)
