@@ -18,13 +18,15 @@ RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 .DEFAULT_GOAL := table2
 .PHONY: demo table2 install reproduce seeds cdtm beyond real bench test lint expected
 
+DEMO := results/demo/page-blocks
 demo: install
-	mkdir -p results/demo
-	rm -f results/demo/telco.*
-	$(BIN)/alcs-cdtm datasets telco --out results/demo/telco.csv
-	$(BIN)/alcs-cdtm label results/demo/telco.csv --classes 2 --oracle Churn --budget 100
-	$(BIN)/alcs-cdtm label results/demo/telco.csv --oracle Churn --audit 200
-	$(BIN)/alcs-cdtm predict results/demo/telco.csv --labels results/demo/telco.labels.csv
+	@mkdir -p results/demo
+	@rm -f $(DEMO).*
+	$(BIN)/alcs-cdtm datasets page-blocks --out $(DEMO).csv
+	$(BIN)/alcs-cdtm label $(DEMO).csv --classes 5 --oracle class --budget 100
+	$(BIN)/alcs-cdtm label $(DEMO).csv --oracle class --audit 200
+	$(BIN)/alcs-cdtm predict $(DEMO).csv --labels $(DEMO).labels.csv --report $(DEMO).report.html
+	@printf '\nOpen %s in a browser to see how well the model does.\n' $(DEMO).report.html
 
 table2: install
 	$(RUN) configs/table2.yaml
@@ -61,6 +63,7 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 
 # After a deliberate change of results: run the targets that they touch, then this, and read the diff.
+# The index of results, the figures and the README's table need `make reproduce`.
 expected: install
 	$(BIN)/python -m scripts.update_expected
 

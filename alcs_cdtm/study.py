@@ -6,6 +6,7 @@ The numerical libraries load only once the files are read, so that a refusal is 
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +16,9 @@ from alcs_cdtm.files import check_output
 
 if TYPE_CHECKING:
     from alcs_cdtm.experiments.execution.plan import Plan
-    from alcs_cdtm.reporting.grid import Grid
-    from alcs_cdtm.reporting.kinds import Kinds
     from alcs_cdtm.reporting.notebook import Study
-    from alcs_cdtm.reporting.outputs import Report
+    from alcs_cdtm.reporting.run_report import WrittenRun
+    from alcs_cdtm.reporting.text_table import TextTable
 
 _DEFAULT_OUT = Path("results")
 _STORE = "store.sqlite"
@@ -36,7 +36,8 @@ def run(
         objects: estimators, selectors and rules, metric functions, DataFrames.
     out : str or Path, optional
         The output folder; by default results/<config name>, or results/study for a dict.
-        Finished cells are stored, so a second call computes only what is new or changed.
+        Finished cells are stored, so a second call computes only what is new or changed. If
+        the default folder holds other results, they are first kept in <folder>-full.
     jobs : int, optional
         Worker processes; by default one per core.
 
@@ -48,15 +49,22 @@ def run(
     if not isinstance(config, str | Path | Mapping):
         raise InputError(f"The config must be a path, a name or a dict, not {config!r:.60}.")
     plans = plan_configs([config], notify=lambda message: None)
-    [report] = run_plans(plans, out=Path(out) if out else None, jobs=-1 if jobs is None else jobs)
+    [written] = run_plans(
+        plans,
+        out=Path(out) if out else None,
+        jobs=-1 if jobs is None else jobs,
+        share_folders=not out,
+    )
 
     from alcs_cdtm.reporting.notebook import Study
 
-    for reason in plans[0].absent.values():
-        warnings.warn(f"{reason} Its row is absent.", stacklevel=2)
-    for reason, cells in report.failures.items():
+    for note in plans[0].absence_notes():
+        warnings.warn(note, stacklevel=2)
+    if written.kept_note:
+        warnings.warn(written.kept_note, stacklevel=2)
+    for reason, cells in written.run.failed_cells().items():
         warnings.warn(f"Failed: {cells[0]} ({len(cells):,} in all).\n{reason}", stacklevel=2)
-    return Study(report)
+    return Study(written)
 
 
 def plan_configs(
@@ -78,8 +86,8 @@ def plan_configs(
         if not isinstance(given, Mapping) and file.paths[0] != Path(given):
             notify(f"Using the bundled config {file.paths[0].name}.")
     plans = [plan_config(file, datasets, methods) for file in files]
-    for reason in dict.fromkeys(reason for plan in plans for reason in plan.absent.values()):
-        notify(f"Warning: {reason} Its row will be absent.")
+    for note in dict.fromkeys(note for plan in plans for note in plan.absence_notes()):
+        notify(note)
     return plans
 
 
@@ -89,32 +97,27 @@ def plan_config(
     from alcs_cdtm.experiments.config.loading import narrowed, validated
     from alcs_cdtm.experiments.execution.own_modules import make_importable
     from alcs_cdtm.experiments.execution.plan import make_plan
-    from alcs_cdtm.papers.hooks import CLASSES_TO_COVER
+    from alcs_cdtm.papers.alcs_printed import CLASSES_TO_COVER
+    from alcs_cdtm.papers.outputs import ALL_OUTPUTS
 
     config = validated(file)
     make_importable(config, [*(path.parent.resolve() for path in file.paths), Path.cwd()])
     try:
-        _kinds().check(config)
+        ALL_OUTPUTS.check(config)
     except InputError as error:
         raise InputError(f"{file.where}: {error}") from error
-    return make_plan(file, narrowed(config, datasets, methods), CLASSES_TO_COVER)
+    plan = make_plan(file, narrowed(config, datasets, methods), CLASSES_TO_COVER)
+    return replace(plan, is_narrowed=bool(datasets or methods))
 
 
-def _kinds() -> "Kinds":
-    from alcs_cdtm.papers.hooks import PAPER_KINDS
-    from alcs_cdtm.reporting.kinds import GENERAL_KINDS
-
-    return GENERAL_KINDS | PAPER_KINDS
-
-
-def preview_plans(plans: list["Plan"], *, out: Path | None, force: bool) -> Iterator["Grid"]:
+def preview_plans(plans: list["Plan"], *, out: Path | None, force: bool) -> Iterator["TextTable"]:
     """Yield what each plan has stored and would compute. Nothing is written."""
     from alcs_cdtm.experiments.execution.store import stored_keys
-    from alcs_cdtm.reporting.preview import preview_grid
+    from alcs_cdtm.reporting.tables import preview_table
 
     stored = set() if force else stored_keys((out or _DEFAULT_OUT) / _STORE)
     for plan in plans:
-        yield preview_grid(plan, stored)
+        yield preview_table(plan, stored)
         stored |= {cell.key for _, cell in plan.cells}
 
 
@@ -125,20 +128,23 @@ def run_plans(
     jobs: int,
     force: bool = False,
     scheduler: str | None = None,
-) -> Iterator["Report"]:
-    """Yield the report of each plan as it is written."""
+    share_folders: bool = False,
+) -> Iterator["WrittenRun"]:
+    """Run each plan, write its files and yield it. See `OutputFolder` for `share_folders`."""
     from alcs_cdtm.experiments.execution.runner import Runner
     from alcs_cdtm.experiments.execution.store import open_store
     from alcs_cdtm.experiments.execution.workers import start_workers
+    from alcs_cdtm.papers.outputs import ALL_OUTPUTS
     from alcs_cdtm.reporting.output_folder import OutputFolder
-    from alcs_cdtm.reporting.outputs import write_outputs
+    from alcs_cdtm.reporting.run_report import write_run
 
     if jobs == 0:
         raise InputError("`jobs` must be 1 or more, or -1 for all cores.")
     root = out or _DEFAULT_OUT
     inputs = [path for plan in plans for path in plan.files_read]
     folders = [
-        OutputFolder(out if out and len(plans) == 1 else root / plan.name, inputs) for plan in plans
+        OutputFolder(out if out and len(plans) == 1 else root / plan.name, inputs, share_folders)
+        for plan in plans
     ]
     check_output(root / _STORE, inputs)
     for folder in folders:
@@ -146,4 +152,4 @@ def run_plans(
     with start_workers(jobs, scheduler) as workers, open_store(root / _STORE) as store:
         runner = Runner(store, workers, force=force)
         for plan, folder in zip(plans, folders, strict=True):
-            yield write_outputs(runner.run(plan), folder, _kinds())
+            yield write_run(runner.run(plan), folder, ALL_OUTPUTS)

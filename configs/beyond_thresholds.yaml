@@ -9,3 +9,4 @@ methods: [Baseline, THR, OTHR, ODOC, CDTM, Sweep, TunedThreshold, ClassWeight, S
           NeighborScore, LocalThreshold]
 control: LocalThreshold
 tables: [scores, tests]
+published: null

@@ -8,3 +8,4 @@ protocols:
   - {name: thresholding, learners: [SVM, ELM], seed: 4}
 tables: [cdtm_claims]
 figures: []
+published: null

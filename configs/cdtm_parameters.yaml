@@ -11,3 +11,4 @@ methods:
 control: ODOC
 tables: [cdtm_parameters]
 figures: [heat_map]
+published: null

@@ -6,3 +6,4 @@ control: CDTM
 metrics: [g_mean]
 tables: [scores]
 statistics: {decimals: 4} # means that print alike rank alike
+published: cdtm

@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from tests.experiments.commands import invoke, read, spawn
@@ -58,8 +59,21 @@ def test_the_python_example_runs():
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+    "page",
+    [ROOT / "README.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))],
+    ids=lambda page: str(page.relative_to(ROOT)),
 )
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readmes_table_is_the_committed_table_2_and_holds_the_expected_results():
+    def first_table(page):
+        return re.search(r"(?m)^\| Dataset .*\n(\|.*\n)+", (ROOT / page).read_text("utf-8"))[0]
+
+    table = first_table("README.md")
+    assert table == first_table("results/tables/table2.md")
+    expected = pd.read_csv(ROOT / "results/expected/table2.csv").query("metric == 'mnic'")
+    ours = re.findall(r"([\d.]+) \(", table)
+    assert ours[: len(expected)] == [f"{mean:.2f}" for mean in expected["mean"]]

@@ -21,7 +21,7 @@ def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[st
     unless it is a listed gap. A listed gap that now matches fails too.
     """
     from alcs_cdtm.papers.check import check as check_results
-    from alcs_cdtm.reporting.grid import wrapped
+    from alcs_cdtm.reporting.text_table import wrapped
 
     failed = False
     notes: dict[str, None] = {}
@@ -37,6 +37,6 @@ def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[st
             click.echo(f"  {printable(remark)}")
         failed |= is_bad
         notes |= dict.fromkeys(run.notes)
-    click.echo("\n".join(["", *wrapped(list(notes))]))
+    click.echo("\n" + "\n".join(wrapped(list(notes))))
     if failed:
         raise SystemExit(1)

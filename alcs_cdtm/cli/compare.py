@@ -82,18 +82,20 @@ def compare(
     in words.
     """
     from alcs_cdtm.io.formats.file import Reading
-    from alcs_cdtm.reporting.grid import terminal, wrapped
-    from alcs_cdtm.reporting.outside_table import PAGE, Choices, compare_table
+    from alcs_cdtm.reporting.compare import PAGE, CompareOptions, compare_table
+    from alcs_cdtm.reporting.text_table import terminal, wrapped
 
     given = {name: value for name, value in options.items() if value is not None}
     columns = {role: given.pop(option) for role, option in _COLUMNS.items() if option in given}
-    choices = Choices(control, lower_is_better, metrics, learner, methods, skip_incomplete, columns)
+    choices = CompareOptions(
+        control, lower_is_better, metrics, learner, methods, skip_incomplete, columns
+    )
     reading = Reading(encoding=encoding, sheet=sheet)
     compared = compare_table(scores, reading, choices, _presentation(given), out)
     for remark in compared.remarks:
         click.echo(printable(with_flags(remark)), err=True)
     paragraphs = ("\n".join(wrapped([paragraph])) for paragraph in compared.closing)
-    click.echo("\n\n".join([*map(terminal, compared.grids), *paragraphs]))
+    click.echo("\n\n".join([*map(terminal, compared.tables), *paragraphs]))
     written = f"Wrote {compared.folder / 'tests.csv'}, with tables, figures and {PAGE} beside it."
     click.echo(printable(written), err=True)
 

@@ -9,7 +9,7 @@ from alcs_cdtm.cli.names import names_option
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
-    from alcs_cdtm.reporting.outputs import Report
+    from alcs_cdtm.reporting.run_report import WrittenRun
 
 
 @click.command()
@@ -45,28 +45,30 @@ def run(
 
     plans = plan_configs(configs, datasets=datasets, methods=methods, notify=_remark)
     if dry_run:
-        from alcs_cdtm.reporting.grid import terminal
+        from alcs_cdtm.reporting.text_table import terminal
 
         click.echo("\n\n".join(map(terminal, preview_plans(plans, out=out, force=force))))
         return
     any_failed = False
-    for report in run_plans(plans, out=out, jobs=jobs, force=force, scheduler=scheduler):
-        _show(report)
-        any_failed |= bool(report.failures)
+    for written in run_plans(plans, out=out, jobs=jobs, force=force, scheduler=scheduler):
+        _show(written)
+        any_failed |= bool(written.run.failures)
     if any_failed:
         raise SystemExit(1)
 
 
-def _show(report: "Report") -> None:
-    click.echo(report.as_text() + "\n")
-    for reason, cells in report.failures.items():
+def _show(written: "WrittenRun") -> None:
+    click.echo(written.as_text() + "\n")
+    done = written.run
+    for reason, cells in done.failed_cells().items():
         for line in (*(f"Failed: {cell}" for cell in cells), *reason.split("\n")):
             _remark(line)
-    done = report.run
+    if written.kept_note:
+        _remark(written.kept_note)
     _remark(
         f"{done.plan.name}: {done.n_computed:,} cells computed, "
         f"{done.n_reused:,} reused, {len(done.failures):,} failed. "
-        f"Report: {report.page}"
+        f"Report: {written.page}"
     )
 
 

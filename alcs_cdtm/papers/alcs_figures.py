@@ -1,20 +1,25 @@
-"""ALCS at work on two-dimensional data, after the paper's Figures 2 and 4."""
+"""Figures for the ALCS paper: its Figures 2 and 4, and its printed cells among our seeds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch, Rectangle
 from sklearn.datasets import make_blobs
 from sklearn.decomposition import PCA
 
 from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.experiments.execution.recipes import Recipe, make_recipe
 from alcs_cdtm.experiments.protocols.cold_start import ColdStart, Pool
+from alcs_cdtm.papers.alcs_seeds import cell_places, shares_alike
 from alcs_cdtm.registry import SELECTORS
-from alcs_cdtm.reporting.documents import Picture
-from alcs_cdtm.reporting.figures.style import COLOURS, MARKERS, panels, save, styled
-from alcs_cdtm.reporting.findings import Results
-from alcs_cdtm.reporting.grid import file_stem
+from alcs_cdtm.reporting.figures.heat_maps import draw_heat_map
+from alcs_cdtm.reporting.figures.style import COLOURS, MARKERS, SMALL_SIZE, panels, save, styled
+from alcs_cdtm.reporting.report import FigureFiles
+from alcs_cdtm.reporting.score_tables import RunResults
+from alcs_cdtm.reporting.text_table import file_stem
 from alcs_cdtm.selection.density.alcs import gamma_values
 from alcs_cdtm.selection.density.candidate_count import gamma_criteria
 
@@ -23,7 +28,14 @@ _SHOWN_RANKS = 25
 _LABELS_PER_CLASS = (1, 3, 5)
 
 # A picture's method and setting, then by dataset a pool, the selector's recipe and its seed.
-_Trials = dict[tuple[str, str], dict[str, tuple[Pool, Recipe, int]]]
+_Panels = dict[tuple[str, str], dict[str, tuple[Pool, Recipe, int]]]
+_BOX: dict[str, Any] = {"fill": False, "edgecolor": "black", "linewidth": 0.9}
+_KEYS: dict[str, dict[str, Any]] = {
+    "seed noise": {"facecolor": "white", "edgecolor": "#bbbbbb"},
+    "▲ printed is really higher": {"facecolor": COLOURS[1], "alpha": 0.6},
+    "▼ really lower": {"facecolor": COLOURS[0], "alpha": 0.6},
+    "a gap at seed 0": _BOX,
+}
 
 
 def three_blobs() -> tuple[np.ndarray, np.ndarray]:
@@ -33,7 +45,7 @@ def three_blobs() -> tuple[np.ndarray, np.ndarray]:
 
 
 @styled
-def gamma_criteria_figures(_: Results) -> Iterator[Picture]:
+def gamma_criteria_figures(_: RunResults) -> Iterator[FigureFiles]:
     X, y = three_blobs()
     rows, gamma = gamma_values(X, n_neighbors=8)
     criteria = gamma_criteria(gamma)
@@ -59,10 +71,10 @@ def gamma_criteria_figures(_: Results) -> Iterator[Picture]:
 
 
 @styled
-def picks_figures(results: Results) -> Iterator[Picture]:
+def picks_figures(results: RunResults) -> Iterator[FigureFiles]:
     plan = results.plan
-    trials = _first_runs(plan) if plan.config.all_protocols else _whole_datasets(plan)
-    for (method, setting), by_dataset in trials.items():
+    by_figure = _first_runs(plan) if plan.config.all_protocols else _whole_datasets(plan)
+    for (method, setting), by_dataset in by_figure.items():
         figure, axes = panels(len(_LABELS_PER_CLASS) * len(by_dataset))
         free_axes = iter(axes)
         for name, (pool, recipe, seed) in by_dataset.items():
@@ -79,30 +91,30 @@ def picks_figures(results: Results) -> Iterator[Picture]:
         yield save(figure, name, caption, " ".join(plan.config.notes))
 
 
-def _first_runs(plan: Plan) -> _Trials:
+def _first_runs(plan: Plan) -> _Panels:
     """Take the pool, scaled and cut, and the seed of each method's first cell."""
     has_one_scale = len({protocol.scale for protocol in plan.config.all_protocols}) == 1
-    trials: _Trials = {}
+    by_figure: _Panels = {}
     for protocol, cell in plan.cells:
         setting = "" if has_one_scale else f"scale: {protocol.scale}"
-        by_dataset = trials.setdefault((cell.method.name, setting), {})
+        by_dataset = by_figure.setdefault((cell.method.name, setting), {})
         if cell.dataset not in by_dataset and isinstance(protocol, ColdStart):
             pool = protocol.pool(cell, plan.inputs[cell.dataset].workspace())
             by_dataset[cell.dataset] = pool, cell.method, cell.seed
-    return trials
+    return by_figure
 
 
-def _whole_datasets(plan: Plan) -> _Trials:
+def _whole_datasets(plan: Plan) -> _Panels:
     """With no protocol, draw as the paper does: each dataset as it is, and the three blobs."""
     data = {name: (dataset.X, dataset.y) for name, dataset in plan.datasets.items()}
     data[_BLOBS] = three_blobs()
-    trials: _Trials = {}
+    by_figure: _Panels = {}
     for spec in plan.methods:
         for name, (X, y) in data.items():
             recipe = make_recipe(spec, SELECTORS, "selector", spec.per_dataset.get(name, {}))
             pool = Pool(X, y, X[:0], y[:0], int(y.max()) + 1)
-            trials.setdefault((spec.name, ""), {})[name] = pool, recipe, 0
-    return trials
+            by_figure.setdefault((spec.name, ""), {})[name] = pool, recipe, 0
+    return by_figure
 
 
 def _plane(X: np.ndarray) -> np.ndarray:
@@ -119,3 +131,44 @@ def _scatter(ax: Axes, X: np.ndarray, y: np.ndarray, picked: list[int], title: s
     across, up = X[picked].T
     ax.scatter(across, up, s=50, marker="*", color="#F0E442", edgecolors="black", linewidths=0.5)
     ax.set(title=title, xticks=[], yticks=[])
+
+
+@styled
+def seeds_figures(results: RunResults) -> Iterator[FigureFiles]:
+    places, shares = cell_places(results), shares_alike(results)
+    if not len(places):
+        return
+    n_panels = places["metric"].nunique() + (1 if len(shares) else 0)
+    figure, axes = panels(n_panels, columns=2, height=2.9)
+    for ax, (metric, cells) in zip(axes, places.groupby("metric", sort=False), strict=False):
+        _draw_places(ax, cells)
+        ax.set_title(f"{metric}: {cells['is_noise'].sum()} of {len(cells)} are noise")
+    if len(shares):
+        alike = _table(shares.assign(share=shares["alike"] / shares["seeds"]), "metric", "test")
+        draw_heat_map(axes[-1], alike("share") - 1, alike("alike").map("{:.0f}".format), reach=1)
+        axes[-1].set_title("Tests: seeds that decide alike")
+    for ax in axes:
+        ax.tick_params("x", labelrotation=25, labelrotation_mode="xtick")
+    keys = [Patch(label=label, **style) for label, style in _KEYS.items()]
+    figure.legend(handles=keys, loc="outside upper center", ncols=4, fontsize=SMALL_SIZE)
+    n_seeds = places["seeds"].iloc[0]
+    footnote = (
+        f"A number counts those of our {n_seeds} seeds that lie below the printed mean; = says "
+        "that all equal it. Noise: the printed mean is in their 95% prediction interval."
+    )
+    yield save(figure, "seeds", f"The ALCS paper's cells among {n_seeds} seeds", footnote)
+
+
+def _table(frame: pd.DataFrame, rows: str, columns: str) -> Callable[[str], pd.DataFrame]:
+    order = {"index": frame[rows].unique(), "columns": frame[columns].unique()}
+    return lambda values: frame.pivot(index=rows, columns=columns, values=values).reindex(**order)
+
+
+def _draw_places(ax: Axes, cells: pd.DataFrame) -> None:
+    side = (cells["below"] > cells["above"]).map({True: 1, False: -1}).mask(cells["is_noise"], 0)
+    text = cells["below"].astype(str).mask(cells["below"] + cells["above"] == 0, "=")
+    text += side.map({1: "▲", 0: "", -1: "▼"})
+    table = _table(cells.assign(side=side, text=text), "dataset", "method")
+    draw_heat_map(ax, table("side"), table("text"), reach=1)
+    for row, column in zip(*table("is_gap").eq(True).to_numpy().nonzero(), strict=True):
+        ax.add_patch(Rectangle((column - 0.44, row - 0.42), 0.88, 0.84, **_BOX))

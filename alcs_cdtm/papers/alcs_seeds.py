@@ -1,28 +1,25 @@
 """Where each of the ALCS paper's printed cells and tests lies among our results over many seeds."""
 
-from collections import defaultdict
-
 import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from alcs_cdtm.papers.alcs_printed import gap_causes, known_gaps, printed_cells, printed_table
-from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.findings import Finding, Results
-from alcs_cdtm.reporting.grid import Grid
-from alcs_cdtm.reporting.tables import p_text
+from alcs_cdtm.papers.alcs_printed import (
+    METHODS,
+    gap_causes,
+    has_the_papers_rows,
+    known_gaps,
+    printed_cells,
+    printed_table,
+)
+from alcs_cdtm.reporting.comparisons import RankComparison
+from alcs_cdtm.reporting.phrases import p_text
+from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
+from alcs_cdtm.reporting.text_table import TextTable
 from alcs_cdtm.stats import ALPHA
 
 _ROUNDING = 0.005  # of a printed mean
 _LEFT_OUT_OF_TABLE_5 = "glass"
-
-
-def _by_metric(results: Results) -> dict[str, list[Finding]]:
-    """Return each metric's table under every seed, the first seed first."""
-    by_metric = defaultdict(list)
-    for finding in results.findings:
-        by_metric[finding.metric].append(finding)
-    return by_metric
 
 
 def is_noise(printed: float, ours: np.ndarray) -> bool:
@@ -33,11 +30,13 @@ def is_noise(printed: float, ours: np.ndarray) -> bool:
     return bool(abs(printed - ours.mean()) <= reach * ours.std(ddof=1) + _ROUNDING)
 
 
-def cell_places(results: Results) -> pd.DataFrame:
+def cell_places(results: RunResults) -> pd.DataFrame:
     """Return a row for each printed cell that was run under every seed."""
     rows = []
-    for metric, findings in _by_metric(results).items():
-        by_seed = pd.concat([finding.means.stack() for finding in findings], axis=1).dropna()
+    for metric, score_tables in results.by_metric.items():
+        by_seed = pd.concat(
+            [score_table.means.stack() for score_table in score_tables], axis=1
+        ).dropna()
         for (dataset, method), ours in zip(by_seed.index, by_seed.to_numpy(), strict=True):
             if printed := printed_cells().get((dataset, method, metric)):
                 rows.append(
@@ -61,14 +60,19 @@ def cell_places(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def shares_alike(results: Results) -> pd.DataFrame:
-    """Return a row for each printed test, with the number of seeds that decide as it does."""
-    rows, by_metric = [], _by_metric(results)
-    for test in printed_table("tests").itertuples():
-        findings = by_metric.get(test.metric, [])
-        ours = [_p_value(finding, test.method, []) for finding in findings]
-        left_out = [_LEFT_OUT_OF_TABLE_5] * bool(test.method)
-        theirs = [_p_value(finding, test.method, left_out) for finding in findings]
+def shares_alike(results: RunResults) -> pd.DataFrame:
+    """Return a row for each printed test, with the number of seeds that decide as it does.
+
+    A test has no row if the run lacks any of the datasets or methods that it is about.
+    """
+    rows = []
+    for test in printed_table("tests").fillna({"method": ""}).itertuples():
+        score_tables = results.by_metric.get(test.metric, [])
+        if not all(has_the_papers_rows(each, results.plan) for each in score_tables):
+            continue
+        ours = [_p_value(score_table, test.method, []) for score_table in score_tables]
+        left_out = [_LEFT_OUT_OF_TABLE_5] if test.method else []
+        theirs = [_p_value(score_table, test.method, left_out) for score_table in score_tables]
         if ours and not np.isnan([*ours, *theirs]).any():
             is_significant = test.p_value < ALPHA
             rows.append(
@@ -85,29 +89,33 @@ def shares_alike(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _p_value(finding: Finding, method: str, left_out: list[str]) -> float:
-    means = finding.means.dropna().drop(left_out, errors="ignore")
-    if min(means.shape) < 2 or not {"ALCS", method or "ALCS"} <= set(means):
+def _p_value(score_table: ScoreTable, method: str, left_out: list[str]) -> float:
+    means = score_table.means.dropna().drop(left_out, errors="ignore")
+    is_the_papers_test = {"ALCS", method} <= set(means) if method else set(means) == set(METHODS)
+    if not is_the_papers_test:
         return np.nan
-    is_higher_better = finding.about.higher_is_better
-    comparison = Comparison(means, "ALCS", higher_is_better=is_higher_better, wilcoxon="normal")
+    is_higher_better = score_table.higher_is_better
+    comparison = RankComparison(means, "ALCS", higher_is_better=is_higher_better, wilcoxon="normal")
     return (comparison.wilcoxon[method] if method else comparison.friedman).p_value
 
 
-def seeds_grids(results: Results) -> list[Grid]:
+def seeds_tables(results: RunResults) -> list[TextTable]:
     places, shares = cell_places(results), shares_alike(results)
-    grids = [_causes_grid(places), _places_grid(places)] if len(places) else []
-    return grids[:1] + ([_shares_grid(shares)] if len(shares) else []) + grids[1:]
+    if places.empty:
+        return []
+    if shares.empty:
+        return [_causes_table(places), _places_table(places)]
+    return [_causes_table(places), _shares_table(shares), _places_table(places)]
 
 
-def _causes_grid(places: pd.DataFrame) -> Grid:
+def _causes_table(places: pd.DataFrame) -> TextTable:
     def counts(cells: pd.DataFrame) -> list[str]:
         some_match = cells["matching"] > 0
         return [str(count) for count in (len(cells), cells["is_noise"].sum(), some_match.sum())]
 
     gaps, causes = places[places["is_gap"]], gap_causes()
     listed = [name for name in causes if (gaps["cause"] == name).any()]
-    return Grid(
+    return TextTable(
         "seeds_causes",
         f"The gaps by cause, over {places['seeds'].iloc[0]} seeds",
         ["Cause", "Status", "Cells", "Within seed noise", "Match on some seed"],
@@ -125,7 +133,7 @@ def _causes_grid(places: pd.DataFrame) -> Grid:
     )
 
 
-def _places_grid(places: pd.DataFrame) -> Grid:
+def _places_table(places: pd.DataFrame) -> TextTable:
     rows = [
         [
             cell.metric,
@@ -140,7 +148,7 @@ def _places_grid(places: pd.DataFrame) -> Grid:
         for cell in places.itertuples()
     ]
     header = ["Metric", "Dataset", "Method", "Difference", "Printed", "Ours", "Over seeds"]
-    return Grid(
+    return TextTable(
         "seeds_cells",
         "Each printed cell among our seeds",
         [*header, "Below", "Above", "Matching"],
@@ -150,7 +158,7 @@ def _places_grid(places: pd.DataFrame) -> Grid:
     )
 
 
-def _shares_grid(shares: pd.DataFrame) -> Grid:
+def _shares_table(shares: pd.DataFrame) -> TextTable:
     def share(alike: int, seeds: int) -> str:
         return f"{alike / seeds:.0%}"
 
@@ -164,7 +172,7 @@ def _shares_grid(shares: pd.DataFrame) -> Grid:
         for test in shares.itertuples()
     ]
     totals = shares[["alike", "alike_their_way"]].sum()
-    return Grid(
+    return TextTable(
         "seeds_tests",
         f"The share of seeds that decide as the printed test does, at {ALPHA}",
         ["Metric", "Test", "Printed p", "Our p", "Alike", "Alike without Glass"],

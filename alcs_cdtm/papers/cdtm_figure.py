@@ -9,9 +9,9 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 from alcs_cdtm.metrics import g_mean
-from alcs_cdtm.reporting.documents import Picture
 from alcs_cdtm.reporting.figures.style import COLOURS, panels, save, styled
-from alcs_cdtm.reporting.findings import Results
+from alcs_cdtm.reporting.report import FigureFiles
+from alcs_cdtm.reporting.score_tables import RunResults
 from alcs_cdtm.thresholds.cdtm import CDTM
 from alcs_cdtm.thresholds.global_rules.baseline import Baseline
 from alcs_cdtm.thresholds.global_rules.odoc import ODOC
@@ -35,19 +35,19 @@ _LAYOUTS: dict[str, list[tuple[int, _Pair, _Pair]]] = {
 
 
 @styled
-def boundaries_figures(_: Results) -> Iterator[Picture]:
+def boundaries_figures(_: RunResults) -> Iterator[FigureFiles]:
     rules = {"No move": Baseline(), "One threshold (ODOC)": ODOC(), "CDTM": CDTM()}
     figure, axes = panels(len(_LAYOUTS) * len(rules), height=3)
     free_axes = iter(axes)
     ticks = np.linspace(-0.05, 1.05, 250)
-    grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+    mesh = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
     for layout, blobs in _LAYOUTS.items():
         sizes, centres, spreads = zip(*blobs, strict=True)
         X, blob = make_blobs(list(sizes), centers=centres, cluster_std=spreads, random_state=0)
         X, y = minmax_scale(X), (blob == len(blobs) - 1).astype(int)
         for (name, rule), ax in zip(rules.items(), free_axes, strict=False):
             model = ThresholdMover(SVC(kernel="linear"), rule=rule).fit(X, y)
-            side = model.predict(grid).reshape(len(ticks), -1)
+            side = model.predict(mesh).reshape(len(ticks), -1)
             ax.contourf(ticks, ticks, side, levels=[0.5, 1.5], colors=[COLOURS[1]], alpha=0.2)
             ax.contour(ticks, ticks, side, levels=[0.5], colors=[COLOURS[1]], linewidths=1)
             ax.scatter(X[y == 0, 0], X[y == 0, 1], s=3, color=COLOURS[0], linewidths=0)

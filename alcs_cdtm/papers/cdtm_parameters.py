@@ -4,23 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from alcs_cdtm.papers.cdtm_claims import HIGH_IMBALANCE
-from alcs_cdtm.papers.cdtm_folds import Clustering
-from alcs_cdtm.reporting.findings import Finding, Results
-from alcs_cdtm.reporting.grid import Grid, file_stem
-from alcs_cdtm.reporting.tables import dataset_facts, p_text
+from alcs_cdtm.papers.cdtm_claims import HIGH_IMBALANCE, Clustering
+from alcs_cdtm.reporting.phrases import p_text
+from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
+from alcs_cdtm.reporting.tables import dataset_facts
+from alcs_cdtm.reporting.text_table import TextTable, file_stem
 from alcs_cdtm.stats import ALPHA, holm, wilcoxon
 
 
-def parameters_grids(results: Results) -> Iterator[Grid]:
-    for finding in results.findings:
-        means = finding.means.dropna()
-        if finding.metric == "g_mean" and "ODOC" in means and min(means.shape) > 1:
-            yield _grid(results, finding)
+def parameters_tables(results: RunResults) -> Iterator[TextTable]:
+    for score_table in results.score_tables:
+        means = score_table.means.dropna()
+        if score_table.metric == "g_mean" and "ODOC" in means and min(means.shape) > 1:
+            yield _table(results, score_table)
 
 
-def _grid(results: Results, finding: Finding) -> Grid:
-    means = finding.means.dropna()
+def _table(results: RunResults, score_table: ScoreTable) -> TextTable:
+    means = score_table.means.dropna()
     gains = means.drop(columns="ODOC").sub(means["ODOC"], axis=0)
     skewed = gains[dataset_facts(results.plan)["imbalance"][gains.index] > HIGH_IMBALANCE]
     columns, ahead = [], []
@@ -32,21 +32,22 @@ def _grid(results: Results, finding: Finding) -> Grid:
             list(map(p_text, holm(p_values))),
         ]
         is_ahead = part.mean().to_numpy() > 0
-        counts = (np.count_nonzero(is_ahead & (p < ALPHA)) for p in (p_values, holm(p_values)))
+        n_significant = np.count_nonzero(is_ahead & (p_values < ALPHA))
+        n_after_holm = np.count_nonzero(is_ahead & (holm(p_values) < ALPHA))
         ahead.append(
-            "On {} datasets, {} of the {} settings are ahead of ODOC: {} significantly, and {} "
-            "after Holm's correction for trying them all.".format(
-                len(part), is_ahead.sum(), part.shape[1], *counts
-            )
+            f"On {len(part)} datasets, {is_ahead.sum()} of the {part.shape[1]} settings are ahead "
+            f"of ODOC: {n_significant} significantly, and {n_after_holm} after Holm's correction "
+            "for trying them all."
         )
     fallbacks = [
-        f"{Clustering.of(results.scores, finding.learner, method).folds['fallback'].mean():.0%}"
+        f"{Clustering.of(results.scores, score_table.learner, method).folds['fallback'].mean():.0%}"
         for method in gains
     ]
     tests = ["Gain", "p", "Holm p", "Gain, skewed", "p", "Holm p"][: len(columns)]
-    return Grid(
-        file_stem("parameters", finding.learner),
-        f"CDTM's settings against ODOC, whose mean is {means['ODOC'].mean():.4f}. {finding.title}",
+    return TextTable(
+        file_stem("parameters", score_table.learner),
+        f"CDTM's settings against ODOC, whose mean is {means['ODOC'].mean():.4f}. "
+        + score_table.title,
         ["Setting", "Fell back", *tests],
         [list(row) for row in zip(gains, fallbacks, *columns, strict=True)],
         notes=[

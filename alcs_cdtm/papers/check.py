@@ -13,7 +13,7 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.experiments.config.loading import load_config
 from alcs_cdtm.papers.alcs_printed import known_gaps, printed_cells
 from alcs_cdtm.reporting.output_folder import MANIFEST
-from alcs_cdtm.reporting.result_frames import CELL
+from alcs_cdtm.reporting.scores import CELL
 
 EXPECTED_DECIMALS = 6
 # The most that a mean may drift: room for another CPU's rounding to flip a rare tie.
@@ -31,7 +31,7 @@ _CHECKED_DETAILS = {"cdtm_claims": ["clusters", "fallback"]}
 
 
 @dataclass
-class Checked:
+class CheckResult:
     """What the check found for one config."""
 
     name: str
@@ -72,7 +72,7 @@ def read_run(name: str, folder: Path) -> pd.Series:
     return pd.concat([means, by_cell["value"].mean()]).rename("mean")
 
 
-def check(folder: Path, configs: Collection[str], datasets: Collection[str]) -> list[Checked]:
+def check(folder: Path, configs: Collection[str], datasets: Collection[str]) -> list[CheckResult]:
     """Check one run's folder, or a folder of runs. `configs` and `datasets` narrow the scope."""
     expected = {path.stem: path for path in sorted(bundled("results/expected").glob("*.csv"))}
     for name in configs:
@@ -85,11 +85,14 @@ def check(folder: Path, configs: Collection[str], datasets: Collection[str]) -> 
     scope = list(configs) or [name for name in expected if name in due]
     checked = []
     for name in scope:
-        summaries = [read_run(name, place) for ran, place in runs if ran == name]
-        checked += [
-            _check_run(name, summary, read_summary(expected[name]), datasets)
-            for summary in summaries
-        ] or [Checked(name, missing=["it has not been run"])]
+        places = [place for ran, place in runs if ran == name]
+        if not places:
+            checked.append(CheckResult(name, missing=["it has not been run"]))
+        for place in places:
+            result = _check_run(name, read_run(name, place), read_summary(expected[name]), datasets)
+            if len(places) > 1:
+                result.name += f" in {place.name}"
+            checked.append(result)
     if not any(each.n_expected for each in checked):
         raise InputError(
             f"{folder} holds nothing to check. Run one of these configs first, and check the "
@@ -107,9 +110,9 @@ def _config_name(manifest: Path) -> str:
 
 def _check_run(
     name: str, ours: pd.Series, expected: pd.Series, datasets: Collection[str]
-) -> Checked:
+) -> CheckResult:
     config = load_config(bundled(f"configs/{name}.yaml"))
-    checked = Checked(name, notes=config.notes)
+    checked = CheckResult(name, notes=config.notes)
     absent: dict[str, dict[str, None]] = {}
     present = ours.to_dict()
     for cell, wanted in expected.items():

@@ -7,43 +7,41 @@ import numpy as np
 
 from alcs_cdtm._numerics.ties import TOLERANCE
 from alcs_cdtm.reporting import phrases
-from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.findings import Finding
-from alcs_cdtm.reporting.fold_comparison import FoldComparison
-from alcs_cdtm.reporting.pairs import PairedScores
+from alcs_cdtm.reporting.comparisons import FoldComparison, PairedScores, RankComparison
+from alcs_cdtm.reporting.score_tables import ScoreTable
 from alcs_cdtm.wording import counted
 
 _MOST_NAMES = 6
 
 
-def conclusions(findings: list[Finding]) -> list[str]:
+def conclusions(score_tables: list[ScoreTable]) -> list[str]:
     """Return a paragraph for each table that has two or more methods."""
     return [
-        f"{finding.title}. {' '.join(_sentences(finding))}"
-        for finding in findings
-        if finding.means.shape[1] > 1
+        f"{score_table.title}. {' '.join(_sentences(score_table))}"
+        for score_table in score_tables
+        if score_table.means.shape[1] > 1
     ]
 
 
-def _sentences(finding: Finding) -> Iterator[str]:
-    paired = finding.paired
+def _sentences(score_table: ScoreTable) -> Iterator[str]:
+    paired = score_table.paired
     if paired is None:
         yield (
             "Nothing was tested: that takes two datasets with a score for every method, or one "
             "dataset with a finite score for each of its folds."
         )
         return
-    if isinstance(paired, Comparison):
-        yield _standing_by_rank(paired, n_left_out=len(finding.means) - paired.n_datasets)
+    if isinstance(paired, RankComparison):
+        yield _standing_by_rank(paired, n_left_out=len(score_table.means) - paired.n_datasets)
     else:
-        yield _standing_by_mean(paired, finding)
+        yield _standing_by_mean(paired, score_table)
     yield _verdicts(paired)
-    if isinstance(paired, Comparison) and _cannot_reject(paired):
+    if isinstance(paired, RankComparison) and _cannot_reject(paired):
         yield f"With {paired.n_datasets} datasets, that test could not have shown a difference."
-    yield from _against_the_rival(paired, finding.decimals)
+    yield from _against_the_rival(paired, score_table.decimals)
 
 
-def _standing_by_rank(comparison: Comparison, n_left_out: int) -> str:
+def _standing_by_rank(comparison: RankComparison, n_left_out: int) -> str:
     p_value, form = comparison.exact_p, "exact"
     if p_value is None:
         p_value, form = comparison.iman_davenport.p_value, "Iman-Davenport"
@@ -56,12 +54,12 @@ def _standing_by_rank(comparison: Comparison, n_left_out: int) -> str:
     )
 
 
-def _standing_by_mean(folds: FoldComparison, finding: Finding) -> str:
-    left_out = [method for method in finding.means if method not in folds.methods]
+def _standing_by_mean(folds: FoldComparison, score_table: ScoreTable) -> str:
+    left_out = [method for method in score_table.means if method not in folds.methods]
     without = f", leaving out {_names(left_out)} for lack of finite scores" if left_out else ""
     return (
-        f"Over {folds.n_rows:,} folds of {finding.means.index[0]}{without}, "
-        f"{_leaders(folds, 'mean', finding.decimals)}."
+        f"Over {folds.n_rows:,} folds of {score_table.means.index[0]}{without}, "
+        f"{_leaders(folds, 'mean', score_table.decimals)}."
     )
 
 
@@ -77,7 +75,7 @@ def _verdicts(paired: PairedScores) -> str:
     wordings = {1: "better than", -1: "worse than", 0: "not shown to differ from"}
     pairs, clauses = paired.against_control.values(), []
     for verdict, wording in wordings.items():
-        others = [pair.other for pair in pairs if pair.verdict == verdict]
+        others = [pair.other for pair in pairs if pair.significant_lead == verdict]
         if len(others) == len(pairs) > 2:
             clauses.append(f"{wording} {'each' if verdict else 'any'} of the {len(others)} others")
         elif others:
@@ -85,7 +83,7 @@ def _verdicts(paired: PairedScores) -> str:
     return f"By {phrases.test_text(paired)}, {paired.control} is {'; it is '.join(clauses)}."
 
 
-def _cannot_reject(comparison: Comparison) -> bool:
+def _cannot_reject(comparison: RankComparison) -> bool:
     """Say whether even a win on every dataset would not be significant."""
     is_exact = all(test.distribution == "exact" for test in comparison.wilcoxon.values())
     smallest_p = math.ldexp(len(comparison.methods) - 1, 1 - comparison.n_datasets)
@@ -96,12 +94,13 @@ def _against_the_rival(paired: PairedScores, decimals: int) -> Iterator[str]:
     rival = next(method for method in paired.best_first.index if method != paired.control)
     pair = paired.against_control[rival]
     wins, ties, losses = pair.counts
+    which = ", the best of the others" if len(paired.methods) > 2 else ""
     sentence = (
-        f"Against {rival}{', the best of the others' * (len(paired.methods) > 2)}, "
+        f"Against {rival}{which}, "
         f"{paired.control} wins on {counted(wins, paired.unit)}, ties on {ties:,} and loses on "
         f"{losses:,}"
     )
-    if difference := pair.outcome.difference:
+    if difference := pair.result.difference:
         value, low, high = (phrases.number_text(number, decimals) for number in difference)
         sentence += f", with a {paired.difference_title} of {value}"
         if phrases.has_bounds(difference):

@@ -6,10 +6,9 @@ from typing import Any
 import pandas as pd
 
 from alcs_cdtm.io.writing import guard
-from alcs_cdtm.reporting.comparison import TESTS_HEADER
-from alcs_cdtm.reporting.findings import Finding
-from alcs_cdtm.reporting.pairs import Pair, PairedScores
-from alcs_cdtm.reporting.result_frames import CELL, Scores
+from alcs_cdtm.reporting.comparisons import TESTS_HEADER, PairedScores, PairResult
+from alcs_cdtm.reporting.score_tables import ScoreTable
+from alcs_cdtm.reporting.scores import CELL, Scores
 
 _PAIRS_HEADER = [
     *["learner", "metric", "dataset", "method", "other", "test", "n", "wins", "ties", "losses"],
@@ -18,7 +17,7 @@ _PAIRS_HEADER = [
 _EFFECTS_HEADER = [*_PAIRS_HEADER, "rope", "p_better", "p_equivalent", "p_worse"]
 
 
-def csv_files(scores: Scores, findings: list[Finding]) -> dict[str, bytes]:
+def csv_files(scores: Scores, score_tables: list[ScoreTable]) -> dict[str, bytes]:
     values, summary = scores.values, scores.summary
     frames = {
         "scores.csv": scores.without_time_parts(values),
@@ -36,28 +35,33 @@ def csv_files(scores: Scores, findings: list[Finding]) -> dict[str, bytes]:
         times = values[values["metric"].isin(["seconds", "base_seconds"])]
         wide = times.pivot(index=[*CELL[:3], "repeat", "fold"], columns="metric", values="value")
         frames["timings.csv"] = wide.reset_index()
-    return {name: _csv(frame) for name, frame in frames.items()} | statistics_files(findings)
+    return {name: _csv(frame) for name, frame in frames.items()} | statistics_files(score_tables)
 
 
-def tests_frame(findings: list[Finding]) -> pd.DataFrame:
-    rows = [row for f in findings if f.paired for row in f.paired.csv_rows(f.learner, f.metric)]
+def tests_frame(score_tables: list[ScoreTable]) -> pd.DataFrame:
+    rows = [
+        row
+        for each in score_tables
+        if each.paired
+        for row in each.paired.csv_rows(each.learner, each.metric)
+    ]
     return pd.DataFrame(rows, columns=TESTS_HEADER)
 
 
-def statistics_files(findings: list[Finding]) -> dict[str, bytes]:
+def statistics_files(score_tables: list[ScoreTable]) -> dict[str, bytes]:
     effects: list[tuple[Any, ...]] = []
     pairs = []
-    for finding in findings:
-        names = (finding.learner, finding.metric)
-        if finding.comparison:
-            effects += _effect_rows((*names, ""), finding.comparison)
-        for dataset, folds in finding.by_dataset.items():
+    for score_table in score_tables:
+        names = (score_table.learner, score_table.metric)
+        if score_table.comparison:
+            effects += _effect_rows((*names, ""), score_table.comparison)
+        for dataset, folds in score_table.by_dataset.items():
             effects += _effect_rows((*names, dataset), folds)
-        if paired := finding.paired:
-            dataset = "" if finding.comparison else finding.means.index[0]
+        if paired := score_table.paired:
+            dataset = "" if score_table.comparison else score_table.means.index[0]
             pairs += [(*names, dataset, *_pair_row(pair, paired)) for pair in paired.all_pairs]
     return {
-        "tests.csv": _csv(tests_frame(findings)),
+        "tests.csv": _csv(tests_frame(score_tables)),
         "pairs.csv": _csv(pd.DataFrame(pairs, columns=_PAIRS_HEADER)),
         "effects.csv": _csv(pd.DataFrame(effects, columns=_EFFECTS_HEADER)),
     }
@@ -69,13 +73,12 @@ def _effect_rows(names: tuple[str, str, str], paired: PairedScores) -> Iterator[
         yield *names, *_pair_row(pair, paired), paired.rope, *chances
 
 
-def _pair_row(pair: Pair, paired: PairedScores) -> tuple[Any, ...]:
-    outcome, test = pair.outcome, pair.outcome.test
-    return (
-        *(pair.method, pair.other, paired.test_name, sum(pair.counts), *pair.counts),
-        *(outcome.difference or [None] * 3),
-        *(outcome.rank_biserial, test.statistic, test.p_value, pair.holm_p),
-    )
+def _pair_row(pair: PairResult, paired: PairedScores) -> tuple[Any, ...]:
+    result = pair.result
+    counts = (pair.method, pair.other, paired.test_name, sum(pair.counts), *pair.counts)
+    difference = result.difference or (None, None, None)
+    test = (result.rank_biserial, result.test.statistic, result.test.p_value, pair.holm_p)
+    return (*counts, *difference, *test)
 
 
 def _csv(frame: pd.DataFrame) -> bytes:

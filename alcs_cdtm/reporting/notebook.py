@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from alcs_cdtm.html import render
 from alcs_cdtm.reporting.csv_files import tests_frame
-from alcs_cdtm.reporting.html_page import html_fragment
-from alcs_cdtm.reporting.outputs import Report
+from alcs_cdtm.reporting.run_report import WrittenRun
 
 
 class Study:
@@ -22,19 +22,19 @@ class Study:
         Where the tables, figures and report were written.
     """
 
-    def __init__(self, report: Report) -> None:
-        self._report, scores = report, report.results.scores
+    def __init__(self, written: WrittenRun) -> None:
+        self._written = written
+        scores = written.results.scores
         self.scores: pd.DataFrame = scores.without_time_parts(scores.values)
         self.summary: pd.DataFrame = scores.without_time_parts(scores.summary)
-        self.tests: pd.DataFrame = tests_frame(report.results.findings)
+        self.tests: pd.DataFrame = tests_frame(written.results.score_tables)
         self.curves: pd.DataFrame = scores.curves
         self.details: pd.DataFrame = scores.details
-        self.failures: dict[str, list[str]] = report.failures
-        self.folder: Path = report.page.parent
+        self.failures: dict[str, list[str]] = written.run.failed_cells()
+        self.folder: Path = written.folder
 
     def __repr__(self) -> str:
-        return self._report.as_text()
+        return self._written.as_text()
 
     def _repr_html_(self) -> str:
-        report = self._report
-        return html_fragment(title=report.title, grids=report.grids, notes=report.notes)
+        return render("alcs_cdtm.reporting", "notebook.html", run=self._written)

@@ -3,8 +3,7 @@
 import math
 
 from alcs_cdtm import stats
-from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.pairs import Pair, PairedScores
+from alcs_cdtm.reporting.comparisons import PairedScores, PairResult, RankComparison
 
 WORSE, BETTER = "•", "◦"
 
@@ -22,15 +21,15 @@ def number_text(number: float, decimals: int) -> str:
     return f"{number:z.{decimals}f}".replace("inf", "∞")
 
 
-def counts_text(pair: Pair) -> str:
+def counts_text(pair: PairResult) -> str:
     return "/".join(map(str, pair.counts))
 
 
-def marked(text: str, pair: Pair | None) -> str:
+def marked(text: str, pair: PairResult | None) -> str:
     """Mark a cell of `pair.other` if that method differs significantly from `pair.method`."""
-    if pair is None or not pair.verdict:
+    if pair is None or not pair.significant_lead:
         return text
-    return f"{WORSE if pair.verdict > 0 else BETTER} {text}"
+    return f"{WORSE if pair.significant_lead > 0 else BETTER} {text}"
 
 
 def marks_text(paired: PairedScores, where: str = "") -> str:
@@ -47,7 +46,7 @@ def level_text(paired: PairedScores) -> str:
     return f"{100 * (1 - paired.alpha):g}% interval"
 
 
-def has_bounds(estimate: stats.Estimate) -> bool:
+def has_bounds(estimate: stats.Difference) -> bool:
     return math.isfinite(estimate.low) or math.isfinite(estimate.high)
 
 
@@ -56,7 +55,7 @@ def rope_text(paired: PairedScores) -> str:
     return f"differences within ±{paired.rope:g} count as equivalent{source}"
 
 
-def friedman_text(comparison: Comparison) -> str:
+def friedman_text(comparison: RankComparison) -> str:
     plain, adjusted = comparison.friedman, comparison.iman_davenport
     if comparison.exact_p is None:
         refined = f"Iman-Davenport p = {p_text(adjusted.p_value)} (F {adjusted.statistic:.2f})"

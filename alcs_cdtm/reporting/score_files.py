@@ -14,7 +14,7 @@ from alcs_cdtm.io.numerals import is_number
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.io.writing import unguard
-from alcs_cdtm.reporting.result_frames import CELL, Scores, summarise
+from alcs_cdtm.reporting.scores import CELL, Scores, summarise
 from alcs_cdtm.wording import listed
 
 UNNAMED_METRIC = "score"
@@ -55,12 +55,13 @@ def read_scores(
         rows, remarks = _wide_rows(table, roles)
     rows = rows.assign(**dict.fromkeys(set(_RUN) - set(rows), ""))
     _refuse_repeats(table, rows)
-    if not allow_gaps:
-        for gap in rows[rows["value"].isna()].head(1).itertuples():
-            raise InputError(
-                f"{table.locate(gap.column, gap.row)}: '{gap.dataset}' has no score. Paired tests "
-                "need every cell, so fill it in, or give `skip_incomplete` to drop the dataset."
-            )
+    gaps = rows[rows["value"].isna()]
+    if len(gaps) and not allow_gaps:
+        gap = next(gaps.itertuples())
+        raise InputError(
+            f"{table.locate(gap.column, gap.row)}: '{gap.dataset}' has no score. Paired tests "
+            "need every cell, so fill it in, or give `skip_incomplete` to drop the dataset."
+        )
     return ScoreFile(_as_scores(rows), list(table) in _OWN_HEADERS, remarks)
 
 
@@ -101,7 +102,7 @@ def _long_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
         metric = {"metric": UNNAMED_METRIC if is_unnamed else column}
         frames.append(_scores_in(table, column, metric | keys | spreads))
     ignored = [name for name in spare if name not in columns]
-    return pd.concat(frames), [f"Ignored the columns {listed(ignored)}."] * bool(ignored)
+    return pd.concat(frames), [f"Ignored the columns {listed(ignored)}."] if ignored else []
 
 
 def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
@@ -169,23 +170,24 @@ def _names(table: Table, column: str, role: str) -> object:
     codes, spellings = pd.factorize(np.array(table[column].tolist(), dtype=object))
     first_spellings: dict[str, str] = {}
     for code, name in enumerate(spellings):
-        where = table.locate(column, int(np.argmax(codes == code))) if _is_odd(name, role) else ""
-        if where and not name:
-            raise InputError(f"{where}: the {role} has no name.")
-        if where:
-            raise InputError(f"{where}: '{name}' looks like a summary, not a {role}. Remove it.")
+        if fault := _fault_of_name(name, role):
+            raise InputError(f"{table.locate(column, int(np.argmax(codes == code)))}: {fault}")
         first_spellings.setdefault(name.casefold(), unguard(name))
     return np.array([first_spellings[name.casefold()] for name in spellings], dtype=object)[codes]
 
 
-def _is_odd(name: str, role: str) -> bool:
-    if not name:
-        return role != "learner"
-    return role in ("dataset", *_RUN) and bool(_SUMMARY_ROW.fullmatch(name))
+def _fault_of_name(name: str, role: str) -> str | None:
+    if not name and role != "learner":
+        return f"the {role} has no name."
+    if role in ("dataset", *_RUN) and _SUMMARY_ROW.fullmatch(name):
+        return f"'{name}' looks like a summary, not a {role}. Remove it."
+    return None
 
 
 def _refuse_repeats(table: Table, rows: pd.DataFrame) -> None:
-    for again in rows[rows.duplicated([*CELL, *_RUN])].head(1).itertuples():
+    repeats = rows[rows.duplicated([*CELL, *_RUN])]
+    if len(repeats):
+        again = next(repeats.itertuples())
         where = table.locate(again.column, again.row)
         raise InputError(
             f"{where}: the dataset '{again.dataset}' is repeated for '{again.method}'. Give it one "

@@ -3,34 +3,42 @@
 from collections.abc import Iterator
 
 from alcs_cdtm.reporting import phrases
-from alcs_cdtm.reporting.comparison import MAX_DATASETS_FOR_EFFECTS, Comparison
-from alcs_cdtm.reporting.findings import Finding, Results
-from alcs_cdtm.reporting.fold_comparison import FoldComparison
-from alcs_cdtm.reporting.grid import Grid
-from alcs_cdtm.reporting.pairs import MAX_METHODS_IN_PAIRS, PairedScores
+from alcs_cdtm.reporting.comparisons import (
+    MAX_DATASETS_FOR_EFFECTS,
+    MAX_METHODS_IN_PAIRS,
+    FoldComparison,
+    PairedScores,
+    RankComparison,
+)
 from alcs_cdtm.reporting.phrases import p_text
+from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
+from alcs_cdtm.reporting.text_table import TextTable
+from alcs_cdtm.wording import counted
 
 
-def tests_grids(results: Results) -> Iterator[Grid]:
-    return (tests_grid(f, f.paired) for f in results.findings if f.paired)
+def tests_tables(results: RunResults) -> Iterator[TextTable]:
+    return (tests_table(each, each.paired) for each in results.score_tables if each.paired)
 
 
-def effects_grids(results: Results) -> Iterator[Grid]:
-    return (effects_grid(f, f.paired) for f in results.findings if f.paired)
+def effects_tables(results: RunResults) -> Iterator[TextTable]:
+    return (effects_table(each, each.paired) for each in results.score_tables if each.paired)
 
 
-def pairs_grids(results: Results) -> Iterator[Grid]:
-    return (pairs_grid(f, f.paired) for f in results.findings if f.paired)
+def pairs_tables(results: RunResults) -> Iterator[TextTable]:
+    return (pairs_table(each, each.paired) for each in results.score_tables if each.paired)
 
 
-def tests_grid(finding: Finding, paired: Comparison | FoldComparison) -> Grid:
-    name, title = f"tests_{finding.name}", f"Tests against {paired.control}. {finding.title}"
-    if isinstance(paired, Comparison):
+def tests_table(score_table: ScoreTable, paired: RankComparison | FoldComparison) -> TextTable:
+    name, title = (
+        f"tests_{score_table.name}",
+        f"Tests against {paired.control}. {score_table.title}",
+    )
+    if isinstance(paired, RankComparison):
         return _rank_tests(paired, name, title)
-    return _fold_tests(paired, name, title, finding.decimals)
+    return _fold_tests(paired, name, title, score_table.decimals)
 
 
-def _rank_tests(comparison: Comparison, name: str, title: str) -> Grid:
+def _rank_tests(comparison: RankComparison, name: str, title: str) -> TextTable:
     rows, best_counts = [], comparison.best_counts
     for method, rank in comparison.mean_ranks.items():
         row = [method, f"{rank:.2f}", f"{best_counts[method]:.1f}"]
@@ -38,7 +46,7 @@ def _rank_tests(comparison: Comparison, name: str, title: str) -> Grid:
             rows.append([*row, "control", "", "", ""])
             continue
         holm, pair = comparison.holm[method], comparison.against_control[method]
-        wilcoxon = pair.outcome.test
+        wilcoxon = pair.result.test
         row += [f"{holm.statistic:.2f}", p_text(holm.p_value)]
         row += [f"{p_text(wilcoxon.p_value)} ({wilcoxon.distribution})", p_text(pair.holm_p)]
         rows.append(row)
@@ -47,15 +55,15 @@ def _rank_tests(comparison: Comparison, name: str, title: str) -> Grid:
         phrases.friedman_text(comparison),
         "Tests are two-sided. z compares mean ranks; above 0, the control is ahead.",
     ]
-    return Grid(name, title, header, rows, notes=notes)
+    return TextTable(name, title, header, rows, notes=notes)
 
 
-def _fold_tests(folds: FoldComparison, name: str, title: str, decimals: int) -> Grid:
+def _fold_tests(folds: FoldComparison, name: str, title: str, decimals: int) -> TextTable:
     rows, means = [], folds.best_first
     for method in folds.methods:
         row = [method, phrases.number_text(means[method], decimals)]
         if pair := folds.against_control.get(method):
-            test = pair.outcome.test
+            test = pair.result.test
             row += [phrases.number_text(test.statistic, 2), p_text(test.p_value)]
             rows.append([*row, p_text(pair.holm_p)])
         else:
@@ -64,31 +72,37 @@ def _fold_tests(folds: FoldComparison, name: str, title: str, decimals: int) -> 
         f"Corrected resampled t-test, two-sided, on {folds.n_rows:,} scores from "
         f"{folds.n_folds}-fold cross-validation. With t above 0, the control is ahead."
     )
-    return Grid(name, title, ["Method", "Mean", "t", "p", "Holm p"], rows, notes=[note])
+    return TextTable(name, title, ["Method", "Mean", "t", "p", "Holm p"], rows, notes=[note])
 
 
-def effects_grid(finding: Finding, paired: PairedScores) -> Grid:
-    has_ranks, rows = isinstance(paired, Comparison), []
+def effects_table(score_table: ScoreTable, paired: PairedScores) -> TextTable:
+    has_ranks = isinstance(paired, RankComparison)
+    rows = []
     for other, pair in paired.against_control.items():
-        difference, chances = pair.outcome.difference, paired.chances[other]
+        difference, chances = pair.result.difference, paired.chances[other]
         counts = phrases.counts_text(pair)
-        row = [other, phrases.marked(counts, pair if finding.presentation.layout.marks else None)]
+        row = [other, phrases.marked(counts, pair if score_table.layout.marks else None)]
         if difference:
-            value, low, high = (phrases.number_text(each, finding.decimals) for each in difference)
+            value, low, high = (
+                phrases.number_text(each, score_table.decimals) for each in difference
+            )
             row += [value, f"[{low}, {high}]"]
         else:
             row += ["-", "-"]
         if has_ranks:
-            row.append(f"{pair.outcome.rank_biserial:z.2f}")
+            row.append(f"{pair.result.rank_biserial:z.2f}")
         rows.append(row + ([*map(phrases.chance_text, chances)] if chances else ["-"] * 3))
     header = ["Against", "Win/tie/loss", paired.difference_title.capitalize()]
-    header += [phrases.level_text(paired), *["r"] * has_ranks, "Better", "Equiv.", "Worse"]
-    return Grid(
-        f"effects_{finding.name}",
-        f"{paired.control} against each other method. {finding.title}",
+    header.append(phrases.level_text(paired))
+    if has_ranks:
+        header.append("r")
+    header += ["Better", "Equiv.", "Worse"]
+    return TextTable(
+        f"effects_{score_table.name}",
+        f"{paired.control} against each other method. {score_table.title}",
         header,
         rows,
-        notes=list(_effects_notes(paired, finding.presentation.layout.marks)),
+        notes=list(_effects_notes(paired, score_table.layout.marks)),
     )
 
 
@@ -98,9 +112,9 @@ def _effects_notes(paired: PairedScores, has_marks: bool) -> Iterator[str]:
         f"is its score minus the other's; {'higher' if paired.higher_is_better else 'lower'} is "
         "better. Intervals are not adjusted."
     )
-    if isinstance(paired, Comparison):
+    if isinstance(paired, RankComparison):
         yield "The median is the Hodges-Lehmann estimate, and r the rank-biserial correlation."
-        estimates = [pair.outcome.difference for pair in paired.against_control.values()]
+        estimates = [pair.result.difference for pair in paired.against_control.values()]
         if all(estimate and not phrases.has_bounds(estimate) for estimate in estimates):
             yield "The datasets are too few to bound an interval."
         if paired.n_datasets > MAX_DATASETS_FOR_EFFECTS:
@@ -109,17 +123,18 @@ def _effects_notes(paired: PairedScores, has_marks: bool) -> Iterator[str]:
         f"The last three columns are the probabilities for {paired.control} from "
         f"{paired.bayesian_title}; {phrases.rope_text(paired)}."
     )
-    if has_marks and any(pair.verdict for pair in paired.against_control.values()):
+    if has_marks and any(pair.significant_lead for pair in paired.against_control.values()):
         yield phrases.marks_text(paired)
 
 
-def pairs_grid(finding: Finding, paired: PairedScores) -> Grid:
+def pairs_table(score_table: ScoreTable, paired: PairedScores) -> TextTable:
     """Return a square of the methods, with counts above its diagonal and p-values below."""
-    name, title = f"pairs_{finding.name}", f"Every pair of methods. {finding.title}"
+    name, title = f"pairs_{score_table.name}", f"Every pair of methods. {score_table.title}"
     if not paired.all_pairs:
         limit = f"All pairs are tested for at most {MAX_METHODS_IN_PAIRS} methods."
-        return Grid(name, title, ["Methods"], [[str(len(paired.methods))]], notes=[limit])
-    has_marks, cells = finding.presentation.layout.marks, {}
+        return TextTable(name, title, ["Methods"], [[str(len(paired.methods))]], notes=[limit])
+    has_marks = score_table.layout.marks
+    cells = {}
     for pair in paired.all_pairs:
         cells[pair.method, pair.other] = phrases.counts_text(pair)
         p_value = "< 0.001" if pair.holm_p < 0.001 else f"{pair.holm_p:.3f}"
@@ -132,29 +147,35 @@ def pairs_grid(finding: Finding, paired: PairedScores) -> Grid:
     notes = [
         f"Above the diagonal: the row's wins/ties/losses over {paired.n_rows:,} {paired.unit}s. "
         f"Below: two-sided p from {paired.test_title}, with Holm's correction for "
-        f"{len(paired.all_pairs):,} pair{'s' * (len(methods) > 2)}."
+        f"{counted(len(paired.all_pairs), 'pair')}."
     ]
-    if has_marks and any(pair.verdict for pair in paired.all_pairs):
+    if has_marks and any(pair.significant_lead for pair in paired.all_pairs):
         notes.append(
             f"The row is {phrases.WORSE} worse or {phrases.BETTER} better than the column, at "
             f"{paired.alpha:g}."
         )
     header = ["Method", *(f"({place + 1})" for place in range(len(methods)))]
-    return Grid(name, title, header, rows, notes=notes)
+    return TextTable(name, title, header, rows, notes=notes)
 
 
-def wilcoxon_grids(results: Results) -> Iterator[Grid]:
+def wilcoxon_tables(results: RunResults) -> Iterator[TextTable]:
     """Put the Wilcoxon p-values of several metrics side by side."""
-    tested = {f: f.comparison for f in results.findings if f.comparison}
+    tested = {each: each.comparison for each in results.score_tables if each.comparison}
     if not tested:
         return
     first = next(iter(tested.values()))
-    learners_differ = len({finding.metric for finding in tested}) < len(tested)
+    learners_differ = len({score_table.metric for score_table in tested}) < len(tested)
     used = {test.distribution for each in tested.values() for test in each.wilcoxon.values()}
-    yield Grid(
+    yield TextTable(
         "wilcoxon",
         f"Wilcoxon signed-rank p-values against {first.control}",
-        ["Method", *(f"{f.metric} {f.learner}" if learners_differ else f.metric for f in tested)],
+        [
+            "Method",
+            *(
+                f"{each.metric} {each.learner}" if learners_differ else each.metric
+                for each in tested
+            ),
+        ],
         [
             [method, *(p_text(each.wilcoxon[method].p_value) for each in tested.values())]
             for method in first.wilcoxon

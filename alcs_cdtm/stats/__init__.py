@@ -1,7 +1,7 @@
 """Statistics for comparing methods. Higher scores are better throughout."""
 
 from alcs_cdtm.stats.bayesian import bayesian_signed_rank
-from alcs_cdtm.stats.outcomes import ALPHA, Chances, Estimate, Test, holm
+from alcs_cdtm.stats.outcomes import ALPHA, Chances, Difference, Test, holm
 from alcs_cdtm.stats.paired import (
     WilcoxonMethod,
     hodges_lehmann,
@@ -23,7 +23,7 @@ __all__ = [
     "ALPHA",
     "Chances",
     "CorrectedT",
-    "Estimate",
+    "Difference",
     "Test",
     "WilcoxonMethod",
     "bayesian_signed_rank",

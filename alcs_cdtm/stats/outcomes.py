@@ -18,7 +18,7 @@ class Test:
     distribution: str
 
 
-class Estimate(NamedTuple):
+class Difference(NamedTuple):
     """A difference with its confidence interval."""
 
     value: float

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from alcs_cdtm._numerics.ties import TOLERANCE
-from alcs_cdtm.stats.outcomes import ALPHA, SMALLEST_P, Estimate, Test
+from alcs_cdtm.stats.outcomes import ALPHA, SMALLEST_P, Difference, Test
 from alcs_cdtm.stats.ranking import tolerant_ranks
 
 WilcoxonMethod = Literal["auto", "exact", "normal"]
@@ -57,8 +57,8 @@ def rank_biserial(first: np.ndarray, second: np.ndarray) -> float:
     return float(signed.sum() / np.abs(signed).sum()) if len(signed) else 0.0
 
 
-def hodges_lehmann(first: np.ndarray, second: np.ndarray, alpha: float = ALPHA) -> Estimate:
-    """Estimate the typical `first - second` as the median of the differences' pairwise means.
+def hodges_lehmann(first: np.ndarray, second: np.ndarray, alpha: float = ALPHA) -> Difference:
+    """Difference the typical `first - second` as the median of the differences' pairwise means.
 
     The interval holds the shifts that the exact signed-rank test does not reject, so it is
     unbounded for fewer than six pairs at 0.05. Tied pairs count, as differences of 0.
@@ -69,7 +69,7 @@ def hodges_lehmann(first: np.ndarray, second: np.ndarray, alpha: float = ALPHA) 
     means = np.where(np.abs(means) > _HUGE / 4, np.copysign(np.inf, means), means)
     n_rejected = _n_rejected_sums(len(gains), alpha)
     low, high = means[[n_rejected - 1, -n_rejected]] if n_rejected else (-np.inf, np.inf)
-    return Estimate(float(np.median(means)), float(low), float(high))
+    return Difference(float(np.median(means)), float(low), float(high))
 
 
 @cache

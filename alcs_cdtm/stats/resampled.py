@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from alcs_cdtm._numerics.ties import TOLERANCE
-from alcs_cdtm.stats.outcomes import ALPHA, SMALLEST_P, Chances, Estimate, Test
+from alcs_cdtm.stats.outcomes import ALPHA, SMALLEST_P, Chances, Difference, Test
 from alcs_cdtm.stats.paired import differences
 
 
@@ -36,9 +36,9 @@ class CorrectedT:
         # With no spread t is infinite, yet a few folds can agree by luck: take that chance.
         return Test(math.copysign(math.inf, self.mean), max(0.5**self.freedom, SMALLEST_P), "sign")
 
-    def estimate(self, alpha: float = ALPHA) -> Estimate:
+    def estimate(self, alpha: float = ALPHA) -> Difference:
         margin = self.error * float(special.stdtrit(self.freedom, 1 - alpha / 2))
-        return Estimate(self.mean, self.mean - margin, self.mean + margin)
+        return Difference(self.mean, self.mean - margin, self.mean + margin)
 
     def chances(self, rope: float) -> Chances:
         """The Bayesian correlated t-test, whose posterior is this same t distribution."""

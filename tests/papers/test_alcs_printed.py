@@ -3,8 +3,8 @@
 import pytest
 
 from alcs_cdtm.experiments.metric_catalog import METRICS
-from alcs_cdtm.papers.alcs_printed import Printed, known_gaps, printed_cells, printed_table
-from alcs_cdtm.reporting.comparison import Comparison
+from alcs_cdtm.papers.alcs_printed import PrintedCell, known_gaps, printed_cells, printed_table
+from alcs_cdtm.reporting.comparisons import RankComparison
 
 TESTS = printed_table("tests")
 
@@ -13,7 +13,7 @@ def comparison(metric, without=()):
     cells = printed_table("cells").query("metric == @metric")
     means = cells.pivot(index="dataset", columns="method", values="mean").drop(list(without))
     higher_is_better = METRICS[metric].higher_is_better
-    return Comparison(means, "ALCS", higher_is_better=higher_is_better, wilcoxon="normal")
+    return RankComparison(means, "ALCS", higher_is_better=higher_is_better, wilcoxon="normal")
 
 
 def wilcoxon_agreements(without):
@@ -48,8 +48,12 @@ def test_table_2s_printed_rank_and_p_do_not_recompute():
 
 
 def test_the_rule():
-    assert [Printed(12, 0).matches(ours) for ours in (12, 13, float("inf"))] == [True, False, False]
-    assert [Printed(54.22, 4.81).matches(ours) for ours in (59.03, 59.04)] == [True, False]
+    assert [PrintedCell(12, 0).matches(ours) for ours in (12, 13, float("inf"))] == [
+        True,
+        False,
+        False,
+    ]
+    assert [PrintedCell(54.22, 4.81).matches(ours) for ours in (59.03, 59.04)] == [True, False]
 
 
 def test_every_gap_is_a_printed_cell():

@@ -21,7 +21,7 @@ def test_one_more_seed_counts_as_noise_19_times_in_20():
     assert [is_noise(printed, np.full(20, 12.0)) for printed in (12, 13)] == [True, False]
 
 
-def test_each_cell_and_test_is_placed_among_the_seeds(tmp_path):
+def test_each_cell_is_placed_among_the_seeds(tmp_path):
     text = "extends: alcs_seeds\nseeds: 3\nprotocol: classification\nmetrics: [accuracy]\n"
     text += "figures: [alcs_seeds]"
     said = run(tmp_path, text, "--datasets", "glass,ecoli", "--methods", "Random,ALCS").stdout
@@ -33,7 +33,7 @@ def test_each_cell_and_test_is_placed_among_the_seeds(tmp_path):
     assert float(row[5]) == round(expected("table3")["glass", "Logistic", "Random", "accuracy"], 2)
     assert row[6:9] == [f"{ours.min():.2f}", "to", f"{ours.max():.2f}"]
     assert row[9:11] == [str((ours < printed).sum()), str((ours > printed).sum())]
-    assert "decide as the printed test does" in said and (tmp_path / "out/seeds.png").exists()
+    assert "decide as the printed test does" not in said and (tmp_path / "out/seeds.png").exists()
 
 
 def test_the_ablation_has_table_2s_k_and_gives_the_figures_of_its_note():

@@ -1,12 +1,12 @@
-"""Made-up scores, and the findings that come of them."""
+"""Made-up scores, and the score_tables that come of them."""
 
 import numpy as np
 import pandas as pd
 
 from alcs_cdtm.experiments.config.presentation import Presentation
 from alcs_cdtm.experiments.metric_catalog import Metric
-from alcs_cdtm.reporting.findings import find_among
-from alcs_cdtm.reporting.result_frames import CELL, Scores, summarise
+from alcs_cdtm.reporting.score_tables import tabulate_scores
+from alcs_cdtm.reporting.scores import CELL, Scores, summarise
 
 HARD_METHODS = [
     *["Baseline", "SVM with LocalThreshold + Balanced forest", "a_b&c", "<script>|*x*", "=1+1"],
@@ -36,11 +36,12 @@ def fold_scores(datasets, methods, n_folds=5, step=0.01):
     return pd.DataFrame(rows, columns=[*CELL, "repeat", "fold", "value"])
 
 
-def finding_of(values, control=None, higher_is_better=True, **presentation):
+def score_table_of(values, control=None, higher_is_better=True, **presentation):
     methods = list(values["method"].unique())
-    return find_among(
+    return tabulate_scores(
         Scores(values, summarise(values, CELL), pd.DataFrame(), {}, set(), {}),
-        ("", "g_mean"),
+        "",
+        "g_mean",
         Metric("G-mean", decimals=4, higher_is_better=higher_is_better),
         datasets=list(values["dataset"].unique()),
         methods=methods,

@@ -11,10 +11,9 @@ from alcs_cdtm.experiments.specs import MethodSpec
 from alcs_cdtm.reporting.figures import style
 from alcs_cdtm.reporting.figures.critical_difference import cliques, pairwise_cliques, rank_diagram
 from alcs_cdtm.reporting.figures.differences import difference_figure
-from alcs_cdtm.reporting.figures.line_panels import Chart, draw
-from alcs_cdtm.reporting.figures.sweeps import sweep_chart
+from alcs_cdtm.reporting.figures.line_charts import Chart, draw, sweep_chart
 from tests.experiments.commands import run
-from tests.reporting.scores import HARD_DATASETS, HARD_METHODS, finding_of, fold_scores
+from tests.reporting.scores import HARD_DATASETS, HARD_METHODS, fold_scores, score_table_of
 
 
 @pytest.fixture
@@ -27,7 +26,7 @@ def drawn(monkeypatch):
         figures.append(figure)
         return name
 
-    monkeypatch.setattr(style, "as_picture", keep)
+    monkeypatch.setattr(style, "as_files", keep)
     return figures
 
 
@@ -43,9 +42,11 @@ def test_bars_join_the_longest_runs_within_the_critical_difference():
 
 @pytest.mark.parametrize("step", [0, 0.002, 0.005, 0.01, 0.1])
 def test_pairwise_bars_are_the_longest_runs_that_hold_no_significant_pair(step):
-    comparison = finding_of(fold_scores(range(15), "ABCDEFG", step=step)).comparison
+    comparison = score_table_of(fold_scores(range(15), "ABCDEFG", step=step)).comparison
     order = list(comparison.best_first.index)
-    differing = [{pair.method, pair.other} for pair in comparison.all_pairs if pair.verdict]
+    differing = [
+        {pair.method, pair.other} for pair in comparison.all_pairs if pair.significant_lead
+    ]
     runs = [
         (first, last)
         for first, last in combinations(range(7), 2)
@@ -63,11 +64,11 @@ def test_bands(drawn, band, margin):
 
 
 def test_hard_names_stay_inside_readable_figures_that_fit_the_page(drawn):
-    finding = finding_of(fold_scores(HARD_DATASETS, HARD_METHODS))
+    score_table = score_table_of(fold_scores(HARD_DATASETS, HARD_METHODS))
     with style.drawing_for(Layout(column_width="8cm", text_height="20cm")):
         names = list(draw(chart(HARD_DATASETS[-6:], HARD_METHODS)))
-        list(rank_diagram(finding, "A note."))
-        list(difference_figure(finding, "A note."))
+        list(rank_diagram(score_table, "A note."))
+        list(difference_figure(score_table, "A note."))
     assert names == ["c", "c_part2"]
     assert sum(len(figure.axes) for figure in drawn[:2]) == 6
     looks = {(line.get_marker(), line.get_mfc() == "white") for line in drawn[0].axes[0].lines}
@@ -82,9 +83,9 @@ def test_hard_names_stay_inside_readable_figures_that_fit_the_page(drawn):
 
 
 def test_the_pdf_has_the_width_of_the_column():
-    finding = finding_of(fold_scores("abc", "AB"))
+    score_table = score_table_of(fold_scores("abc", "AB"))
     with style.drawing_for(Layout(column_width="3in", text_width="7in")):
-        pdf = next(rank_diagram(finding, "")).pdf
+        pdf = next(rank_diagram(score_table, "")).pdf
     assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", pdf)[1]) == pytest.approx(3 * 72)
 
 
@@ -97,17 +98,17 @@ def test_a_sweep_has_a_line_for_each_combination_of_its_other_parameters():
             ]
 
     spec = Swept.model_construct(name="M", sweep={"kind": ["a", "b"], "k": [1, 2, 4]})
-    finding = finding_of(fold_scores(["d", "e"], [each.name for each in spec.variants()]))
-    made = sweep_chart(spec, finding, [])
+    score_table = score_table_of(fold_scores(["d", "e"], [each.name for each in spec.variants()]))
+    made = sweep_chart(spec, score_table, [])
     assert (made.x_label, made.lines) == ("k", ["kind=a", "kind=b"])
     line = made.points.query("dataset == 'e' and line == 'kind=b'")
     assert list(line["x"]) == [1, 2, 4]
-    assert list(line["value"]) == list(finding.means.loc["e", ["b1", "b2", "b4"]])
+    assert list(line["value"]) == list(score_table.means.loc["e", ["b1", "b2", "b4"]])
 
 
 def test_a_rerun_draws_only_the_figures_that_would_differ(tmp_path, monkeypatch):
-    names, as_picture = [], style.as_picture
-    monkeypatch.setattr(style, "as_picture", lambda *a: names.append(a[1]) or as_picture(*a))
+    names, as_files = [], style.as_files
+    monkeypatch.setattr(style, "as_files", lambda *a: names.append(a[1]) or as_files(*a))
 
     def drawn_by(more, datasets="[glass, newthyroid]"):
         names.clear()

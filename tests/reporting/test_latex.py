@@ -8,15 +8,15 @@ import pytest
 
 from alcs_cdtm.reporting import significance_tables
 from alcs_cdtm.reporting.conclusions import conclusions
-from alcs_cdtm.reporting.documents import documents
 from alcs_cdtm.reporting.figures.critical_difference import rank_diagram
 from alcs_cdtm.reporting.figures.differences import difference_figure
 from alcs_cdtm.reporting.figures.style import drawing_for
-from alcs_cdtm.reporting.fitting import even_runs, wrap
-from alcs_cdtm.reporting.grid import Grid
 from alcs_cdtm.reporting.latex import floats, text
-from alcs_cdtm.reporting.tables import scores_grid
-from tests.reporting.scores import HARD_DATASETS, HARD_METHODS, finding_of, fold_scores
+from alcs_cdtm.reporting.report import Report
+from alcs_cdtm.reporting.tables import means_table
+from alcs_cdtm.reporting.text_table import TextTable
+from alcs_cdtm.reporting.wrapping import even_runs, wrap
+from tests.reporting.scores import HARD_DATASETS, HARD_METHODS, fold_scores, score_table_of
 from tests.reporting.tex import compile_article, faults
 
 NOTE = "Ours was tuned on these."
@@ -24,23 +24,24 @@ VALUES = fold_scores(HARD_DATASETS, HARD_METHODS)
 
 
 def write(folder, layout):
-    finding = finding_of(VALUES, layout=layout)
-    tests, paired, layout = significance_tables, finding.paired, finding.presentation.layout
-    grids = [
-        make(finding, paired) for make in (tests.tests_grid, tests.effects_grid, tests.pairs_grid)
+    score_table = score_table_of(VALUES, layout=layout)
+    tests, paired, layout = significance_tables, score_table.paired, score_table.layout
+    tables = [
+        make(score_table, paired)
+        for make in (tests.tests_table, tests.effects_table, tests.pairs_table)
     ]
-    grids.append(scores_grid(finding))
-    grids.append(
-        Grid(
+    tables.append(means_table(score_table))
+    tables.append(
+        TextTable(
             "words", "w" * 90, ["A"] * 4, [[NOTE * 3] * 4] * 30, notes=[NOTE] * 300, text_columns=4
         )
     )
     with drawing_for(layout):
-        pictures = [*rank_diagram(finding, NOTE), *difference_figure(finding, NOTE)]
-    words = conclusions([finding])
-    for name, content in documents(
-        grids, pictures, words, notes=[NOTE], study="é 中", layout=layout
-    ).items():
+        figures = [*rank_diagram(score_table, NOTE), *difference_figure(score_table, NOTE)]
+    words = conclusions([score_table])
+    for name, content in (
+        Report("é 中", "", {"All": tables}, figures, [NOTE], words, layout).separate_files().items()
+    ):
         (folder / name).write_bytes(content)
     return sorted(path.name for path in folder.glob("*.tex"))
 
@@ -59,17 +60,19 @@ def test_given_a_column_alone_nothing_spans_the_page(tmp_path):
 
 
 def test_a_table_for_a_wider_page_is_noticed_to_shrink(tmp_path):
-    finding = finding_of(VALUES, layout={"column_width": "40cm"})
-    latex = floats.table(scores_grid(finding), [], "s", finding.presentation.layout)
+    score_table = score_table_of(VALUES, layout={"column_width": "40cm"})
+    latex = floats.table_float(means_table(score_table), [], "s", score_table.layout)
     (tmp_path / "wide.tex").write_text(latex, "utf-8")
     assert "Shrunk" in faults(compile_article(tmp_path, "wide.tex"))[0]
 
 
 def test_the_parts_of_a_table_hold_every_cell_once_and_each_has_the_notes():
-    finding = finding_of(VALUES, layout={"text_height": "12cm", "captions": {"g_mean": "5% mine"}})
-    latex = floats.table(scores_grid(finding), [NOTE], "s", finding.presentation.layout)
+    score_table = score_table_of(
+        VALUES, layout={"text_height": "12cm", "captions": {"g_mean": "5% mine"}}
+    )
+    latex = floats.table_float(means_table(score_table), [NOTE], "s", score_table.layout)
     shown = re.findall(r"(\d\.\d{4})\\,\$\\pm", latex)
-    assert sorted(shown) == sorted(f"{mean:.4f}" for mean in finding.means.to_numpy().ravel())
+    assert sorted(shown) == sorted(f"{mean:.4f}" for mean in score_table.means.to_numpy().ravel())
     labels = re.findall(r"\\label\{(.*)\}", latex)
     assert len(set(labels)) == latex.count(NOTE) == latex.count(r"{5\% mine. Part") > 4
 

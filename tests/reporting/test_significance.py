@@ -11,17 +11,17 @@ from statsmodels.stats.multitest import multipletests
 
 from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import statistics_files
-from alcs_cdtm.reporting.tables import scores_grid
+from alcs_cdtm.reporting.tables import means_table
 from alcs_cdtm.stats import holm
 from tests.experiments.commands import run
-from tests.reporting.scores import finding_of, fold_scores
+from tests.reporting.scores import fold_scores, score_table_of
 
 DATASETS = [f"d{number}" for number in range(12)]
 VALUES = fold_scores(DATASETS, "ABCD")
 
 
-def written(finding, name):
-    return pd.read_csv(io.BytesIO(statistics_files([finding])[name]))
+def written(score_table, name):
+    return pd.read_csv(io.BytesIO(statistics_files([score_table])[name]))
 
 
 def corrected_p(gains, n_folds):
@@ -30,8 +30,8 @@ def corrected_p(gains, n_folds):
 
 
 def test_all_pairs_equal_scipy_with_statsmodels_holm():
-    finding = finding_of(VALUES)
-    pairs, means = written(finding, "pairs.csv"), finding.means
+    score_table = score_table_of(VALUES)
+    pairs, means = written(score_table, "pairs.csv"), score_table.means
     names = list(combinations("ABCD", 2))
     p_values = [stats.wilcoxon(means[a], means[b]).pvalue for a, b in names]
     assert list(zip(pairs["method"], pairs["other"], strict=True)) == names
@@ -41,7 +41,8 @@ def test_all_pairs_equal_scipy_with_statsmodels_holm():
 
 def test_the_direction_turns_the_verdicts_round_but_not_the_differences():
     higher, lower = (
-        written(finding_of(VALUES, higher_is_better=each), "effects.csv") for each in (True, False)
+        written(score_table_of(VALUES, higher_is_better=each), "effects.csv")
+        for each in (True, False)
     )
     same = ["difference", "low", "high", "holm_p"]
     pd.testing.assert_frame_equal(higher[same], lower[same])
@@ -51,8 +52,8 @@ def test_the_direction_turns_the_verdicts_round_but_not_the_differences():
 
 def test_a_cell_is_marked_where_its_folds_differ_from_the_controls():
     values = fold_scores(DATASETS, "ABCD", step=0.04)
-    grid, seen = scores_grid(finding_of(values, control="B")), set()
-    for dataset, *cells in grid.rows:
+    table, seen = means_table(score_table_of(values, control="B")), set()
+    for dataset, *cells in table.rows:
         folds = values[values["dataset"] == dataset].pivot(index="fold", columns="method")["value"]
         gains = [folds[method] - folds["B"] for method in "ACD"]
         differs = holm(np.array([corrected_p(each, 5) for each in gains])) < 0.05
@@ -63,23 +64,23 @@ def test_a_cell_is_marked_where_its_folds_differ_from_the_controls():
         assert [cells[place][0] for place in (0, 2, 3)] == expected
         seen.update(expected)
     assert seen == {"◦", "•", "0"}
-    assert grid.footer[-1] == ["Win/tie/loss", "• 12/0/0", "control", "◦ 0/0/12", "◦ 0/0/12"]
+    assert table.footer[-1] == ["Win/tie/loss", "• 12/0/0", "control", "◦ 0/0/12", "◦ 0/0/12"]
 
 
 def test_the_layout_changes_the_table_and_no_test():
     layout = {"decimals": {"g_mean": 2}, "transpose": True, "marks": False, "spread": False}
-    plain, chosen = finding_of(VALUES), finding_of(VALUES, layout=layout)
-    grid = scores_grid(chosen)
-    assert grid.header == ["Method", *DATASETS, "Mean", "Mean rank", "Win/tie/loss"]
-    assert grid.rows[0][:13] == ["A", *(f"{mean:.2f}" for mean in plain.means["A"])]
-    assert grid.rows[0][-1] == "12/0/0"
+    plain, chosen = score_table_of(VALUES), score_table_of(VALUES, layout=layout)
+    table = means_table(chosen)
+    assert table.header == ["Method", *DATASETS, "Mean", "Mean rank", "Win/tie/loss"]
+    assert table.rows[0][:13] == ["A", *(f"{mean:.2f}" for mean in plain.means["A"])]
+    assert table.rows[0][-1] == "12/0/0"
     assert statistics_files([plain]) == statistics_files([chosen])
 
 
 def test_the_words_say_who_is_better_worse_and_not_told_apart():
     values = fold_scores(DATASETS, "ABC", step=0.05)
     values = pd.concat([values.query("method == 'B'").assign(method="Twin"), values])
-    [words] = conclusions([finding_of(values, control="B", statistics={"rope": 0.2})])
+    [words] = conclusions([score_table_of(values, control="B", statistics={"rope": 0.2})])
     assert "Over 12 datasets, C has the best mean rank (1.00), and Friedman's test finds a" in words
     assert "B is better than A; it is worse than C; it is not shown to differ from Twin." in words
     assert (
@@ -91,16 +92,16 @@ def test_the_words_say_who_is_better_worse_and_not_told_apart():
 
 @pytest.mark.parametrize(("n_datasets", "is_said"), [(6, True), (7, False)])
 def test_the_words_say_when_the_datasets_are_too_few_for_any_verdict(n_datasets, is_said):
-    [words] = conclusions([finding_of(fold_scores(DATASETS[:n_datasets], "ABC", step=0.1))])
+    [words] = conclusions([score_table_of(fold_scores(DATASETS[:n_datasets], "ABC", step=0.1))])
     assert ("could not have shown a difference" in words) == is_said
     assert ("C is better than A and B" in words) != is_said
 
 
 def test_one_dataset_without_folds_is_not_tested():
     repeats = fold_scores(["d"], "AB").rename(columns={"fold": "repeat", "repeat": "fold"})
-    finding = finding_of(repeats)
-    assert "Nothing was tested" in conclusions([finding])[0]
-    assert written(finding, "tests.csv").empty
+    score_table = score_table_of(repeats)
+    assert "Nothing was tested" in conclusions([score_table])[0]
+    assert written(score_table, "tests.csv").empty
 
 
 def test_a_run_on_one_dataset_ends_with_the_corrected_t_test(tmp_path):

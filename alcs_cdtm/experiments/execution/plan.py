@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from alcs_cdtm.data.catalog import DATA_VARIABLE, find_entry, local_file
 from alcs_cdtm.data.dataset import Dataset
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.config.files import ConfigFile
@@ -36,10 +37,30 @@ class Plan:
     inputs: dict[str, Input]
     absent: dict[str, str]  # datasets that could not be had, and why
     cells: list[tuple[Protocol, Cell]]
+    is_narrowed: bool = False  # whether the user chose other datasets or methods than the config's
 
     @property
     def datasets(self) -> dict[str, Dataset]:
         return {name: given.dataset for name, given in self.inputs.items()}
+
+    def cells_of(self, setting: str, metric: str) -> Iterator[tuple[Protocol, Cell]]:
+        """Yield the cells behind one table of scores."""
+        for protocol, cell in self.cells:
+            if cell.setting == setting and metric in cell.metrics:
+                yield protocol, cell
+
+    def absence_notes(self) -> list[str]:
+        """Say how to get the absent datasets. Several failed downloads share one note."""
+        entries = {name: find_entry(name) for name in self.absent}
+        downloads = [name for name, entry in entries.items() if entry.url and not local_file(entry)]
+        if len(downloads) < 2:
+            return [f"Absent: {reason}" for reason in self.absent.values()]
+        return [
+            f"Absent, as they could not be downloaded: {', '.join(downloads)}. Run this again "
+            f"online, or set {DATA_VARIABLE} to a folder with their files ('alcs-cdtm datasets "
+            "NAME' gives each address).",
+            *(f"Absent: {reason}" for name, reason in self.absent.items() if name not in downloads),
+        ]
 
     @property
     def files_read(self) -> list[Path]:

@@ -25,6 +25,14 @@ class Run:
     n_computed: int = 0
     n_reused: int = 0
 
+    def failed_cells(self) -> dict[str, list[str]]:
+        """Return the names of the cells that failed, by reason."""
+        by_reason: dict[str, list[str]] = {}
+        for _, cell in self.plan.cells:
+            if cell.key in self.failures:
+                by_reason.setdefault(self.failures[cell.key], []).append(str(cell))
+        return by_reason
+
 
 class Runner:
     """Runs plans against one store. With `force`, it trusts only what it computed itself."""

@@ -10,12 +10,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from alcs_cdtm.reporting import phrases
-from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.documents import Picture
+from alcs_cdtm.reporting.comparisons import RankComparison
 from alcs_cdtm.reporting.figures import style
-from alcs_cdtm.reporting.figures.lettering import fitted, inches_of
-from alcs_cdtm.reporting.figures.style import SMALL_SIZE, TEXT_SIZE, inches_of_lines, styled
-from alcs_cdtm.reporting.findings import Finding, Results
+from alcs_cdtm.reporting.figures.style import (
+    SMALL_SIZE,
+    TEXT_SIZE,
+    fitted,
+    inches_of,
+    inches_of_lines,
+    styled,
+)
+from alcs_cdtm.reporting.report import FigureFiles
+from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
 from alcs_cdtm.stats import critical_difference
 
 # In inches, which are also the diagram's coordinates, from its top left corner.
@@ -24,19 +30,19 @@ _MOST_FOR_NAMES = 0.24  # of the width, on each side
 
 
 @styled
-def rank_diagrams(results: Results) -> Iterator[Picture]:
+def rank_diagrams(results: RunResults) -> Iterator[FigureFiles]:
     footnote = " ".join(results.plan.config.notes)
-    for finding in results.findings:
-        draw = partial(rank_diagram, finding, footnote)
-        yield from results.pictures(["ranks", *finding.content], draw)
+    for score_table in results.score_tables:
+        draw = partial(rank_diagram, score_table, footnote)
+        yield from results.cached_figures(["ranks", *score_table.content], draw)
 
 
-def rank_diagram(finding: Finding, footnote: str) -> Iterator[Picture]:
+def rank_diagram(score_table: ScoreTable, footnote: str) -> Iterator[FigureFiles]:
     """Yield the figure, if the table has ranks."""
-    if (comparison := finding.comparison) is None:
+    if (comparison := score_table.comparison) is None:
         return
     ranks, gap = comparison.best_first, None
-    if finding.presentation.statistics.post_hoc == "wilcoxon" and comparison.all_pairs:
+    if score_table.presentation.statistics.post_hoc == "wilcoxon" and comparison.all_pairs:
         bars = pairwise_cliques(comparison)
         test = f"that are not separated by {phrases.test_text(comparison)}, over all pairs"
     else:
@@ -47,11 +53,11 @@ def rank_diagram(finding: Finding, footnote: str) -> Iterator[Picture]:
             f"difference (CD) is {gap:.2f}"
         )
     caption = (
-        f"{finding.title}. Mean ranks over {comparison.n_datasets} datasets, 1 being best. Bars "
-        f"join methods {test}."
+        f"{score_table.title}. Mean ranks over {comparison.n_datasets} datasets, 1 being best. "
+        f"Bars join methods {test}."
     )
-    figure = _diagram(dict(ranks.items()), bars, gap, f"Mean rank. {finding.title}", footnote)
-    yield style.as_picture(figure, f"ranks_{finding.name}", caption)
+    figure = _diagram(dict(ranks.items()), bars, gap, f"Mean rank. {score_table.title}", footnote)
+    yield style.as_files(figure, f"ranks_{score_table.name}", caption)
 
 
 def cliques(ranks: np.ndarray, gap: float) -> list[tuple[int, int]]:
@@ -59,12 +65,12 @@ def cliques(ranks: np.ndarray, gap: float) -> list[tuple[int, int]]:
     return _longest_runs((np.searchsorted(ranks, ranks + gap, side="right") - 1).tolist())
 
 
-def pairwise_cliques(comparison: Comparison) -> list[tuple[int, int]]:
+def pairwise_cliques(comparison: RankComparison) -> list[tuple[int, int]]:
     """Return the longest runs of methods, in order of rank, of which no two differ."""
     places = {method: place for place, method in enumerate(comparison.best_first.index)}
     ends = [len(places) - 1] * len(places)
     for pair in comparison.all_pairs:
-        if pair.verdict:
+        if pair.significant_lead:
             first, last = sorted((places[pair.method], places[pair.other]))
             ends[first] = min(ends[first], last - 1)
     return _longest_runs(list(accumulate(reversed(ends), min))[::-1])
@@ -104,7 +110,9 @@ def _diagram(
     if gap:
         # With few datasets the gap is longer than the axis, and a cut ruler would mislead.
         fits, ruler = gap <= len(ranks) - 1, axis - 0.13
-        label = f"CD = {gap:.2f}" + ", more than any two ranks can differ" * (not fits)
+        label = f"CD = {gap:.2f}"
+        if not fits:
+            label += ", more than any two ranks can differ"
         ax.text(left - 0.05 if fits else width / 2, ruler, label, size=SMALL_SIZE, va="center",
                 ha="right" if fits else "center")  # fmt: skip
         if fits:

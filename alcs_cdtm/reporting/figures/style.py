@@ -5,19 +5,21 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 
 from alcs_cdtm.experiments.config.presentation import POINTS_PER_INCH, Layout
-from alcs_cdtm.reporting.documents import PIXELS_PER_INCH, Picture
-from alcs_cdtm.reporting.figures.lettering import fitted
-from alcs_cdtm.reporting.findings import Results
+from alcs_cdtm.reporting.report import PIXELS_PER_INCH, FigureFiles
+from alcs_cdtm.reporting.score_tables import RunResults
+from alcs_cdtm.reporting.wrapping import wrap
+from alcs_cdtm.wording import printable
 
-Drawing = Callable[[Results], Iterator[Picture]]
+Drawing = Callable[[RunResults], Iterator[FigureFiles]]
 
 # Okabe and Ito's palette, which stays distinct under every common colour blindness.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
@@ -54,6 +56,7 @@ _AROUND_PANELS = 0.35
 _SHARE_OF_PAGE = 0.86  # the caption needs the rest
 
 _layout: ContextVar[Layout] = ContextVar("layout")
+_FONT_POINTS_PER_INCH = 72
 
 
 @contextmanager
@@ -67,11 +70,11 @@ def drawing_for(layout: Layout) -> Iterator[None]:
         _layout.reset(token)
 
 
-def styled(draw: Drawing) -> Callable[[Results], list[Picture]]:
+def styled(draw: Drawing) -> Callable[[RunResults], list[FigureFiles]]:
     """Give the common look to every figure that `draw` yields."""
 
     @wraps(draw)
-    def draw_in_style(results: Results) -> list[Picture]:
+    def draw_in_style(results: RunResults) -> list[FigureFiles]:
         with drawing_for(results.plan.config.layout):
             return list(draw(results))
 
@@ -113,7 +116,7 @@ def fitted_footnote(footnote: str, width: float) -> str:
     return fitted(footnote, width - 0.1, SMALL_SIZE)
 
 
-def save(figure: Figure, name: str, caption: str, footnote: str = "") -> Picture:
+def save(figure: Figure, name: str, caption: str, footnote: str = "") -> FigureFiles:
     """Wrap the titles of a figure from `panels`, add the footnote, and keep it to a page."""
     width, height = figure.get_size_inches()
     for ax in figure.axes:
@@ -124,10 +127,10 @@ def save(figure: Figure, name: str, caption: str, footnote: str = "") -> Picture
     if footnote := fitted_footnote(footnote, width):
         figure.supxlabel(footnote, fontsize=SMALL_SIZE, color="#444444")
     figure.set_figheight(min(height + inches_of_lines(footnote, SMALL_SIZE), page_inches()[2]))
-    return as_picture(figure, name, caption)
+    return as_files(figure, name, caption)
 
 
-def as_picture(figure: Figure, name: str, caption: str) -> Picture:
+def as_files(figure: Figure, name: str, caption: str) -> FigureFiles:
     png, pdf = io.BytesIO(), io.BytesIO()
     if engine := figure.get_layout_engine():
         # Solve it once, here: each file would otherwise draw the figure twice.
@@ -137,4 +140,36 @@ def as_picture(figure: Figure, name: str, caption: str) -> Picture:
     figure.savefig(png, format="png", dpi=_DPI)
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     pixels = round(PIXELS_PER_INCH * figure.get_figwidth())
-    return Picture(name, caption, pixels, png.getvalue(), pdf.getvalue())
+    return FigureFiles(name, caption, pixels, png.getvalue(), pdf.getvalue())
+
+
+def fitted(text: str, inches: float, size: float) -> str:
+    """Wrap text of a font `size`. A character that the font lacks shows as its Unicode number."""
+    lines = wrap(legible(text), inches, lambda line: inches_of(line, size))
+    return "\n".join(lines)
+
+
+def legible(text: str) -> str:
+    return "".join(c if _ems(c) is not None else f"(U+{ord(c):04X})" for c in printable(text))
+
+
+def inches_of(text: str, size: float) -> float:
+    """Return the width of the longest line."""
+    ems = max(sum(_ems(character) or 0 for character in line) for line in text.split("\n"))
+    return ems * size / _FONT_POINTS_PER_INCH
+
+
+@cache
+def _ems(character: str) -> float | None:
+    font = _font()
+    if not font.get_char_index(ord(character)):
+        return None
+    # The advance is a 16.16 fixed-point number of pixels, and `_font` makes an em 100 of them.
+    return font.load_char(ord(character)).linearHoriAdvance / 2**16 / 100
+
+
+@cache
+def _font() -> FT2Font:
+    font = FT2Font(font_manager.findfont(font_manager.FontProperties()))
+    font.set_size(100, _FONT_POINTS_PER_INCH)
+    return font

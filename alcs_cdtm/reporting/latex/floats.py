@@ -1,30 +1,30 @@
 """Tables, figures and paragraphs as pieces of a LaTeX document."""
 
 from alcs_cdtm.experiments.config.presentation import Layout
-from alcs_cdtm.reporting.grid import Best, Grid
-from alcs_cdtm.reporting.latex.table_layout import INDENT, Lines, Part, Row, fit, notes_height
+from alcs_cdtm.reporting.latex.table_layout import INDENT, Lines, Row, TablePart, fit, notes_height
 from alcs_cdtm.reporting.latex.text import NON_LATIN_MACRO, escaped, label, paragraph
+from alcs_cdtm.reporting.text_table import Best, TextTable
 
 # Notes that need more of the page's height than this are set as text, which can break.
 _MOST_FOR_NOTES = 0.4
 
 
-def table(grid: Grid, notes: list[str], study: str, layout: Layout) -> str:
+def table_float(table: TextTable, notes: list[str], study: str, layout: Layout) -> str:
     """Return one float, or one for each part, with the notes below each."""
-    caption, below = (
-        layout.captions.get(grid.name, grid.caption or grid.title),
-        [*grid.notes, *notes],
-    )
+    caption = layout.captions.get(table.name, table.caption or table.title)
+    below = [*table.notes, *notes]
     after = ""
     if notes_height(" ".join(below), layout.text_points) > _MOST_FOR_NOTES * layout.height_points:
-        after = paragraphs([f"Notes on the table '{grid.title}'.", *below])
+        after = paragraphs([f"Notes on the table '{table.title}'.", *below])
         below = ["The notes on this table are in the text."]
     # The stand-in has the width of the words that number a part.
-    fitted = fit(grid, f"Table 00: {caption} Part 00 of 00.", " ".join(below), layout)
+    fitted = fit(table, f"Table 00: {caption} Part 00 of 00.", " ".join(below), layout)
     floats = []
     for number, part in enumerate(fitted.parts, start=1):
-        key = label("tab", study, grid.name) + f":{number}" * (number > 1)
-        which = f" Part {number} of {len(fitted.parts)}." * (len(fitted.parts) > 1)
+        key = label("tab", study, table.name)
+        if number > 1:
+            key += f":{number}"
+        which = f" Part {number} of {len(fitted.parts)}." if len(fitted.parts) > 1 else ""
         lines = [
             r"\providecommand{\resizebox}[3]{#3}",
             _caption(_sentence(caption) + which, key),
@@ -37,7 +37,7 @@ def table(grid: Grid, notes: list[str], study: str, layout: Layout) -> str:
     return "\n".join(floats) + after
 
 
-def figure(name: str, caption: str, points: float, study: str, layout: Layout) -> str:
+def figure_float(name: str, caption: str, points: float, study: str, layout: Layout) -> str:
     """Return a float for `name`.pdf, which is found beside this file wherever that lies."""
     natural = f"{points:.1f}pt"
     lines = [
@@ -64,7 +64,7 @@ def _float(kind: str, lines: list[str], *, is_wide: bool) -> str:
 
 
 def _macros(latex: str) -> list[str]:
-    return [NON_LATIN_MACRO] * (r"\nonlatin" in latex)
+    return [NON_LATIN_MACRO] if r"\nonlatin" in latex else []
 
 
 def _sentence(text: str) -> str:
@@ -75,7 +75,7 @@ def _caption(text: str, key: str) -> str:
     return f"\\caption{{{paragraph(text)}}}\n\\label{{{key}}}"
 
 
-def _tabular(part: Part) -> list[str]:
+def _tabular(part: TablePart) -> list[str]:
     sides = "".join(side[0] for side in part.alignments)
 
     def line(row: Row, anchor: str = "t") -> str:

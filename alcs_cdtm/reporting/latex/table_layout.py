@@ -9,15 +9,15 @@ from itertools import product
 from typing import NamedTuple
 
 from alcs_cdtm.experiments.config.presentation import Layout
-from alcs_cdtm.reporting.fitting import even_runs, wrap
-from alcs_cdtm.reporting.grid import Best, Grid
 from alcs_cdtm.reporting.latex.text import BOLD_WIDENING, numeric, width
+from alcs_cdtm.reporting.text_table import Best, TextTable
+from alcs_cdtm.reporting.wrapping import even_runs, wrap
 
 Lines = list[str]  # one cell. The lines of the best one are each `Best`.
 Row = list[Lines]
 
 
-class Size(NamedTuple):
+class FontSize(NamedTuple):
     """A font size of a 10pt article, in points."""
 
     command: str
@@ -26,10 +26,10 @@ class Size(NamedTuple):
     gap: float  # on each side of a column
 
 
-_SMALL = Size("small", 9.25, 11, 4)
-_FOOTNOTE = Size("footnotesize", 8.5, 9.5, 3)
-_SCRIPT = Size("scriptsize", 7.98, 8, 2.5)
-_CAPTION = Size("normalsize", 10, 12, 0)
+_SMALL = FontSize("small", 9.25, 11, 4)
+_FOOTNOTE = FontSize("footnotesize", 8.5, 9.5, 3)
+_SCRIPT = FontSize("scriptsize", 7.98, 8, 2.5)
+_CAPTION = FontSize("normalsize", 10, 12, 0)
 _RULES_AND_SKIPS = 45  # points
 _RAGGED_LOSS = 1.1
 # In ems: no column of words is squeezed below the first, and no other grows beyond the second.
@@ -41,7 +41,7 @@ INDENT = 0.5  # ems, before the later lines of a name
 
 
 @dataclass(frozen=True)
-class Part:
+class TablePart:
     alignments: list[str]
     header: Row
     rows: list[Row]
@@ -49,30 +49,30 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Fit:
-    size: Size
+class FittedTable:
+    size: FontSize
     is_wide: bool  # it spans both columns of a page that has two
-    parts: list[Part]
+    parts: list[TablePart]
 
 
 def notes_height(notes: str, points: float) -> float:
     return _text_height(notes, _FOOTNOTE, points)
 
 
-def fit(grid: Grid, caption: str, notes: str, layout: Layout) -> Fit:
+def fit(table: TextTable, caption: str, notes: str, layout: Layout) -> FittedTable:
     """Return the first way to set the table whole, or else the one with the fewest parts."""
     column, text = layout.column_points, layout.text_points
     ways = [*product(dict.fromkeys([column, text]), (_SMALL, _FOOTNOTE)), (text, _SCRIPT)]
-    body = [_with_numbers_set(row, grid.text_columns) for row in (*grid.rows, *grid.footer)]
+    body = [_with_numbers_set(row, table.text_columns) for row in (*table.rows, *table.footer)]
     split = []
     for (points, size), share in product(ways, _SHARES_OF_NAMES):
-        widths, groups = _columns(grid, body, size, points, share)
+        widths, groups = _columns(table, body, size, points, share)
         if len(groups) > 1 and (points < text or size == _SMALL):
             continue
         around = _text_height(caption, _CAPTION, points) + notes_height(notes, points)
         n_lines = (layout.height_points - around - _RULES_AND_SKIPS) / size.line
-        parts = [part for group in groups for part in _parts(grid, body, widths, group, n_lines)]
-        found = Fit(size, points > column, parts)
+        parts = [part for group in groups for part in _parts(table, body, widths, group, n_lines)]
+        found = FittedTable(size, points > column, parts)
         if len(parts) == 1:
             return found
         split.append(found)
@@ -83,7 +83,7 @@ def _with_numbers_set(row: list[str], n_words: int) -> list[str]:
     return [*row[:n_words], *(type(cell)(numeric(cell)) for cell in row[n_words:])]
 
 
-def _text_height(text: str, size: Size, points: float) -> float:
+def _text_height(text: str, size: FontSize, points: float) -> float:
     return math.ceil(_RAGGED_LOSS * width(text) * size.em / points) * size.line
 
 
@@ -92,18 +92,18 @@ def _cell_width(cell: str) -> float:
 
 
 def _columns(
-    grid: Grid, body: list[list[str]], size: Size, points: float, share: float
+    table: TextTable, body: list[list[str]], size: FontSize, points: float, share: float
 ) -> tuple[list[float], list[list[int]]]:
     """Return each column's width in ems, and the columns of each part."""
-    gap, n_words = 2 * size.gap / size.em, min(grid.text_columns, len(grid.header))
+    gap, n_words = 2 * size.gap / size.em, min(table.text_columns, len(table.header))
     room = points / size.em + gap  # the outer columns have a gap on one side only
-    everything = list(range(len(grid.header)))
+    everything = list(range(len(table.header)))
     bodies = [max((_cell_width(row[i]) for row in body), default=0) for i in everything]
-    natural = [max(each, width(name)) for each, name in zip(bodies, grid.header, strict=True)]
+    natural = [max(each, width(name)) for each, name in zip(bodies, table.header, strict=True)]
     if sum(natural) + gap * len(natural) <= room:
         return natural, [everything]
     words = natural[:n_words]
-    numbers = list(map(_narrowest, grid.header[n_words:], bodies[n_words:]))
+    numbers = list(map(_narrowest, table.header[n_words:], bodies[n_words:]))
     left = room - sum(numbers) - gap * len(natural)
     if not numbers or left >= sum(min(each, _NARROWEST_WORDS) for each in words):
         return _capped(words, left) + numbers, [everything]
@@ -131,19 +131,21 @@ def _capped(widths: list[float], room: float) -> list[float]:
 
 
 def _parts(
-    grid: Grid, body: list[list[str]], widths: list[float], columns: list[int], n_lines: float
-) -> list[Part]:
+    table: TextTable, body: list[list[str]], widths: list[float], columns: list[int], n_lines: float
+) -> list[TablePart]:
     header, *rows = (
-        [_lines(row[i], widths[i], INDENT * (i < grid.text_columns)) for i in columns]
-        for row in (grid.header, *body)
+        [_lines(row[i], widths[i], INDENT if i < table.text_columns else 0) for i in columns]
+        for row in (table.header, *body)
     )
     heights = [max(map(len, row)) for row in rows]
-    n_rows, alignments = len(grid.rows), [grid.alignments[i] for i in columns]
+    n_rows, alignments = len(table.rows), [table.alignments[i] for i in columns]
     # The footer stays in one piece, below the last row.
     kept_whole = [*heights[: n_rows - 1], sum(heights[n_rows - 1 :])] if n_rows else []
     runs = even_runs(kept_whole, n_lines - max(map(len, header)))
     return [
-        Part(alignments, header, rows[run.start : run.stop], rows[n_rows:] * (run is runs[-1]))
+        TablePart(
+            alignments, header, rows[run.start : run.stop], rows[n_rows:] if run is runs[-1] else []
+        )
         for run in runs
     ]
 

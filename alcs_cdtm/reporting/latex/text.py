@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from itertools import groupby
 
-from alcs_cdtm.reporting.fitting import wrap
+from alcs_cdtm.reporting.wrapping import wrap
 from alcs_cdtm.wording import printable
 
 # pdfLaTeX stops at a script that it has no font for, so it gets the second argument.
@@ -16,7 +16,15 @@ _LONGEST_WORD_EM = 12
 
 _MATH = {
     **dict(zip("<>|−$", ["<", ">", "|", "-", r"\$"], strict=True)),
-    **{"±": r"\pm", "×": r"\times", "≥": r"\geq", "≤": r"\leq", "≈": r"\approx", "∞": r"\infty"},
+    **{
+        "±": r"\pm",
+        "×": r"\times",
+        "≥": r"\geq",
+        "≤": r"\leq",
+        "≈": r"\approx",
+        "≠": r"\neq",
+        "∞": r"\infty",
+    },
     **{"•": r"\bullet", "◦": r"\circ", "·": r"\cdot", "→": r"\rightarrow", "°": r"^\circ"},
     **{chr(raised): f"^{{{chr(plain)}}}" for plain, raised in _SUPERSCRIPTS.items()},
     **{c: "\\" + unicodedata.name(c).split()[-1].lower() for c in "αβγδεζηθικμνξπρστυφχψω"},
@@ -97,7 +105,7 @@ def numeric(cell: str) -> str:
     """Give a cell of numbers true minus signs, powers of ten and tight spaces."""
     cell = re.sub(r"(?<=\d)e-0?(\d+)", lambda e: "×10" + f"-{e[1]}".translate(_SUPERSCRIPTS), cell)
     cell = re.sub(r"(?<!\w)-(?=\d|∞)", "−", cell)
-    return re.sub(r" (?=±)|(?<=[±•◦<>]) ", THIN_SPACE, cell)
+    return re.sub(r" (?=±)|(?<=[±•◦<>≠]) ", THIN_SPACE, cell)
 
 
 @lru_cache(maxsize=20_000)

@@ -1,36 +1,32 @@
-"""Scores, sorted into the tables that are shown and tested."""
+"""Scores, sorted into the tables of datasets by methods that are shown and tested."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from alcs_cdtm.experiments.config.presentation import Presentation
+from alcs_cdtm.experiments.config.presentation import Layout, Presentation
+from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.experiments.metric_catalog import Metric
-from alcs_cdtm.reporting.comparison import Comparison
-from alcs_cdtm.reporting.documents import Picture
-from alcs_cdtm.reporting.fold_comparison import FoldComparison
-from alcs_cdtm.reporting.gallery import Gallery
-from alcs_cdtm.reporting.grid import file_stem
-from alcs_cdtm.reporting.pairs import default_rope
-from alcs_cdtm.reporting.result_frames import Scores
-
-if TYPE_CHECKING:
-    from alcs_cdtm.experiments.execution.plan import Plan
+from alcs_cdtm.reporting.comparisons import FoldComparison, RankComparison, default_rope
+from alcs_cdtm.reporting.figure_cache import FigureCache
+from alcs_cdtm.reporting.report import FigureFiles
+from alcs_cdtm.reporting.scores import Scores
+from alcs_cdtm.reporting.text_table import file_stem
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class ScoreTable:
     """One metric under one learner, as datasets by methods. NaN marks a missing cell."""
 
     learner: str
     metric: str
-    about: Metric
+    metric_info: Metric
     means: pd.DataFrame
     stds: pd.DataFrame
-    comparison: Comparison | None  # over the complete rows, given two of them and two methods
+    comparison: RankComparison | None  # over the complete rows, given two of them and two methods
     runs: pd.DataFrame | None = None  # how many scores each mean has, if that is known
     values: pd.DataFrame | None = None  # those scores, as in `Scores.values`
     control: str = ""
@@ -42,16 +38,33 @@ class Finding:
 
     @property
     def title(self) -> str:
-        return f"{self.about.title}, {self.learner}" if self.learner else self.about.title
+        return (
+            f"{self.metric_info.title}, {self.learner}" if self.learner else self.metric_info.title
+        )
+
+    @property
+    def higher_is_better(self) -> bool:
+        return self.metric_info.higher_is_better
+
+    @property
+    def layout(self) -> Layout:
+        return self.presentation.layout
+
+    @property
+    def is_best(self) -> pd.DataFrame:
+        """Whether each mean is the best of its dataset, at the decimals that are shown."""
+        shown = self.means.round(self.decimals)
+        best = shown.max(axis=1) if self.higher_is_better else shown.min(axis=1)
+        return shown.eq(best, axis=0)
 
     @property
     def decimals(self) -> int:
-        return self.presentation.layout.decimals_of(self.metric, self.about.decimals)
+        return self.layout.decimals_of(self.metric, self.metric_info.decimals)
 
     @property
     def content(self) -> list[Any]:
         """All that a figure of its means can depend on, but for the settings."""
-        names = [self.name, self.metric, self.title, self.about.higher_is_better, self.control]
+        names = [self.name, self.metric, self.title, self.higher_is_better, self.control]
         return [*names, self.means, self.stds, self.runs]
 
     @cached_property
@@ -71,7 +84,7 @@ class Finding:
             dataset: FoldComparison.if_possible(
                 table,
                 self.control,
-                higher_is_better=self.about.higher_is_better,
+                higher_is_better=self.higher_is_better,
                 alpha=options.alpha,
                 rope=chosen_rope or shared_rope,
             )
@@ -80,7 +93,7 @@ class Finding:
         return {dataset: each for dataset in means.index if (each := found.get(dataset))}
 
     @property
-    def paired(self) -> Comparison | FoldComparison | None:
+    def paired(self) -> RankComparison | FoldComparison | None:
         """The tests that speak for the whole table: over datasets, or over the only one's folds."""
         if len(self.means) == 1:
             return self.by_dataset.get(self.means.index[0])
@@ -88,24 +101,32 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Results:
+class RunResults:
     """What every table and figure is made from."""
 
-    plan: "Plan"
+    plan: Plan
     scores: Scores
-    findings: list[Finding]
-    gallery: Gallery = field(default_factory=Gallery)
+    score_tables: list[ScoreTable]
+    figure_cache: FigureCache = field(default_factory=FigureCache)
 
-    def pictures(
-        self, inputs: Iterable[Any], draw: Callable[[], Iterable[Picture]]
-    ) -> list[Picture]:
+    @property
+    def by_metric(self) -> dict[str, list[ScoreTable]]:
+        """Each metric's table under every learner and setting, in the config's order."""
+        by_metric: dict[str, list[ScoreTable]] = {}
+        for score_table in self.score_tables:
+            by_metric.setdefault(score_table.metric, []).append(score_table)
+        return by_metric
+
+    def cached_figures(
+        self, inputs: Iterable[Any], draw: Callable[[], Iterable[FigureFiles]]
+    ) -> list[FigureFiles]:
         """Draw, unless the last report did so from these `inputs` and the same settings."""
         config = self.plan.config
         settings = [config.notes, config.layout.model_dump(), config.statistics.model_dump()]
-        return self.gallery.pictures([*inputs, *settings], draw)
+        return self.figure_cache.figures([*inputs, *settings], draw)
 
 
-def find_all(plan: "Plan", scores: Scores) -> list[Finding]:
+def all_score_tables(plan: Plan, scores: Scores) -> list[ScoreTable]:
     recorded = dict.fromkeys(
         (cell.setting, metric) for _, cell in plan.cells for metric in cell.metrics
     )
@@ -116,17 +137,18 @@ def find_all(plan: "Plan", scores: Scores) -> list[Finding]:
         if "budget" in cell.options
     )
     return [
-        find(plan, scores, learner, metric)
+        score_table_of(plan, scores, learner, metric)
         for learner, metric in recorded
         if plan.config.shows(metric)
     ]
 
 
-def find(plan: "Plan", scores: Scores, learner: str, metric: str) -> Finding:
+def score_table_of(plan: Plan, scores: Scores, learner: str, metric: str) -> ScoreTable:
     config, methods = plan.config, [method.name for method in plan.methods]
-    return find_among(
+    return tabulate_scores(
         scores,
-        (learner, metric),
+        learner,
+        metric,
         config.metric(metric),
         datasets=list(plan.datasets),
         methods=methods,
@@ -135,35 +157,36 @@ def find(plan: "Plan", scores: Scores, learner: str, metric: str) -> Finding:
     )
 
 
-def find_among(
+def tabulate_scores(
     scores: Scores,
-    names: tuple[str, str],
-    about: Metric,
+    learner: str,
+    metric: str,
+    metric_info: Metric,
     *,
     datasets: list[str],
     methods: list[str],
     control: str,
     presentation: Presentation,
-) -> Finding:
-    """Tabulate and test the scores of one learner and metric, which `names` gives."""
-    learner, metric = names
+) -> ScoreTable:
+    """Tabulate and test the scores of one learner and metric."""
     means, stds, runs = (
         scores.table(learner, metric, column).reindex(index=datasets, columns=methods)
         for column in ("mean", "std", "n")
     )
-    complete, options, comparison = means.dropna(), presentation.statistics, None
+    complete, options = means.dropna(), presentation.statistics
+    comparison = None
     if min(complete.shape) >= 2:
-        comparison = Comparison(
+        comparison = RankComparison(
             complete,
             control,
-            higher_is_better=about.higher_is_better,
+            higher_is_better=metric_info.higher_is_better,
             wilcoxon=options.wilcoxon,
-            decimals=None if about.is_time else options.decimals,
+            decimals=None if metric_info.is_time else options.decimals,
             alpha=options.alpha,
             rope=options.rope_of(metric),
         )
     values = scores.values
     values = values[(values["learner"] == learner) & (values["metric"] == metric)]
-    return Finding(
-        learner, metric, about, means, stds, comparison, runs, values, control, presentation
+    return ScoreTable(
+        learner, metric, metric_info, means, stds, comparison, runs, values, control, presentation
     )

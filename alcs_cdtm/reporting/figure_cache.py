@@ -15,41 +15,41 @@ import pandas as pd
 
 from alcs_cdtm import stats
 from alcs_cdtm.experiments.result_cells import digest
-from alcs_cdtm.reporting.documents import Picture
 from alcs_cdtm.reporting.output_folder import read_manifest
+from alcs_cdtm.reporting.report import FigureFiles
 
 _KEY = "figures"
 
 
-class Gallery:
+class FigureCache:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
         self._earlier = read_manifest(folder).get(_KEY, {}) if folder else {}
         self._entries: dict[str, list[list[Any]]] = {}
 
-    def pictures(
-        self, inputs: Iterable[Any], draw: Callable[[], Iterable[Picture]]
-    ) -> list[Picture]:
-        """Return what `draw` gives. `inputs` must hold all that its pictures depend on."""
+    def figures(
+        self, inputs: Iterable[Any], draw: Callable[[], Iterable[FigureFiles]]
+    ) -> list[FigureFiles]:
+        """Return what `draw` gives. `inputs` must hold all that its figures depend on."""
         shown = [each.to_csv() if isinstance(each, pd.DataFrame) else each for each in inputs]
         key = digest(_drawing_code(), shown)
-        pictures = self._kept(key) or list(draw())
-        self._entries[key] = list(map(_entry, pictures))
-        return pictures
+        figures = self._kept(key) or list(draw())
+        self._entries[key] = list(map(_entry, figures))
+        return figures
 
     def as_manifest(self) -> dict[str, Any]:
         return {_KEY: self._entries}
 
-    def _kept(self, key: str) -> list[Picture]:
-        """Return the earlier pictures, unless a file is gone or was edited."""
+    def _kept(self, key: str) -> list[FigureFiles]:
+        """Return the earlier figures, unless a file is gone or was edited."""
         with suppress(OSError, KeyError, TypeError, ValueError):
             entries = self._earlier[key]
-            pictures = [
-                Picture(name, caption, width, self._read(name, "png"), self._read(name, "pdf"))
+            figures = [
+                FigureFiles(name, caption, width, self._read(name, "png"), self._read(name, "pdf"))
                 for name, caption, width, _ in entries
             ]
-            if list(map(_entry, pictures)) == entries:
-                return pictures
+            if list(map(_entry, figures)) == entries:
+                return figures
         return []
 
     def _read(self, name: str, suffix: str) -> bytes:
@@ -58,9 +58,9 @@ class Gallery:
         return (self._folder / f"{name}.{suffix}").read_bytes()
 
 
-def _entry(picture: Picture) -> list[Any]:
-    content = hashlib.sha256(picture.png + picture.pdf).hexdigest()
-    return [picture.name, picture.caption, picture.width, content]
+def _entry(figure: FigureFiles) -> list[Any]:
+    content = hashlib.sha256(figure.png + figure.pdf).hexdigest()
+    return [figure.name, figure.caption, figure.width, content]
 
 
 @cache

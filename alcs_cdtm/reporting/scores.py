@@ -1,12 +1,13 @@
-"""A run's results as data frames, in the config's order whatever order they were computed in."""
+"""A run's scores as data frames, in the config's order whatever order they were computed in."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
-from alcs_cdtm.reporting.labels_needed import labels_needed
+from alcs_cdtm._numerics.ties import TOLERANCE
 
 if TYPE_CHECKING:
     from alcs_cdtm.experiments.execution.runner import Run
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 CELL = ["dataset", "learner", "method", "metric"]
 _DETAILS = [*CELL[:3], "repeat", "fold", "name", "value"]
 _TIME_PARTS = ["base_seconds", "total_seconds"]
+_CURVE = ["dataset", "learner", "method"]
 
 
 @dataclass(frozen=True)
@@ -93,3 +95,21 @@ def _worded(notes: dict[tuple[str, str, str], Counter[str]]) -> dict[str, list[s
         where = ", ".join(counts) if len(counts) <= 4 else f"{len(counts)} datasets"
         worded[learner].append(f"{method}: {note} ({counts.total():,}×, on {where}).")
     return dict(worded)
+
+
+def labels_needed(points: pd.DataFrame, target: float | str, higher_is_better: bool) -> pd.Series:
+    """Return for each curve and repeat the first budget whose mean over folds reaches the target.
+
+    `points` are those of one metric. A `target` that names a method is its mean at the last budget.
+    Infinity stands for a curve that never gets there.
+    """
+    means = points.groupby([*_CURVE, "repeat", "labels"], sort=False)["value"].mean().reset_index()
+    means["target"] = target
+    if isinstance(target, str):
+        own = means[means["method"] == target]
+        last = own[own["labels"] == own.groupby(_CURVE)["labels"].transform("max")]
+        last = last[["dataset", "learner", "repeat", "value"]].rename(columns={"value": "target"})
+        means = means.drop(columns="target").merge(last)
+    lead = (means["value"] - means["target"]) * (1 if higher_is_better else -1)
+    means["value"] = means["labels"].where(lead >= -TOLERANCE * means["target"].abs(), np.inf)
+    return means.groupby([*_CURVE, "repeat"], sort=False)["value"].min()

@@ -1,4 +1,4 @@
-"""Testing and reporting the scores in a file, as a run does its own."""
+"""The work of `compare`: testing and reporting the scores in a file, as a run does its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,18 +13,16 @@ from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
 from alcs_cdtm.io.formats.file import Reading
 from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import statistics_files
-from alcs_cdtm.reporting.documents import Picture, documents
 from alcs_cdtm.reporting.figures.critical_difference import rank_diagram
 from alcs_cdtm.reporting.figures.differences import difference_figure
 from alcs_cdtm.reporting.figures.style import drawing_for
-from alcs_cdtm.reporting.findings import Finding, find_among
-from alcs_cdtm.reporting.grid import Grid, file_stem, markdown_page
-from alcs_cdtm.reporting.html_page import html_page
-from alcs_cdtm.reporting.output_folder import OutputFolder
-from alcs_cdtm.reporting.run_context import RunContext
+from alcs_cdtm.reporting.output_folder import OutputFolder, RunContext
+from alcs_cdtm.reporting.report import FigureFiles, Report
 from alcs_cdtm.reporting.score_files import UNNAMED_METRIC, ScoreFile, read_scores
-from alcs_cdtm.reporting.significance_tables import effects_grid, pairs_grid, tests_grid
-from alcs_cdtm.reporting.tables import scores_grid
+from alcs_cdtm.reporting.score_tables import ScoreTable, tabulate_scores
+from alcs_cdtm.reporting.significance_tables import effects_table, pairs_table, tests_table
+from alcs_cdtm.reporting.tables import means_table
+from alcs_cdtm.reporting.text_table import TextTable, file_stem
 from alcs_cdtm.wording import listed
 
 # Not report.html, which a run in the same folder would lose.
@@ -34,7 +32,7 @@ _MOST_METHODS_IN_TERMINAL = 8
 
 
 @dataclass(frozen=True)
-class Choices:
+class CompareOptions:
     """What to compare. An empty list takes all that there is, but for times."""
 
     control: str | None = None
@@ -47,86 +45,94 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Compared:
+class WrittenComparison:
     """What is worth a place in the terminal, and where the rest was written."""
 
-    grids: list[Grid]
+    tables: list[TextTable]
     closing: list[str]  # the run's notes, then the results in words
     remarks: list[str]  # what was assumed
     folder: Path
 
 
 def compare_table(
-    path: Path, reading: Reading, choices: Choices, presentation: Presentation, out: Path | None
-) -> Compared:
-    file = read_scores(path, reading, choices.columns, allow_gaps=choices.skip_incomplete)
+    path: Path,
+    reading: Reading,
+    options: CompareOptions,
+    presentation: Presentation,
+    out: Path | None,
+) -> WrittenComparison:
+    file = read_scores(path, reading, options.columns, allow_gaps=options.skip_incomplete)
     context, layout = RunContext.beside(path), presentation.layout
-    abouts = _metrics(path, file, choices, context)
-    findings = list(_findings(path, file, abouts, choices, context, presentation))
-    _check_testable(path, findings)
-    scores, tests, shown = [scores_grid(finding) for finding in findings], [], []
-    for finding in findings:
-        if paired := finding.paired:
-            grids = [make(finding, paired) for make in (tests_grid, effects_grid, pairs_grid)]
-            tests += grids
-            shown += grids if len(paired.methods) <= _MOST_METHODS_IN_TERMINAL else grids[:-1]
+    metric_infos = _metrics(path, file, options, context)
+    score_tables = list(_score_tables(path, file, metric_infos, options, context, presentation))
+    _check_testable(path, score_tables)
+    tests, shown = [], []
+    for score_table in score_tables:
+        if paired := score_table.paired:
+            against_control = [tests_table(score_table, paired), effects_table(score_table, paired)]
+            all_pairs = pairs_table(score_table, paired)
+            tests += [*against_control, all_pairs]
+            shown += against_control
+            if len(paired.methods) <= _MOST_METHODS_IN_TERMINAL:
+                shown.append(all_pairs)
     with drawing_for(layout):
-        pictures = list(_pictures(findings, " ".join(context.notes)))
-    title, notes, words = f"The methods in {path.name}", context.notes, conclusions(findings)
-    files = statistics_files(findings)
-    files |= documents(scores + tests, pictures, words, notes=notes, study=path.stem, layout=layout)
-    files["comparison.md"] = markdown_page(title, scores + tests, notes, words).encode()
-    files[PAGE] = html_page(
-        title=title,
-        notes=notes,
-        conclusions=words,
-        sections={"Results": scores, "Tests": tests},
-        pictures=pictures,
+        figures = list(_figures(score_tables, " ".join(context.notes)))
+    report = Report(
+        name=path.stem,
+        title=f"The methods in {path.name}",
+        sections={"Results": [means_table(each) for each in score_tables], "Tests": tests},
+        figures=figures,
+        notes=context.notes,
+        conclusions=conclusions(score_tables),
+        layout=layout,
     )
+    files = statistics_files(score_tables) | report.separate_files()
+    files |= {"comparison.md": report.markdown_page(), PAGE: report.html_page()}
     folder = OutputFolder(out or Path("results") / file_stem("compare", path.stem), [path])
     folder.write(files)
-    return Compared(shown, [*notes, *words], file.remarks, folder.path)
+    return WrittenComparison(shown, [*report.notes, *report.conclusions], file.remarks, folder.path)
 
 
-def _pictures(findings: list[Finding], footnote: str) -> Iterator[Picture]:
-    for finding in findings:
-        yield from rank_diagram(finding, footnote)
-        yield from difference_figure(finding, footnote)
+def _figures(score_tables: list[ScoreTable], footnote: str) -> Iterator[FigureFiles]:
+    for score_table in score_tables:
+        yield from rank_diagram(score_table, footnote)
+        yield from difference_figure(score_table, footnote)
 
 
 def _metrics(
-    path: Path, file: ScoreFile, choices: Choices, context: RunContext
+    path: Path, file: ScoreFile, options: CompareOptions, context: RunContext
 ) -> dict[str, Metric]:
     """Describe each metric to be compared, and remark on a direction that had to be assumed."""
     summary = file.scores.summary
     present = list(summary["metric"].unique())
     known = {
-        name: about
+        name: metric_info
         for name in present
-        if (about := context.metrics.get(name) or METRICS.get(name.casefold()))
+        if (metric_info := context.metrics.get(name) or METRICS.get(name.casefold()))
     }
     untimed = [name for name in present if name not in known or not known[name].is_time]
-    names = [_match(path, "metric", name, present) for name in choices.metrics]
+    names = [_match(path, "metric", name, present) for name in options.metrics]
     names = names or untimed or present
     unknown = [name for name in names if name not in known]
-    if choices.lower_is_better and not unknown:
-        for name in (name for name in names if known[name].higher_is_better):
-            raise InputError(f"Higher is better for '{name}'. Leave out `lower_is_better`.")
-    if not choices.lower_is_better and (assumed := [n for n in unknown if n != UNNAMED_METRIC]):
+    if options.lower_is_better and not unknown:
+        for name in names:
+            if known[name].higher_is_better:
+                raise InputError(f"Higher is better for '{name}'. Leave out `lower_is_better`.")
+    if not options.lower_is_better and (assumed := [n for n in unknown if n != UNNAMED_METRIC]):
         file.remarks.append(
             f"Assumed that higher is better for {listed(assumed)}. Where it is not, give "
             "`lower_is_better`, with `metrics` to choose which."
         )
-    abouts = {}
+    metric_infos = {}
     for name in names:
-        is_higher = known[name].higher_is_better if name in known else not choices.lower_is_better
+        is_higher = known[name].higher_is_better if name in known else not options.lower_is_better
         shown = name.capitalize() if name == UNNAMED_METRIC else name
         title = f"{shown} ({'higher' if is_higher else 'lower'} is better)"
         # Another tool's "accuracy" need not be in per cent, so only the direction carries over.
         decimals = _decimals(summary.loc[summary["metric"] == name, "mean"])
         is_ours = file.is_ours and name in known
-        abouts[name] = known[name] if is_ours else Metric(title, decimals, is_higher)
-    return abouts
+        metric_infos[name] = known[name] if is_ours else Metric(title, decimals, is_higher)
+    return metric_infos
 
 
 def _decimals(means: pd.Series) -> int:
@@ -137,27 +143,27 @@ def _decimals(means: pd.Series) -> int:
     return next(exact, most)
 
 
-def _findings(
+def _score_tables(
     path: Path,
     file: ScoreFile,
-    abouts: dict[str, Metric],
-    choices: Choices,
+    metric_infos: dict[str, Metric],
+    options: CompareOptions,
     context: RunContext,
     presentation: Presentation,
-) -> Iterator[Finding]:
+) -> Iterator[ScoreTable]:
     summary = file.scores.summary
-    summary = summary[summary["metric"].isin(abouts)]
-    if choices.learner is not None:
-        learner = _match(path, "learner", choices.learner, summary["learner"].unique())
+    summary = summary[summary["metric"].isin(metric_infos)]
+    if options.learner is not None:
+        learner = _match(path, "learner", options.learner, summary["learner"].unique())
         summary = summary[summary["learner"] == learner]
-    if choices.methods:
+    if options.methods:
         kept = [
-            _match(path, "method", name, summary["method"].unique()) for name in choices.methods
+            _match(path, "method", name, summary["method"].unique()) for name in options.methods
         ]
         summary = summary[summary["method"].isin(kept)]
     control = context.control or ""
-    if choices.control:
-        control = _match(path, "method", choices.control, summary["method"].unique())
+    if options.control:
+        control = _match(path, "method", options.control, summary["method"].unique())
     tables = summary.groupby(["learner", "metric"], sort=False)
     if tables.ngroups > MAX_TABLES:
         raise InputError(
@@ -166,23 +172,25 @@ def _findings(
         )
     for (learner, metric), rows in tables:
         methods = list(rows["method"].unique())
-        if choices.control and control not in methods:
+        if options.control and control not in methods:
+            under = f" under {learner}" if learner else ""
             raise InputError(
-                f"'{control}' has no {metric}{f' under {learner}' * bool(learner)} in {path}. "
+                f"'{control}' has no {metric}{under} in {path}. "
                 "Choose other tables with `metrics` or `learner`."
             )
-        finding = find_among(
+        score_table = tabulate_scores(
             file.scores,
-            (learner, metric),
-            abouts[metric],
+            learner,
+            metric,
+            metric_infos[metric],
             datasets=list(rows["dataset"].unique()),
             methods=methods,
             control=control if control in methods else methods[-1],
             presentation=presentation,
         )
-        if not choices.skip_incomplete:
-            _refuse_gaps(path, finding)
-        yield finding
+        if not options.skip_incomplete:
+            _refuse_gaps(path, score_table)
+        yield score_table
 
 
 def _match(path: Path, kind: str, name: str, present: Iterable[str]) -> str:
@@ -194,30 +202,30 @@ def _match(path: Path, kind: str, name: str, present: Iterable[str]) -> str:
     return found
 
 
-def _refuse_gaps(path: Path, finding: Finding) -> None:
-    means = finding.means
+def _refuse_gaps(path: Path, score_table: ScoreTable) -> None:
+    means = score_table.means
     for row, column in zip(*means.isna().to_numpy().nonzero(), strict=True):
-        under = f" under {finding.learner}" * bool(finding.learner)
-        if finding.runs is not None and finding.runs.iat[row, column] > 0:
+        under = f" under {score_table.learner}" if score_table.learner else ""
+        if score_table.runs is not None and score_table.runs.iat[row, column] > 0:
             under += " in some folds that the others have"
         raise InputError(
-            f"{path} has no {finding.metric} for '{means.columns[column]}' on '{means.index[row]}'"
-            f"{under}. Paired tests need every cell, so add it, or give `skip_incomplete` to leave "
-            "out the dataset."
+            f"{path} has no {score_table.metric} for '{means.columns[column]}' on "
+            f"'{means.index[row]}'{under}. Paired tests need every cell, so add it, or give "
+            "`skip_incomplete` to leave out the dataset."
         )
 
 
-def _check_testable(path: Path, findings: list[Finding]) -> None:
-    if not any(finding.paired for finding in findings):
+def _check_testable(path: Path, score_tables: list[ScoreTable]) -> None:
+    if not any(score_table.paired for score_table in score_tables):
         raise InputError(
             f"{path} needs two or more methods, with scores on two or more datasets or on each "
             "fold of one (in a column called fold)."
         )
     titles = {"": "no name", "comparison": "the report", "conclusions": "the conclusions"}
-    for finding in findings:
-        if (other := titles.get(finding.name.casefold())) is not None:
+    for score_table in score_tables:
+        if (other := titles.get(score_table.name.casefold())) is not None:
             raise InputError(
-                f"{path}: the files of '{finding.title}' would have the name of those for "
+                f"{path}: the files of '{score_table.title}' would have the name of those for "
                 f"'{other}'. Give it a name of its own, which differs in a letter or a digit."
             )
-        titles[finding.name.casefold()] = finding.title
+        titles[score_table.name.casefold()] = score_table.title

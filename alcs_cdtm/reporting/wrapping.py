@@ -29,8 +29,11 @@ def _pieces(text: str, width: float, measure: Measure) -> Iterator[str]:
 
 def even_runs(sizes: Sequence[float], room: float) -> list[range]:
     """Cut the places into the fewest runs that fit `room`, as even in size as can be."""
-    runs, too_small = _greedy_runs(sizes, room), 0.0
-    for _ in range(12 * (len(runs) > 1)):
+    runs = _greedy_runs(sizes, room)
+    if len(runs) == 1:
+        return runs
+    too_small = 0.0
+    for _ in range(12):  # bisect for the least room that needs no more runs
         middle = (too_small + room) / 2
         if len(tighter := _greedy_runs(sizes, middle)) > len(runs):
             too_small = middle

@@ -12,9 +12,11 @@ from alcs_cdtm.wording import printable
 class Best(str):
     """A cell to be marked as the best of its row or column."""
 
+    is_best = True  # for the HTML templates, which cannot ask for a type
+
 
 @dataclass
-class Grid:
+class TextTable:
     name: str  # the stem of its files
     title: str
     header: list[str]
@@ -29,7 +31,7 @@ class Grid:
     def alignments(self) -> list[str]:
         return ["left" if i < self.text_columns else "right" for i in range(len(self.header))]
 
-    def transposed(self, corner: str) -> "Grid":
+    def transposed(self, corner: str) -> "TextTable":
         """Swap rows and columns. The footer becomes the last columns."""
         (_, *header), *rows = map(list, zip(self.header, *self.rows, *self.footer, strict=True))
         best_in = "column" if self.best_in == "row" else "row"
@@ -40,40 +42,37 @@ def file_stem(*parts: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", " ".join(parts)))[:120]
 
 
-def terminal(grid: Grid) -> str:
-    rows = [[f"*{cell}" if isinstance(cell, Best) else cell for cell in row] for row in grid.rows]
-    lines = [[printable(cell) for cell in row] for row in (grid.header, *rows, *grid.footer)]
+def terminal(table: TextTable) -> str:
+    rows = [[f"*{cell}" if isinstance(cell, Best) else cell for cell in row] for row in table.rows]
+    lines = [[printable(cell) for cell in row] for row in (table.header, *rows, *table.footer)]
     header, body = lines[0], lines[1 : 1 + len(rows)]
-    footer = [SEPARATING_LINE, *lines[1 + len(rows) :]] if grid.footer else []
-    table = tabulate(body + footer, header, colalign=grid.alignments, disable_numparse=True)
-    marked = any(isinstance(cell, Best) for row in grid.rows for cell in row)
-    legend = [f"* best in its {grid.best_in}"] * marked
-    return "\n".join([printable(grid.title), table, *wrapped(legend + grid.notes)])
+    footer = [SEPARATING_LINE, *lines[1 + len(rows) :]] if table.footer else []
+    laid_out = tabulate(body + footer, header, colalign=table.alignments, disable_numparse=True)
+    has_best = any(isinstance(cell, Best) for row in table.rows for cell in row)
+    legend = [f"* best in its {table.best_in}"] if has_best else []
+    return "\n".join([printable(table.title), laid_out, *wrapped(legend + table.notes)])
 
 
 def wrapped(notes: list[str]) -> list[str]:
-    """Return the notes' lines. An empty note gives an empty line."""
+    """Return the lines that the notes take in a terminal."""
     wrapper = textwrap.TextWrapper(100, break_long_words=False, break_on_hyphens=False)
-    return [line for note in notes for line in wrapper.wrap(printable(note)) or [""]]
+    return [line for note in notes for line in wrapper.wrap(printable(note))]
 
 
-def markdown(grid: Grid, notes: list[str]) -> str:
+def markdown(table: TextTable, notes: list[str]) -> str:
     def cell(text: str) -> str:
         return f"**{_markdown_text(text)}**" if isinstance(text, Best) else _markdown_text(text)
 
-    rows = [[cell(text) for text in row] for row in (*grid.rows, *grid.footer)]
-    header = [cell(text) for text in grid.header]
-    table = tabulate(rows, header, "pipe", colalign=grid.alignments, disable_numparse=True)
-    paragraphs = [_markdown_text(note) for note in (*grid.notes, *notes)]
-    return "\n\n".join([f"## {_markdown_text(grid.title)}", table, *paragraphs]) + "\n"
+    rows = [[cell(text) for text in row] for row in (*table.rows, *table.footer)]
+    header = [cell(text) for text in table.header]
+    laid_out = tabulate(rows, header, "pipe", colalign=table.alignments, disable_numparse=True)
+    paragraphs = [_markdown_text(note) for note in (*table.notes, *notes)]
+    return "\n\n".join([f"## {_markdown_text(table.title)}", laid_out, *paragraphs]) + "\n"
 
 
-def markdown_page(title: str, grids: list[Grid], notes: list[str], closing: list[str]) -> str:
-    parts = [_section(f"# {_markdown_text(title)}", notes), *(markdown(grid, []) for grid in grids)]
-    return "\n".join(parts + [_section("## In words", closing)] * bool(closing))
-
-
-def _section(heading: str, paragraphs: list[str]) -> str:
+def markdown_section(level: str, heading: str, paragraphs: list[str]) -> str:
+    """`level` is the heading's mark, such as "##"."""
+    heading = f"{level} {_markdown_text(heading)}"
     return "\n\n".join([heading, *map(_markdown_text, paragraphs)]) + "\n"
 
 

@@ -1,21 +1,31 @@
-"""Lines with error bands, in a panel for each dataset and on as many pages as that takes."""
+"""Lines with error bands, in a panel for each dataset: learning curves and parameter sweeps."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from alcs_cdtm.reporting.documents import Picture
+from alcs_cdtm.experiments.specs import MethodSpec
 from alcs_cdtm.reporting.figures import style
-from alcs_cdtm.reporting.figures.lettering import fitted, inches_of
-from alcs_cdtm.reporting.figures.style import COLOURS, SMALL_SIZE, TEXT_SIZE
-from alcs_cdtm.reporting.fitting import even_runs
+from alcs_cdtm.reporting.figures.style import (
+    COLOURS,
+    SMALL_SIZE,
+    TEXT_SIZE,
+    fitted,
+    inches_of,
+    styled,
+)
+from alcs_cdtm.reporting.report import FigureFiles
+from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
+from alcs_cdtm.reporting.text_table import file_stem
+from alcs_cdtm.reporting.wrapping import even_runs
 
 _BANDS = {"std": "one standard deviation", "sem": "one standard error"}
 # Their counts share no factor, so no two of the first 44 lines look alike, even in grey.
@@ -25,6 +35,9 @@ _MOST_COLUMNS = 5
 _PANEL_HEIGHT = 2.7
 _MOST_IN_LEGEND = 44
 _HANDLE_INCHES = 0.48  # a legend's sample of a line, with the gaps around it
+# These metrics sum up a curve of something else.
+_CURVE_TITLES = {"dcc": "Classes found (%)"}
+_MOST_NAMED_TICKS = 8
 
 
 @dataclass(frozen=True)
@@ -43,7 +56,7 @@ class Chart:
     emphasised: str | None = None
 
 
-def draw(chart: Chart) -> Iterator[Picture]:
+def draw(chart: Chart) -> Iterator[FigureFiles]:
     datasets = list(chart.points["dataset"].unique())
     width, columns, row_height = style.panel_grid(len(datasets), _MOST_COLUMNS, _PANEL_HEIGHT)
     labels, n_legend_columns, legend_height = _legend(chart.lines, width)
@@ -64,7 +77,8 @@ def draw(chart: Chart) -> Iterator[Picture]:
             unused.remove()
         for place, (ax, dataset) in enumerate(zip(axes, shown, strict=False)):
             _panel(ax, by_dataset[dataset], chart, looks)
-            ax.set(title=dataset, xlabel=x_label * (place + columns >= len(shown)))
+            is_lowest = place + columns >= len(shown)
+            ax.set(title=dataset, xlabel=x_label if is_lowest else "")
         y_room = figure.get_figheight() - around
         figure.supylabel(fitted(chart.y_label, y_room, TEXT_SIZE))
         if labels:
@@ -79,8 +93,8 @@ def draw(chart: Chart) -> Iterator[Picture]:
                 labelspacing=0.3,
                 borderpad=0,
             )
-        which = f" Part {number} of {len(pages)}." * (len(pages) > 1)
-        name = chart.name + f"_part{number}" * (number > 1)
+        which = f" Part {number} of {len(pages)}." if len(pages) > 1 else ""
+        name = f"{chart.name}_part{number}" if number > 1 else chart.name
         yield style.save(figure, name, _caption(chart) + which, chart.footnote)
 
 
@@ -163,3 +177,93 @@ def space_by_ratio(ax: Axes, positions: pd.Series) -> None:
         shown = ticks[:: math.ceil(len(ticks) / 5)]
         ax.set_xticks(shown, [f"{tick:g}" for tick in shown])
         ax.set_xticks([], minor=True)
+
+
+@styled
+def curve_figures(results: RunResults) -> Iterator[FigureFiles]:
+    config, methods = results.plan.config, [method.name for method in results.plan.methods]
+    curves = results.scores.curves.rename(columns={"method": "line", "labels": "x"})
+    for (learner, metric), points in curves.groupby(["learner", "metric"], sort=False):
+        title = _CURVE_TITLES.get(metric) or config.metric(metric).title
+        drawn = set(points["line"])
+        chart = Chart(
+            name=file_stem("curves", metric, learner),
+            caption=f"{title} against labels, mean over runs" + (f", {learner}" if learner else ""),
+            points=points,
+            lines=[method for method in methods if method in drawn],
+            x_label="Labels",
+            y_label=title,
+            set_axes=lambda ax, shown: space_by_ratio(ax, shown["x"]),
+            band=config.layout.band,
+            footnote=" ".join(config.notes),
+            emphasised=config.control if config.control in methods else methods[-1],
+        )
+        inputs = [chart.name, title, chart.lines, chart.emphasised, points.reset_index(drop=True)]
+        yield from results.cached_figures(inputs, partial(draw, chart))
+
+
+@styled
+def sweep_figures(results: RunResults) -> Iterator[FigureFiles]:
+    config = results.plan.config
+    for score_table in results.score_tables:
+        for spec in config.methods:
+            if spec.sweep and len(score_table.means):
+                chart = sweep_chart(spec, score_table, config.notes)
+                inputs = [chart.name, chart.caption, str(spec.sweep), *score_table.content]
+                yield from results.cached_figures(inputs, partial(draw, chart))
+
+
+def sweep_chart(spec: MethodSpec, score_table: ScoreTable, notes: list[str]) -> Chart:
+    """Put the parameter with the most values on the axis; of equals, the first."""
+    parameter = max(spec.sweep, key=lambda key: len(spec.sweep[key]))
+    values = spec.sweep[parameter]
+    are_numbers = all(type(value) in (int, float) and math.isfinite(value) for value in values)
+    names = [] if are_numbers else list(dict.fromkeys(map(str, values)))
+    others, lines = [key for key in spec.sweep if key != parameter], []
+    for variant in spec.variants():
+        value = variant.params[parameter]
+        columns = {
+            "line": ", ".join(f"{key}={variant.params[key]}" for key in others),
+            "x": value if are_numbers else names.index(str(value)),
+            "value": score_table.means[variant.name],
+            "std": score_table.stds[variant.name],
+            "n": 1 if score_table.runs is None else score_table.runs[variant.name],
+        }
+        lines.append(pd.DataFrame(columns))
+    points = pd.concat(lines).rename_axis("dataset").reset_index()
+    is_mnic = score_table.metric == "mnic"
+    if is_mnic and np.isinf(points["value"]).any():
+        notes = ["A triangle on the top edge marks a run that did not find the classes.", *notes]
+    return Chart(
+        name=file_stem("sweep", spec.name, score_table.name),
+        caption=f"{spec.name} against {parameter}. {score_table.title}",
+        points=points,
+        lines=list(points["line"].unique()),
+        x_label=parameter,
+        y_label=score_table.metric_info.title,
+        set_axes=partial(_set_axes, names=names, is_mnic=is_mnic),
+        band=score_table.layout.band,
+        footnote=" ".join(notes),
+    )
+
+
+def _set_axes(ax: Axes, points: pd.DataFrame, *, names: list[str], is_mnic: bool) -> None:
+    if names:
+        places = range(0, len(names), math.ceil(len(names) / _MOST_NAMED_TICKS))
+        labels = [fitted(names[place], 0.6, SMALL_SIZE) for place in places]
+        ax.set_xticks(places, labels, rotation=40, ha="right", rotation_mode="anchor")
+    else:
+        space_by_ratio(ax, points["x"])
+    if is_mnic:
+        unreached = points["x"][np.isinf(points["value"])]
+        (marks,) = ax.plot(
+            unreached, np.ones(len(unreached)), "^", transform=ax.get_xaxis_transform()
+        )
+        marks.set(color=COLOURS[5], markersize=3, clip_on=False, in_layout=False)
+        if np.isfinite(points["value"]).any():
+            ax.set_yscale("log")
+            ax.set_ylim(1, 1.3 * ax.get_ylim()[1])  # room for the triangles
+            ax.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+            ax.yaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+        else:
+            ax.set_yticks([])
