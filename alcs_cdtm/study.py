@@ -94,9 +94,8 @@ def plan_configs(
 def plan_config(
     file: ConfigFile, datasets: Sequence[str] = (), methods: Sequence[str] = ()
 ) -> "Plan":
-    from alcs_cdtm.experiments.config.loading import narrowed, validated
-    from alcs_cdtm.experiments.execution.own_modules import make_importable
-    from alcs_cdtm.experiments.execution.plan import make_plan
+    from alcs_cdtm.experiments.config.keys import narrowed, validated
+    from alcs_cdtm.experiments.execution.plan import make_importable, make_plan
     from alcs_cdtm.papers.alcs_printed import CLASSES_TO_COVER
     from alcs_cdtm.papers.outputs import ALL_OUTPUTS
 

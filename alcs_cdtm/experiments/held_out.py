@@ -17,7 +17,7 @@ from alcs_cdtm.thresholds.shared_fit import SharedFit
 _HOLD_A_FITTED_PART = ("best_estimator_", "estimator_", "rule_")
 
 
-class Tried(NamedTuple):
+class FoldResult(NamedTuple):
     predictions: Predictions
     seconds: float
     base_seconds: float  # of the learner's fit, if the method shares one
@@ -39,7 +39,7 @@ class HeldOut:
     embedding_width: int | None = None
     _fits: dict[str, SharedFit] = field(default_factory=dict)
 
-    def try_method(self, method: Any, learner: Any = None, learner_key: str = "") -> Tried:
+    def try_method(self, method: Any, learner: Any = None, learner_key: str = "") -> FoldResult:
         """Try a rule or a resampler with its learner, or a whole classifier with none."""
         if isinstance(method, Rule) and np.bincount(self.y, minlength=self.n_classes).all():
             if learner_key not in self._fits:
@@ -50,24 +50,25 @@ class HeldOut:
             model = with_embedding_width(method, self.embedding_width)
         else:
             model = with_method(learner, method)
-        (X, y, X_test), start = self._copies(), time.perf_counter()
+        X, y, X_test = self._copies()
+        start = time.perf_counter()
         fit(model, X, y, **self.extras)
         predicted = model.predict(X_test)
         seconds = time.perf_counter() - start
         predictions = Predictions.of(
             model, self.X_test, predicted, self.y_test, self.n_classes, self.number
         )
-        return Tried(predictions, seconds, 0.0, details_of(model))
+        return FoldResult(predictions, seconds, 0.0, details_of(model))
 
     def _copies(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """A model may work in place, and the next must get the same rows."""
         return self.X.copy(), self.y.copy(), self.X_test.copy()
 
-    def _try_rule(self, rule: Rule, shared: SharedFit) -> Tried:
-        outcome = shared.predict(rule)
-        predictions = Predictions(self.number, self.y_test, outcome.labels, outcome.decisions)
-        details = details_of(shared.model) | details_of(outcome.rule)
-        return Tried(predictions, outcome.seconds, shared.base_seconds, details, outcome.note)
+    def _try_rule(self, rule: Rule, shared: SharedFit) -> FoldResult:
+        ruled = shared.predict(rule)
+        predictions = Predictions(self.number, self.y_test, ruled.labels, ruled.decisions)
+        details = details_of(shared.model) | details_of(ruled.rule)
+        return FoldResult(predictions, ruled.seconds, shared.base_seconds, details, ruled.note)
 
 
 def fit(model: Any, X: np.ndarray, y: np.ndarray, **extras: Any) -> None:

@@ -29,7 +29,7 @@ class Cell:
     key: str  # a hash of the data, options, parameters, seed and code
     picks_key: str  # the same for the choice of rows alone, which protocols can share
     dataset: str
-    method: Any  # a Recipe, as is the learner
+    method: Any  # a EstimatorFactory, as is the learner
     repeat: int
     fold: int | None
     seed: int
@@ -46,7 +46,7 @@ class Cell:
 
 
 @dataclass
-class Result:
+class CellResult:
     """What a cell measured, as plain data for the store."""
 
     scores: list[tuple[str, int, float]]  # metric, fold, value
@@ -57,8 +57,8 @@ class Result:
     has_predictions: bool = False  # which are stored beside it, for metrics to be computed from
 
 
-class Measured(NamedTuple):
-    result: Result
+class Measurement(NamedTuple):
+    result: CellResult
     predictions: Sequence[Predictions] = ()
 
 

@@ -16,7 +16,7 @@ from alcs_cdtm import metrics
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
 from alcs_cdtm.experiments.predictions import Predictions
-from alcs_cdtm.experiments.specs import Given, MetricSpec
+from alcs_cdtm.experiments.specs import MetricSpec, PythonObject
 
 # It gets the predictions, with the rarer of two classes as class 1, and the number of classes.
 Measure = Callable[[Predictions, int], float]
@@ -29,7 +29,7 @@ _NEEDS_BY_NAME = {"prob": "probabilities", "score": "scores", "decision": "score
 @dataclass(frozen=True)
 class Scorer:
     name: str
-    about: Metric
+    metric_info: Metric
     measure: Measure
 
     def __call__(self, predictions: Predictions, class_sizes: np.ndarray) -> float:
@@ -46,7 +46,7 @@ class Scorer:
 
 def scorer_for(spec: MetricSpec) -> Scorer:
     source = spec.function or spec.name
-    if isinstance(source, Given) or ":" in source or "." in source:
+    if isinstance(source, PythonObject) or ":" in source or "." in source:
         measure, is_higher_better = _own_metric(spec, source)
     elif spec.params or spec.needs:
         raise InputError(
@@ -63,8 +63,10 @@ def scorer_for(spec: MetricSpec) -> Scorer:
     if spec.direction:
         is_higher_better = spec.direction == "higher"
     title = f"{spec.name} ({'higher' if is_higher_better else 'lower'} is better)"
-    about = METRICS[spec.name] if source == spec.name and source in _BUILT_IN else Metric(title, 4)
-    return Scorer(spec.name, replace(about, higher_is_better=is_higher_better), measure)
+    metric_info = (
+        METRICS[spec.name] if source == spec.name and source in _BUILT_IN else Metric(title, 4)
+    )
+    return Scorer(spec.name, replace(metric_info, higher_is_better=is_higher_better), measure)
 
 
 def _scores(predictions: Predictions) -> np.ndarray:
@@ -120,28 +122,37 @@ def is_of_predictions(name: str) -> bool:
     return name in _BUILT_IN or name not in METRICS
 
 
-def _own_metric(spec: MetricSpec, source: str | Given) -> tuple[Measure, bool]:
+def _own_metric(spec: MetricSpec, source: str | PythonObject) -> tuple[Measure, bool]:
     """Return a function's or a scorer's measure, and whether a higher value is better."""
     try:
-        function = source.value if isinstance(source, Given) else pkgutil.resolve_name(source)
+        function = (
+            source.value if isinstance(source, PythonObject) else pkgutil.resolve_name(source)
+        )
         arguments = inspect.signature(function).parameters
     except Exception as error:  # importing runs the user's code, which may raise anything
         raise InputError(
             f"The metric '{spec.name}': cannot use '{source}' ({type(error).__name__}: {error}). "
             "Write 'module:function', with the module installed or beside the config."
         ) from error
-    names = list(arguments)
-    if "".join(names[1:2]).startswith("X"):
+    second_name = list(arguments)[1] if len(arguments) > 1 else ""
+    if second_name.startswith("X"):  # a scorer, which takes (estimator, X, y)
         return partial(_ask_scorer, partial(function, **spec.params)), True
     own_name = getattr(getattr(function, "func", function), "__name__", "")
-    second = "".join(names[1:2]) + "prob" * (own_name == "log_loss")
-    guess = next((needs for part, needs in _NEEDS_BY_NAME.items() if part in second), "predictions")
-    second_argument = _SECOND_ARGUMENT[spec.needs or guess]
+    second_argument = _SECOND_ARGUMENT[spec.needs or _guessed_needs(own_name, second_name)]
 
     def measure(predictions: Predictions, n_classes: int) -> float:
         return function(predictions.truth, second_argument(predictions), **spec.params)
 
     return measure, not own_name.endswith(_LOWER_IS_BETTER)
+
+
+def _guessed_needs(function_name: str, second_argument: str) -> str:
+    if function_name == "log_loss":  # which calls its probabilities y_pred
+        return "probabilities"
+    for part, needs in _NEEDS_BY_NAME.items():
+        if part in second_argument:
+            return needs
+    return "predictions"
 
 
 def _ask_scorer(scorer: Callable[..., float], predictions: Predictions, n_classes: int) -> float:

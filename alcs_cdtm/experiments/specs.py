@@ -26,13 +26,14 @@ Repeats = Annotated[int, Field(gt=0, le=MAX_REPEATS)]
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
-    """An object that a program put into a config. The wrapper has no length, and so is true."""
+class PythonObject:
+    """An object that a program put into a config. It is wrapped, as an empty one would be false."""
 
     value: Any
 
     def __str__(self) -> str:
-        kind, named = type(self.value), getattr(self.value, "func", self.value)
+        kind = type(self.value)
+        named = getattr(self.value, "func", self.value)  # the function inside a partial
         is_scorer = kind.__module__.startswith("sklearn.metrics")
         return repr(self.value) if is_scorer else getattr(named, "__name__", kind.__name__)
 
@@ -43,7 +44,7 @@ def is_plain(value: Any) -> bool:
 
 
 def _wrapped(value: Any) -> Any:
-    return value if is_plain(value) or isinstance(value, Given) else Given(value)
+    return value if is_plain(value) or isinstance(value, PythonObject) else PythonObject(value)
 
 
 def _as_json(value: Any) -> Any:
@@ -51,7 +52,7 @@ def _as_json(value: Any) -> Any:
 
 
 _SHOWN = PlainSerializer(_as_json, when_used="json")
-Source = Annotated[Name | InstanceOf[Given] | None, BeforeValidator(_wrapped), _SHOWN]
+Source = Annotated[Name | InstanceOf[PythonObject] | None, BeforeValidator(_wrapped), _SHOWN]
 Params = Annotated[dict[str, Any], _SHOWN]
 Values = Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], _SHOWN]
 
@@ -113,7 +114,7 @@ class DatasetSpec(Section):
     groups: Name | None = None
     test: Path | None = None
     partitions: list[tuple[Path, Path]] = Field(default_factory=list)  # training and test files
-    data: Annotated[InstanceOf[Given] | None, BeforeValidator(_wrapped), _SHOWN] = None
+    data: Annotated[InstanceOf[PythonObject] | None, BeforeValidator(_wrapped), _SHOWN] = None
 
     @classmethod
     def _completed(cls, content: Any) -> Any:
@@ -137,7 +138,8 @@ class DatasetSpec(Section):
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
-        if not self.is_own and (keys := [*self.file_options, *["test"] * bool(self.test)]):
+        keys = [*self.file_options, "test"] if self.test else list(self.file_options)
+        if keys and not self.is_own:
             raise ValueError(f"'{min(keys)}' describes a file, so give a 'path'.")
         for rivals in (("path", "partitions", "data"), ("test", "partitions", "groups")):
             if len(given := [key for key in rivals if getattr(self, key)]) > 1:

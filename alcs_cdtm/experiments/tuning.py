@@ -87,7 +87,7 @@ class Tuned(ClassifierMixin, BaseEstimator):
             warnings.warn(f"a value failed while tuning: {error}", stacklevel=1)
             return -np.inf
         score = self.scorer(predictions, class_sizes)
-        return score if self.scorer.about.higher_is_better else -score
+        return score if self.scorer.metric_info.higher_is_better else -score
 
     def _best(self, scores: np.ndarray) -> int:
         usable = scores[np.isfinite(scores).any(axis=1)]

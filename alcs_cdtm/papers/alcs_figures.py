@@ -10,8 +10,8 @@ from matplotlib.patches import Patch, Rectangle
 from sklearn.datasets import make_blobs
 from sklearn.decomposition import PCA
 
+from alcs_cdtm.experiments.execution.factories import EstimatorFactory, make_factory
 from alcs_cdtm.experiments.execution.plan import Plan
-from alcs_cdtm.experiments.execution.recipes import Recipe, make_recipe
 from alcs_cdtm.experiments.protocols.cold_start import ColdStart, Pool
 from alcs_cdtm.papers.alcs_seeds import cell_places, shares_alike
 from alcs_cdtm.registry import SELECTORS
@@ -27,8 +27,8 @@ _BLOBS = "Three Blobs"
 _SHOWN_RANKS = 25
 _LABELS_PER_CLASS = (1, 3, 5)
 
-# A picture's method and setting, then by dataset a pool, the selector's recipe and its seed.
-_Panels = dict[tuple[str, str], dict[str, tuple[Pool, Recipe, int]]]
+# A picture's method and setting, then by dataset a pool, the selector's factory and its seed.
+_Panels = dict[tuple[str, str], dict[str, tuple[Pool, EstimatorFactory, int]]]
 _BOX: dict[str, Any] = {"fill": False, "edgecolor": "black", "linewidth": 0.9}
 _KEYS: dict[str, dict[str, Any]] = {
     "seed noise": {"facecolor": "white", "edgecolor": "#bbbbbb"},
@@ -77,10 +77,10 @@ def picks_figures(results: RunResults) -> Iterator[FigureFiles]:
     for (method, setting), by_dataset in by_figure.items():
         figure, axes = panels(len(_LABELS_PER_CLASS) * len(by_dataset))
         free_axes = iter(axes)
-        for name, (pool, recipe, seed) in by_dataset.items():
+        for name, (pool, factory, seed) in by_dataset.items():
             plane = _plane(pool.X)
             for per_class, ax in zip(_LABELS_PER_CLASS, free_axes, strict=False):
-                rows = pool.pick(recipe.build(seed), per_class * pool.n_classes)
+                rows = pool.pick(factory.build(seed), per_class * pool.n_classes)
                 counts = "/".join(map(str, np.bincount(pool.y[rows], minlength=pool.n_classes)))
                 _scatter(ax, plane, pool.y, rows, f"{name}, {len(rows)} labels: {counts}")
         caption = f"The rows that {method} picks (stars) at L, 3L and 5L labels, counted by class"
@@ -111,9 +111,9 @@ def _whole_datasets(plan: Plan) -> _Panels:
     by_figure: _Panels = {}
     for spec in plan.methods:
         for name, (X, y) in data.items():
-            recipe = make_recipe(spec, SELECTORS, "selector", spec.per_dataset.get(name, {}))
+            factory = make_factory(spec, SELECTORS, "selector", spec.per_dataset.get(name, {}))
             pool = Pool(X, y, X[:0], y[:0], int(y.max()) + 1)
-            by_figure.setdefault((spec.name, ""), {})[name] = pool, recipe, 0
+            by_figure.setdefault((spec.name, ""), {})[name] = pool, factory, 0
     return by_figure
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.config.loading import load_config
+from alcs_cdtm.experiments.config.keys import load_config
 from alcs_cdtm.papers.alcs_printed import known_gaps, printed_cells
 from alcs_cdtm.reporting.output_folder import MANIFEST
 from alcs_cdtm.reporting.scores import CELL

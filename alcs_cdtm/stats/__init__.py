@@ -1,9 +1,10 @@
 """Statistics for comparing methods. Higher scores are better throughout."""
 
-from alcs_cdtm.stats.bayesian import bayesian_signed_rank
-from alcs_cdtm.stats.outcomes import ALPHA, Chances, Difference, Test, holm
+from alcs_cdtm.stats.base import ALPHA, Chances, Difference, Test, holm
 from alcs_cdtm.stats.paired import (
+    CorrectedT,
     WilcoxonMethod,
+    bayesian_signed_rank,
     hodges_lehmann,
     rank_biserial,
     wilcoxon,
@@ -17,7 +18,6 @@ from alcs_cdtm.stats.ranking import (
     iman_davenport,
     ranks,
 )
-from alcs_cdtm.stats.resampled import CorrectedT
 
 __all__ = [
     "ALPHA",

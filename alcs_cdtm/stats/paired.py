@@ -1,5 +1,6 @@
-"""Two methods over several datasets: counts, Wilcoxon's test and the effect sizes that suit it."""
+"""Two methods, paired over datasets or over folds: counts, tests and effect sizes."""
 
+import math
 from functools import cache
 from typing import Literal
 
@@ -7,13 +8,17 @@ import numpy as np
 from scipy import special
 
 from alcs_cdtm._numerics.ties import TOLERANCE
-from alcs_cdtm.stats.outcomes import ALPHA, SMALLEST_P, Difference, Test
+from alcs_cdtm.stats.base import ALPHA, SMALLEST_P, Chances, Difference, Test
 from alcs_cdtm.stats.ranking import tolerant_ranks
 
 WilcoxonMethod = Literal["auto", "exact", "normal"]
 
 # Stands in for an infinite difference, so that an infinite win and an infinite loss cancel.
 _HUGE = 1e300
+# 20,000 draws put a probability's standard error below 0.004. Blocks keep them in the cache.
+_N_BLOCKS, _DRAWS_PER_BLOCK = 10, 2_000
+# The prior is one imagined tie, which weighs this much of a dataset.
+_PRIOR_STRENGTH = 0.5
 
 
 def differences(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -96,3 +101,76 @@ def _rank_sum_chances(sizes: np.ndarray, largest: float) -> np.ndarray:
         chances[step:] = chances[step:] + chances[:-step]
         chances /= 2
     return chances
+
+
+def bayesian_signed_rank(first: np.ndarray, second: np.ndarray, rope: float) -> Chances:
+    """Return how likely `first - second` is mostly above `rope`, within ±`rope`, or below it.
+
+    This is the Bayesian signed-rank test of Benavoli and others.
+    Each draw gives the differences Dirichlet weights, and goes to the region that holds the most
+    weight of their pairwise means. The seed is fixed, and the order of the pairs changes nothing.
+    """
+    gains = np.sort(np.append(finite_differences(first, second), 0))
+    prior_place = np.searchsorted(gains, 0)
+    # In sorted order, the partners that put a mean below an edge are a prefix of the differences.
+    # A mean on an edge counts half, so each edge has a prefix without those and one with them.
+    slack = TOLERANCE * rope
+    prefixes = [
+        (
+            np.searchsorted(gains, 2 * edge - slack - gains, "left"),
+            np.searchsorted(gains, 2 * edge + slack - gains, "right"),
+        )
+        for edge in (-rope, rope)
+    ]
+    rng, counts = np.random.default_rng(0), np.zeros(3)
+    for _ in range(_N_BLOCKS):
+        # These gamma variates are Dirichlet weights but for a factor, which changes no winner.
+        weights = rng.standard_exponential((len(gains), _DRAWS_PER_BLOCK), np.float32)
+        weights[prior_place] = rng.standard_gamma(_PRIOR_STRENGTH, _DRAWS_PER_BLOCK)
+        running = np.zeros((len(gains) + 1, _DRAWS_PER_BLOCK), np.float32)
+        np.cumsum(weights, axis=0, out=running[1:])
+        worse, not_better = (
+            np.einsum("ij,ij->j", weights, running[without] + running[including]) / 2
+            for without, including in prefixes
+        )
+        regions = [running[-1] ** 2 - not_better, not_better - worse, worse]
+        counts += np.bincount(np.argmax(regions, axis=0), minlength=3)
+    return Chances(*(counts / counts.sum()).tolist())
+
+
+class CorrectedT:
+    """Nadeau and Bengio's corrected t-test of `first - second`, over the folds of all repeats.
+
+    Training sets overlap, so the folds are no independent samples. The variance of the mean is
+    therefore the differences' variance times 1/n + 1/(folds - 1), and not times 1/n alone.
+    """
+
+    def __init__(self, first: np.ndarray, second: np.ndarray, n_folds: int) -> None:
+        if min(len(first), n_folds) < 2:
+            raise ValueError("The corrected t-test needs two or more folds.")
+        gains = differences(first, second)
+        self.freedom = len(gains) - 1
+        self.mean = float(gains.mean())
+        error = math.sqrt(gains.var(ddof=1) * (1 / len(gains) + 1 / (n_folds - 1)))
+        self.error = error if error > TOLERANCE * abs(self.mean) else 0.0
+
+    def test(self) -> Test:
+        """Test, on two sides, that the methods score alike."""
+        if self.error:
+            t = self.mean / self.error
+            return Test(t, max(2 * float(special.stdtr(self.freedom, -abs(t))), SMALLEST_P), "t")
+        if not self.mean:
+            return Test(0.0, 1.0, "t")
+        # With no spread t is infinite, yet a few folds can agree by luck: take that chance.
+        return Test(math.copysign(math.inf, self.mean), max(0.5**self.freedom, SMALLEST_P), "sign")
+
+    def estimate(self, alpha: float = ALPHA) -> Difference:
+        margin = self.error * float(special.stdtrit(self.freedom, 1 - alpha / 2))
+        return Difference(self.mean, self.mean - margin, self.mean + margin)
+
+    def chances(self, rope: float) -> Chances:
+        """The Bayesian correlated t-test, whose posterior is this same t distribution."""
+        margins = np.array([self.mean - rope, -rope - self.mean])
+        tails = special.stdtr(self.freedom, margins / self.error) if self.error else margins > 0
+        better, worse = map(float, tails)
+        return Chances(better, max(1 - better - worse, 0.0), worse)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 
 from alcs_cdtm._numerics.ties import TOLERANCE
-from alcs_cdtm.stats.outcomes import ALPHA, SMALLEST_P, Test, holm
+from alcs_cdtm.stats.base import ALPHA, SMALLEST_P, Test, holm
 
 # Friedman's exact distribution is worked out only while no more sums than these lie ahead.
 _EXACT_SUMS = 500_000

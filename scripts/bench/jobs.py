@@ -12,7 +12,7 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data import load_dataset
-from alcs_cdtm.experiments.config.loading import load_config
+from alcs_cdtm.experiments.config.keys import load_config
 from alcs_cdtm.experiments.protocols.cold_start import Pool
 from alcs_cdtm.experiments.protocols.learning_curve import LearningCurve, entropy_sampling
 from alcs_cdtm.learners import OneVsRestLogistic

@@ -16,7 +16,7 @@ from sklearn.svm import SVC
 
 from alcs_cdtm import InputError, experiments
 from alcs_cdtm.data import load_dataset
-from alcs_cdtm.experiments.execution.identity import described
+from alcs_cdtm.experiments.execution.fingerprint import described
 from alcs_cdtm.thresholds import Sweep
 from tests.experiments.commands import invoke, run, write_config
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.config.loading import load_config
+from alcs_cdtm.experiments.config.keys import load_config
 from alcs_cdtm.papers.alcs_printed import printed_cells
 from alcs_cdtm.papers.alcs_seeds import is_noise
 from alcs_cdtm.papers.check import read_summary

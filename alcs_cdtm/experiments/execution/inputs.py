@@ -29,7 +29,7 @@ _LABEL_COLUMN = "the labels"
 
 
 @dataclass(frozen=True, eq=False)
-class Input:
+class DatasetInput:
     """A dataset as a config names it, with the `splits` of its test file or its partitions."""
 
     dataset: Dataset
@@ -42,14 +42,15 @@ class Input:
 
     @cached_property
     def digest(self) -> str:
-        data, rows = self.dataset, joblib.hash([self.splits, self.dataset.groups])
-        return digest(data.digest, rows, data.schema and data.schema.model_dump())
+        data = self.dataset
+        splitting = joblib.hash([self.splits, data.groups])
+        return digest(data.digest, splitting, data.schema.model_dump() if data.schema else None)
 
     def workspace(self) -> Workspace:
         data = self.dataset
         return Workspace(data.X, data.y, data.schema, self.splits, data.groups)
 
-    def suit(self, protocol: Protocol) -> Protocol:
+    def adapted(self, protocol: Protocol) -> Protocol:
         """Return the protocol as it applies to this dataset."""
         changes: dict[str, Any] = {}
         if self.splits:
@@ -68,7 +69,7 @@ class Input:
         return is_given or (is_pooled and (is_sampled or is_too_rare))
 
 
-def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, Input], dict[str, str]]:
+def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, DatasetInput], dict[str, str]]:
     """Return the datasets by name, and why each of the others could not be had."""
     inputs, absent = {}, {}
     for spec in specs:
@@ -83,21 +84,21 @@ def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, Input], dict[str, s
     return inputs, absent
 
 
-def _load(spec: DatasetSpec) -> Input:
+def _load(spec: DatasetSpec) -> DatasetInput:
     if not spec.is_own:
-        return Input(load_dataset(spec.name), is_builtin=True)
+        return DatasetInput(load_dataset(spec.name), is_builtin=True)
     if spec.partitions:
         return _partitioned(spec)
     train = _given_data(spec, spec.data.value) if spec.data else _read(spec, spec.path)
     if spec.test is None:
-        return Input(train)
+        return DatasetInput(train)
     test = _read_like(train, spec, spec.test)
     if unknown := [label for label in test.classes if label not in train.classes]:
         raise InputError(
             f"{spec.test} has classes that the training file lacks: {listed(unknown)}."
         )
     both, rows = _stacked([train, test])
-    return Input(both, splits=[(rows[0], rows[1])])
+    return DatasetInput(both, splits=[(rows[0], rows[1])])
 
 
 def _read(spec: DatasetSpec, source: Any) -> Dataset:
@@ -123,7 +124,7 @@ def _given_data(spec: DatasetSpec, data: Any) -> Dataset:
     return _read(spec, InMemory(data, source).table)
 
 
-def _partitioned(spec: DatasetSpec) -> Input:
+def _partitioned(spec: DatasetSpec) -> DatasetInput:
     """Each pair of files holds the same rows, parted in another way. Keep each row once."""
     first_path, *paths = [path for pair in spec.partitions for path in pair]
     first = _read(spec, first_path)
@@ -138,12 +139,13 @@ def _partitioned(spec: DatasetSpec) -> Input:
             place_of[row] = places.setdefault((*content, copies[content]), len(places))
     kept = np.unique(place_of, return_index=True)[1]
     splits = [(place_of[train], place_of[test]) for train, test in pairs]
-    return Input(replace(stack, X=stack.X[kept], y=stack.y[kept]), splits=splits)
+    return DatasetInput(replace(stack, X=stack.X[kept], y=stack.y[kept]), splits=splits)
 
 
 def _read_like(train: Dataset, spec: DatasetSpec, path: Path) -> Dataset:
     """Read a further file of a dataset, matching its columns and its classes by name."""
-    reading, schema = Reading(spec.header, spec.encoding or "utf-8", spec.sheet), train.schema
+    schema = train.schema
+    reading = Reading(spec.header, spec.encoding or "utf-8", spec.sheet)
     table = read_table(path, reading, expected=train.feature_names)
     no_labels = (*train.feature_names, *spec.ignore, *(schema.left_out if schema else ()))
     others = [name for name in table if name not in set(map(table.find, no_labels))]

@@ -1,6 +1,7 @@
 """From a config to the cells that it asks for. Everything is checked; nothing is computed."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,9 +14,18 @@ from alcs_cdtm.data.dataset import Dataset
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.config.files import ConfigFile
 from alcs_cdtm.experiments.config.keys import Config
-from alcs_cdtm.experiments.execution.fingerprint import fingerprint
-from alcs_cdtm.experiments.execution.inputs import Input, load_inputs
-from alcs_cdtm.experiments.execution.pairing import Pair, checked_learner, pairs_by_dataset
+from alcs_cdtm.experiments.execution.fingerprint import (
+    fingerprint,
+    forget_edited_modules,
+    is_library,
+    module_location,
+)
+from alcs_cdtm.experiments.execution.inputs import DatasetInput, load_inputs
+from alcs_cdtm.experiments.execution.pairing import (
+    MethodAndLearner,
+    checked_learner,
+    pairs_by_dataset,
+)
 from alcs_cdtm.experiments.execution.preflight import check_dataset, check_metrics
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.cold_start import ColdStart
@@ -34,7 +44,7 @@ class Plan:
     paths: list[Path]  # of the config, then of those that it extends
     config: Config
     methods: list[MethodSpec]  # with each sweep spelt out
-    inputs: dict[str, Input]
+    inputs: dict[str, DatasetInput]
     absent: dict[str, str]  # datasets that could not be had, and why
     cells: list[tuple[Protocol, Cell]]
     is_narrowed: bool = False  # whether the user chose other datasets or methods than the config's
@@ -73,8 +83,8 @@ class _Series:
     """The cells of one method on one dataset, under one protocol and learner."""
 
     protocol: Protocol
-    data: Input
-    pair: Pair
+    data: DatasetInput
+    pair: MethodAndLearner
     repeats: int
     learner_name: str
     differences: dict[str, Any]  # the options that tell the protocol from others of its kind
@@ -111,12 +121,12 @@ def make_plan(
 
 
 def _all_series(
-    config: Config, methods: list[MethodSpec], inputs: dict[str, Input]
+    config: Config, methods: list[MethodSpec], inputs: dict[str, DatasetInput]
 ) -> Iterator[_Series]:
     labels = set()
     for protocol in config.all_protocols:
         differences = _differences(protocol, config.all_protocols)
-        suited = {name: data.suit(protocol) for name, data in inputs.items()}
+        adapted = {name: data.adapted(protocol) for name, data in inputs.items()}
         for learner in map(checked_learner, getattr(protocol, "learners", [None])):
             pairs = [pairs_by_dataset(protocol, spec, learner, inputs) for spec in methods]
             is_used = any(pair.uses_protocols_learner for each in pairs for pair in each.values())
@@ -133,18 +143,20 @@ def _all_series(
                 if protocol.keeps_predictions:
                     _check_metrics(config, by_dataset, inputs)
                 for dataset, pair in by_dataset.items():
-                    check_dataset(suited[dataset], inputs[dataset], pair.method)
+                    check_dataset(adapted[dataset], inputs[dataset], pair.method)
                     # With folds, all methods get the same repeats, so that they stay paired.
                     own_repeats = None if protocol.folds else spec.repeats
-                    repeats = own_repeats or suited[dataset].repeats
+                    repeats = own_repeats or adapted[dataset].repeats
                     yield _Series(
-                        suited[dataset], inputs[dataset], pair, repeats, name, differences
+                        adapted[dataset], inputs[dataset], pair, repeats, name, differences
                     )
             if not is_used:
                 break  # every method brings its own learner, so the others would change nothing
 
 
-def _check_metrics(config: Config, pairs: dict[str, Pair], inputs: dict[str, Input]) -> None:
+def _check_metrics(
+    config: Config, pairs: dict[str, MethodAndLearner], inputs: dict[str, DatasetInput]
+) -> None:
     by_class_count = {len(inputs[name].dataset.classes): pair for name, pair in pairs.items()}
     for n_classes, pair in by_class_count.items():
         tuned_by = [
@@ -175,10 +187,13 @@ def _setting(learner: str, options: dict[str, Any]) -> str:
 def _cells(
     series: _Series, stage: dict[str, Any], options: dict[str, Any], metrics: tuple[str, ...]
 ) -> Iterator[Cell]:
-    protocol, (method, learner, _), options = series.protocol, series.pair, options | stage
+    """Yield a series' cells at one stage, each with the keys under which the store holds it."""
+    protocol, options = series.protocol, options | stage
     sizes = np.bincount(series.data.dataset.y)
-    method = method.telling(Tuned, class_sizes=sizes)
-    learner = learner and learner.telling(Tuned, class_sizes=sizes)
+    method = series.pair.method.with_params_for(Tuned, class_sizes=sizes)
+    learner = series.pair.learner
+    if learner:
+        learner = learner.with_params_for(Tuned, class_sizes=sizes)
     choice = digest(series.data.digest, method.identity)
     # With no rows to draw, a method that takes no seed gives one result under every seed.
     is_drawn = protocol.folds or protocol.max_rows or protocol.max_test_rows
@@ -192,7 +207,7 @@ def _cells(
         choice,
         protocol.model_dump(exclude=unkeyed),
         options,
-        learner and learner.identity,
+        learner.identity if learner else None,
         fingerprint(type(protocol).__module__),
     )
     first = Cell(
@@ -210,6 +225,26 @@ def _cells(
         metrics=metrics,
     )
     for repeat, fold in protocol.cell_positions(series.repeats, method.takes_seed):
-        seed = protocol.method_seed(first.dataset, method.name, repeat, fold) * method.takes_seed
+        seed = 0
+        if method.takes_seed:
+            seed = protocol.method_seed(first.dataset, method.name, repeat, fold)
         key, picks_key = (digest(part, repeat, fold, seed) for part in (whole, picks))
         yield replace(first, key=key, picks_key=picks_key, repeat=repeat, fold=fold, seed=seed)
+
+
+def make_importable(config: Config, folders: list[Path]) -> None:
+    """Let the config's own modules be found, and refuse one that another would stand in for."""
+    sys.path += [str(folder) for folder in dict.fromkeys(folders) if str(folder) not in sys.path]
+    forget_edited_modules()
+    learners = [spec for each in config.all_protocols for spec in getattr(each, "learners", [])]
+    learners += [method.learner for method in config.methods if method.learner]
+    sources = [spec.source or spec.name for spec in (*config.methods, *learners)]
+    for source in (*sources, *(spec.function or spec.name for spec in config.metrics or [])):
+        named = re.match(r"(\w+)[.:]", source) if isinstance(source, str) else None
+        if not named or named[1] == "alcs_cdtm" or is_library(named[1]):
+            continue
+        fingerprint(str(source).partition(":")[0])  # which notes its files, to see a later edit
+        files = (f"{named[1]}.py", f"{named[1]}/__init__.py")
+        own = [folder / file for folder in folders for file in files if (folder / file).is_file()]
+        if own and (found := module_location(named[1])) and not own[0].samefile(found):
+            raise InputError(f"{found} would be imported in place of {own[0]}. Rename one.")

@@ -10,8 +10,8 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, is_regressor
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.execution.inputs import Input
-from alcs_cdtm.experiments.execution.recipes import Recipe
+from alcs_cdtm.experiments.execution.factories import EstimatorFactory
+from alcs_cdtm.experiments.execution.inputs import DatasetInput
 from alcs_cdtm.experiments.predictions import Predictions
 from alcs_cdtm.experiments.protocols.base import Protocol
 from alcs_cdtm.experiments.protocols.thresholding import Thresholding
@@ -21,17 +21,17 @@ from alcs_cdtm.registry import LEARNERS
 from alcs_cdtm.selection.staged import Staged
 
 
-def check_learner(recipe: Recipe) -> None:
-    learner = recipe.build(0)
+def check_learner(factory: EstimatorFactory) -> None:
+    learner = factory.build(0)
     if not (hasattr(learner, "fit") and hasattr(learner, "predict")):
-        raise InputError(f"The learner '{recipe.name}' needs fit and predict methods.")
+        raise InputError(f"The learner '{factory.name}' needs fit and predict methods.")
     if isinstance(learner, BaseEstimator) and is_regressor(learner):
-        raise InputError(f"The learner '{recipe.name}' is a regressor. Name a classifier.")
-    is_ours = recipe.cls.__module__.startswith("alcs_cdtm.")
+        raise InputError(f"The learner '{factory.name}' is a regressor. Name a classifier.")
+    is_ours = factory.cls.__module__.startswith("alcs_cdtm.")
     if (
-        recipe.params
+        factory.params
         and not hasattr(learner, "steps")
-        and (is_ours or recipe.cls.__module__.startswith("sklearn."))
+        and (is_ours or factory.cls.__module__.startswith("sklearn."))
     ):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -39,10 +39,12 @@ def check_learner(recipe: Recipe) -> None:
         except (ValueError, TypeError) as error:
             # Another library's model may refuse the toy data itself, which proves nothing.
             if is_ours or type(error).__name__ == "InvalidParameterError":
-                raise InputError(f"The learner '{recipe.name}' cannot run: {error}") from error
+                raise InputError(f"The learner '{factory.name}' cannot run: {error}") from error
 
 
-def check_method(protocol: Protocol, method: Recipe, learner: Recipe | None) -> None:
+def check_method(
+    protocol: Protocol, method: EstimatorFactory, learner: EstimatorFactory | None
+) -> None:
     built = learner.build(0) if learner else None
     try:
         if hasattr(method.cls, "fit_resample") and learner:
@@ -75,7 +77,7 @@ def check_metrics(scorers: Iterable[Scorer], name: str, classifier: Any, n_class
             ) from error
 
 
-def check_dataset(protocol: Protocol, given: Input, method: Recipe) -> None:
+def check_dataset(protocol: Protocol, given: DatasetInput, method: EstimatorFactory) -> None:
     data = given.dataset
     if len(data.classes) < 2:
         raise InputError(f"The dataset '{data.name}' has one class. Is its label the right column?")

@@ -13,14 +13,14 @@ from threadpoolctl import ThreadpoolController
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.predictions import to_bytes
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, CellResult, Measurement, Workspace
 
 
 @dataclass
-class Outcome:
+class TaskResult:
     """What comes back from a task. A failure is a value, so that it cannot stop the others."""
 
-    results: dict[str, Result] = field(default_factory=dict)  # by cell key, as are the failures
+    results: dict[str, CellResult] = field(default_factory=dict)  # by cell key, as are the failures
     failures: dict[str, str] = field(default_factory=dict)
     predictions: dict[str, bytes] = field(default_factory=dict)
     picks: dict[str, Any] = field(default_factory=dict)
@@ -48,23 +48,26 @@ class Task:
         return [replace(self, cells=[cell]) for cell in self.cells]
 
 
-def run_task(task: Task) -> Outcome:
+def run_task(task: Task) -> TaskResult:
     """Measure each cell on one thread, so that the number of jobs cannot change a sum's order."""
-    workspace, outcome = replace(task.data, picks=dict(task.picks), fits={}), Outcome()
+    workspace = replace(task.data, picks=dict(task.picks), fits={})
+    task_result = TaskResult()
     # A method that prints must not write into the tables on standard output.
     with _thread_pools(len(sys.modules)).limit(limits=1), redirect_stdout(sys.stderr):
         for cell in task.cells:
             try:
                 result, predictions = _measure(task.protocol, cell, workspace)
                 if predictions:
-                    outcome.predictions[cell.key] = to_bytes(predictions)
-                outcome.results[cell.key] = replace(result, has_predictions=bool(predictions))
+                    task_result.predictions[cell.key] = to_bytes(predictions)
+                task_result.results[cell.key] = replace(result, has_predictions=bool(predictions))
             except InputError as error:
-                outcome.failures[cell.key] = str(error)
+                task_result.failures[cell.key] = str(error)
             except (Exception, SystemExit):
-                outcome.failures[cell.key] = traceback.format_exc().strip()
-    outcome.picks = {key: rows for key, rows in workspace.picks.items() if key not in task.picks}
-    return outcome
+                task_result.failures[cell.key] = traceback.format_exc().strip()
+    task_result.picks = {
+        key: rows for key, rows in workspace.picks.items() if key not in task.picks
+    }
+    return task_result
 
 
 @cache
@@ -73,7 +76,7 @@ def _thread_pools(n_modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _measure(protocol: Protocol, cell: Cell, workspace: Workspace) -> Measured:
+def _measure(protocol: Protocol, cell: Cell, workspace: Workspace) -> Measurement:
     with warnings.catch_warnings(record=True) as caught:
         # A cold start holds about as many classes as rows by design.
         warnings.filterwarnings("ignore", "The number of unique classes")

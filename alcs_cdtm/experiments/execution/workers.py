@@ -17,7 +17,7 @@ from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.execution.fingerprint import fingerprint, is_library, own_sources
-from alcs_cdtm.experiments.execution.tasks import Outcome, Task, run_task
+from alcs_cdtm.experiments.execution.tasks import Task, TaskResult, run_task
 
 _IDLE_WORKER_GIB = 0.25
 _DIED = "Its worker process died, perhaps for lack of memory."
@@ -30,8 +30,8 @@ class Workers:
     jobs: int
     deaths: tuple[type[Exception], ...] = (TerminatedWorkerError,)
 
-    def run(self, tasks: list[Task]) -> Iterator[tuple[Task, Outcome]]:
-        """Yield outcomes as they come. Long tasks start first; large ones run fewer at a time."""
+    def run(self, tasks: list[Task]) -> Iterator[tuple[Task, TaskResult]]:
+        """Yield results as they come. Long tasks start first; large ones run fewer at a time."""
         free_gib = psutil.virtual_memory().available / 2**30
         costs = {task: task.cost() for task in tasks}
         widths = {task: self.width(gib, free_gib) for task, (_, gib) in costs.items()}
@@ -65,7 +65,9 @@ class Workers:
         except Exception as error:
             return delayed(_unsent)(number, keys, str(error))
 
-    def _run_despite_deaths(self, tasks: list[Task], width: int) -> Iterator[tuple[Task, Outcome]]:
+    def _run_despite_deaths(
+        self, tasks: list[Task], width: int
+    ) -> Iterator[tuple[Task, TaskResult]]:
         waiting = iter(enumerate(tasks))
         started: dict[int, Task] = {}
 
@@ -76,8 +78,8 @@ class Workers:
 
         while True:
             try:
-                for number, outcome in self.parallel(width)(calls()):
-                    yield started.pop(number), outcome
+                for number, task_result in self.parallel(width)(calls()):
+                    yield started.pop(number), task_result
                 return
             except self.deaths:
                 # Any task under way may be the culprit, so try their cells one at a time.
@@ -85,12 +87,12 @@ class Workers:
                 started.clear()
                 yield from ((suspect, self._run_alone(suspect)) for suspect in suspects)
 
-    def _run_alone(self, task: Task) -> Outcome:
+    def _run_alone(self, task: Task) -> TaskResult:
         try:
-            [(_, outcome)] = self.parallel(1)([self._call(0, task)])
+            [(_, task_result)] = self.parallel(1)([self._call(0, task)])
         except self.deaths:
-            return Outcome(failures={task.cells[0].key: _DIED})
-        return outcome
+            return TaskResult(failures={task.cells[0].key: _DIED})
+        return task_result
 
 
 class _ClusterWorkers(Workers):
@@ -160,7 +162,7 @@ def _is_users_own(module: str) -> bool:
     return not ours and not is_library(top)
 
 
-def _run_numbered(number: int, packed: bytes, keys: list[str]) -> tuple[int, Outcome]:
+def _run_numbered(number: int, packed: bytes, keys: list[str]) -> tuple[int, TaskResult]:
     try:
         task = cloudpickle.loads(packed)
     except Exception as error:
@@ -168,9 +170,9 @@ def _run_numbered(number: int, packed: bytes, keys: list[str]) -> tuple[int, Out
     return number, run_task(task)
 
 
-def _unsent(number: int, keys: list[str], reason: str) -> tuple[int, Outcome]:
+def _unsent(number: int, keys: list[str], reason: str) -> tuple[int, TaskResult]:
     message = f"A method could not be sent to a worker ({reason}). Define it in a module."
-    return number, Outcome(failures=dict.fromkeys(keys, message))
+    return number, TaskResult(failures=dict.fromkeys(keys, message))
 
 
 def _exit_with_parent(parent: int, own_code: int) -> None:

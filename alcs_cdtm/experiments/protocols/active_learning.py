@@ -12,10 +12,10 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     ColdStart,
     Pool,
     fit_learner,
+    measurement_of,
     needs_each_budget,
-    tested,
 )
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Workspace, digest
+from alcs_cdtm.experiments.result_cells import Cell, Measurement, Workspace, digest
 from alcs_cdtm.experiments.size_limits import MAX_BUDGETS
 from alcs_cdtm.experiments.specs import TunableSpec
 
@@ -50,7 +50,7 @@ class ActiveLearning(ColdStart):
     def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
         return super().picks_identity(method, options), self.name, self._n_picks(method, options)
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
         if not workspace.fits:
             workspace.fits["pool"] = self.pool(cell, workspace)
         pool, fold, budget = workspace.fits["pool"], cell.fold or 0, cell.options["budget"]
@@ -63,7 +63,7 @@ class ActiveLearning(ColdStart):
         model = fit_learner(learner, pool, sorted(rows))
         predicted = model.predict(pool.X_test)
         seconds = picks["seconds"][len(rows) - 1] + time.perf_counter() - start
-        measured = tested(cell, model, pool, predicted, seconds)
+        measured = measurement_of(cell, model, pool, predicted, seconds)
         if len(rows) < budget:
             measured.result.notes.append("fewer rows than the budget were picked")
         return measured
@@ -73,7 +73,9 @@ class ActiveLearning(ColdStart):
 
     def _pick(self, cell: Cell, pool: Pool) -> dict[str, list[Any]]:
         """Return the rows in order, and the seconds that had passed when each was asked for."""
-        selector, start, seconds = cell.method.build(cell.seed), time.perf_counter(), []
+        selector = cell.method.build(cell.seed)
+        start = time.perf_counter()
+        seconds = []
 
         def oracle(row: int) -> int:
             seconds.append(time.perf_counter() - start)

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Workspace, seed_from
+from alcs_cdtm.experiments.result_cells import Cell, Measurement, Workspace, seed_from
 from alcs_cdtm.experiments.specs import Repeats, Section, TunableSpec
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import Split, group_splits, stratified_splits
@@ -86,7 +86,7 @@ class Protocol(Section):
         """Return the options that decide which rows a selector picks."""
         return None
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
         raise NotImplementedError
 
     def split(self, workspace: Workspace, repeat: int) -> Sequence[Split]:

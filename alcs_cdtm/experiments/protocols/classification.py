@@ -9,10 +9,10 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     LABELS_PER_CLASS,
     ColdStart,
     fit_learner,
+    measurement_of,
     needs_each_budget,
-    tested,
 )
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, Measurement, Workspace
 from alcs_cdtm.experiments.specs import TunableSpec
 
 
@@ -28,12 +28,12 @@ class Classification(ColdStart):
         per_class = self.picks_per_class if needs_each_budget(method) else LABELS_PER_CLASS
         return super().picks_identity(method, options), per_class
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
         pool, fold = self.pool(cell, workspace), cell.fold or 0
         rows, seconds = self.shared_picks(cell, workspace, pool, self.picks_per_class)
         learner = cell.learner.build(self.learner_seed(cell.repeat, fold))
         model = fit_learner(learner, pool, rows)
-        measured = tested(cell, model, pool, model.predict(pool.X_test), seconds)
+        measured = measurement_of(cell, model, pool, model.predict(pool.X_test), seconds)
         if len(rows) < self.picks_per_class * pool.n_classes:
             measured.result.notes.append("fewer than 5L rows were picked")
         return measured

@@ -12,7 +12,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.held_out import details_of, fit
 from alcs_cdtm.experiments.predictions import Predictions
 from alcs_cdtm.experiments.protocols.base import Protocol
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, CellResult, Measurement, Workspace
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.registry import SELECTORS, Entry
 from alcs_cdtm.selection.labeling import Labeling
@@ -61,11 +61,13 @@ def fit_learner(learner: Any, pool: Pool, rows: list[int]) -> Any:
     return learner
 
 
-def tested(cell: Cell, model: Any, pool: Pool, predicted: np.ndarray, seconds: float) -> Measured:
+def measurement_of(
+    cell: Cell, model: Any, pool: Pool, predicted: np.ndarray, seconds: float
+) -> Measurement:
     fold = cell.fold or 0
     details = [(fold, *detail) for detail in details_of(model).items()]
-    return Measured(
-        Result([("seconds", fold, seconds)], details=details),
+    return Measurement(
+        CellResult([("seconds", fold, seconds)], details=details),
         [Predictions.of(model, pool.X_test, predicted, pool.y_test, pool.n_classes, fold)],
     )
 
@@ -110,11 +112,9 @@ class ColdStart(Protocol):
         if cell.picks_key not in workspace.picks:
             selector = cell.method.build(cell.seed)
             # Going on to 5L lets one selection serve the classification and the learning curve.
-            budget = (
-                per_class if needs_each_budget(selector) else LABELS_PER_CLASS
-            ) * pool.n_classes
+            picked_per_class = per_class if needs_each_budget(selector) else LABELS_PER_CLASS
             start = time.perf_counter()
-            rows = pool.pick(selector, budget)
+            rows = pool.pick(selector, picked_per_class * pool.n_classes)
             if not rows:
                 raise InputError("the selector asked for no row")
             workspace.picks[cell.picks_key] = {"rows": rows, "seconds": time.perf_counter() - start}

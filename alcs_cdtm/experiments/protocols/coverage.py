@@ -13,10 +13,9 @@ from alcs_cdtm.experiments.protocols.cold_start import (
     Pool,
     needs_each_budget,
 )
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, CellResult, Measurement, Workspace
 from alcs_cdtm.experiments.specs import Repeats
 from alcs_cdtm.metrics import classes_found, mnic
-from alcs_cdtm.selection.labeling import Labeling
 
 
 class Coverage(ColdStart):
@@ -39,7 +38,7 @@ class Coverage(ColdStart):
             return None
         return f"{cell.dataset} counts as covered at any {target} of its {n_classes} classes."
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
         pool, target = self.pool(cell, workspace), cell.options["target"]
         budgets = np.arange(pool.n_classes, LABELS_PER_CLASS * pool.n_classes + 1)
         selector = cell.method.build(cell.seed)
@@ -52,23 +51,25 @@ class Coverage(ColdStart):
             needed, queries = mnic(labels, target), len(labels)
         seconds = time.perf_counter() - start
         dcc, fold = 100 * found / pool.n_classes, cell.fold or 0
-        result = Result(
+        result = CellResult(
             scores=[("mnic", fold, needed), ("dcc", fold, dcc.mean()), ("seconds", fold, seconds)],
             curves={"dcc": list(zip(budgets.tolist(), dcc.tolist(), strict=True))},
             queries=queries if np.isinf(needed) else None,
         )
-        return Measured(result)
+        return Measurement(result)
 
     def _order(self, selector: Any, pool: Pool, target: int, at_least: int) -> list[int]:
         """Query until DCC has its rows and MNIC is settled."""
         most = min(max(self.max_queries, at_least), len(pool.y))
         if not hasattr(selector, "queries"):
             # A batch is paid for whole, so double it only while classes are missing.
-            rows = pool.pick(selector, budget := at_least)
+            budget = at_least
+            rows = pool.pick(selector, budget)
             while len(set(pool.y[rows])) < target and budget < most:
-                rows = pool.pick(selector, budget := min(2 * budget, most))
+                budget = min(2 * budget, most)
+                rows = pool.pick(selector, budget)
             return rows
-        labeling = Labeling(selector, pool.X, pool.n_classes, budget=most)
+        labeling = pool.labeling(selector, most)
         seen: set[int] = set()
         while len(labeling.answers) < at_least or len(seen) < target:
             if (row := labeling.ask()) is None:

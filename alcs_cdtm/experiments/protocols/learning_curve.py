@@ -11,7 +11,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.held_out import can_rank
 from alcs_cdtm.experiments.protocols.classification import Classification
 from alcs_cdtm.experiments.protocols.cold_start import LABELS_PER_CLASS, Pool, fit_learner
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace
+from alcs_cdtm.experiments.result_cells import Cell, CellResult, Measurement, Workspace
 from alcs_cdtm.metrics import accuracy, f1_macro
 
 # Entropies this close are tied, so that duplicate rows go by position and not by rounding.
@@ -31,7 +31,7 @@ class LearningCurve(Classification):
         if not can_rank(learner):
             raise InputError("entropy needs a learner with predict_proba or decision_function")
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
         pool, fold = self.pool(cell, workspace), cell.fold or 0
         rows, seconds = self.shared_picks(cell, workspace, pool, self.picks_per_class)
         seed = self.learner_seed(cell.repeat, fold)
@@ -39,7 +39,7 @@ class LearningCurve(Classification):
         points = entropy_sampling(lambda: cell.learner.build(seed), pool, rows, len(sizes))
         curves = dict(zip(("accuracy", "f1_macro"), points.T, strict=True))
         areas = [(f"alc_{metric}", fold, curve.sum()) for metric, curve in curves.items()]
-        result = Result(
+        result = CellResult(
             scores=[*areas, ("seconds", fold, seconds)],
             curves={
                 metric: list(zip(sizes, (100 * curve).tolist(), strict=True))
@@ -47,7 +47,7 @@ class LearningCurve(Classification):
             },
             notes=["fewer than 2L rows were picked"] if len(rows) < sizes[0] else [],
         )
-        return Measured(result)
+        return Measurement(result)
 
 
 def entropy_sampling(

@@ -9,7 +9,7 @@ from pydantic import Field
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.experiments.held_out import HeldOut, can_rank
 from alcs_cdtm.experiments.protocols.base import Folds, Learners, Protocol, Scale
-from alcs_cdtm.experiments.result_cells import Cell, Measured, Result, Workspace, digest
+from alcs_cdtm.experiments.result_cells import Cell, CellResult, Measurement, Workspace, digest
 from alcs_cdtm.experiments.specs import Repeats, TunableSpec
 from alcs_cdtm.experiments.tuning import Tuned
 from alcs_cdtm.registry import RULES, Entry
@@ -45,30 +45,31 @@ class Thresholding(Protocol):
     def larger_task_of(self, cell: Cell) -> Hashable:
         return cell.repeat
 
-    def measure(self, cell: Cell, workspace: Workspace) -> Measured:
+    def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
         if not workspace.fits:
             workspace.fits["folds"] = self._folds(workspace, cell)
-        learner_key = digest(cell.learner and cell.learner.identity)
-        result, predictions = Result(scores=[]), []
+        learner_key = digest(cell.learner.identity if cell.learner else None)
+        result, predictions = CellResult(scores=[]), []
         for fold in workspace.fits["folds"]:
             if fold is None:
                 result.notes.append("a fold lacks a class, so it was not scored")
                 continue
             seed = self.learner_seed(cell.repeat, fold.number)
             if cell.learner is None or cell.method.cls is Tuned:  # which holds its own learner
-                tried = fold.try_method(cell.method.build(seed))
+                on_fold = fold.try_method(cell.method.build(seed))
             else:
                 learner = cell.learner.build(seed)
-                tried = fold.try_method(cell.method.build(cell.seed), learner, learner_key)
-            predictions.append(tried.predictions)
+                on_fold = fold.try_method(cell.method.build(cell.seed), learner, learner_key)
+            predictions.append(on_fold.predictions)
             result.scores += [
-                ("seconds", fold.number, tried.seconds),
-                ("base_seconds", fold.number, tried.base_seconds),
-                ("total_seconds", fold.number, tried.base_seconds + tried.seconds),
+                ("seconds", fold.number, on_fold.seconds),
+                ("base_seconds", fold.number, on_fold.base_seconds),
+                ("total_seconds", fold.number, on_fold.base_seconds + on_fold.seconds),
             ]
-            result.details += [(fold.number, *detail) for detail in tried.details.items()]
-            result.notes += filter(None, [tried.note])
-        return Measured(result, predictions)
+            result.details += [(fold.number, *detail) for detail in on_fold.details.items()]
+            if on_fold.note:
+                result.notes.append(on_fold.note)
+        return Measurement(result, predictions)
 
     def _folds(self, workspace: Workspace, cell: Cell) -> list[HeldOut | None]:
         """Return None for a fold that lacks a class, unless its rows are needed for pooling."""

@@ -3,7 +3,7 @@ import pytest
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.experiments.config.files import read_config
-from alcs_cdtm.experiments.config.loading import load_config, narrowed
+from alcs_cdtm.experiments.config.keys import load_config, narrowed
 from alcs_cdtm.experiments.config.yaml_file import read_mapping
 from alcs_cdtm.study import plan_config
 from tests.experiments.commands import invoke, run, write_config
@@ -107,8 +107,11 @@ def test_windows_text_reads_like_a_clean_file(tmp_path, encoding):
 def test_parameters_take_their_declared_types(tmp_path):
     method = "{name: cdtm, params: {eps: 1e-3, classifier_per_cluster: no}}"
     path = write_config(tmp_path, with_method(method, "thresholding"))
-    recipe = plan_config(read_config(path)).cells[0][1].method
-    assert (recipe.name, recipe.params) == ("CDTM", {"eps": 0.001, "classifier_per_cluster": False})
+    factory = plan_config(read_config(path)).cells[0][1].method
+    assert (factory.name, factory.params) == (
+        "CDTM",
+        {"eps": 0.001, "classifier_per_cluster": False},
+    )
 
 
 def test_a_child_config_keeps_its_parents_disclosures(tmp_path):

@@ -11,7 +11,7 @@ SMALLEST_P = float(np.finfo(float).tiny)
 
 @dataclass(frozen=True)
 class Test:
-    """A test's outcome, and the distribution that its p-value was taken from."""
+    """A test's result, and the distribution that its p-value was taken from."""
 
     statistic: float
     p_value: float
