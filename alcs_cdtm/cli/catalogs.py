@@ -48,6 +48,9 @@ def datasets(name: str | None, out: Path | None) -> None:
     click.echo(f"Classes: {counts_text}\nCredit: {entry.credit}\nLicence: {entry.licence}")
     pinned = f"the values: {entry.digest}" if entry.digest else f"the file: {entry.sha256}"
     click.echo(f"Source: {entry.source}\nSHA-256 of {pinned}")
+    if entry.url:
+        click.echo(f"Download: {entry.url}")
+        click.echo(f"To work offline, save it as {entry.file} in the folder $ALCS_CDTM_DATA names.")
     if out:
         saved = dataset_rows(name)
         write_table(out, saved)

@@ -15,6 +15,7 @@ import alcs_cdtm.data.catalog as module
 from alcs_cdtm import InputError
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data.catalog import DatasetUnavailable, catalog, load_dataset
+from tests.commands import invoke
 from tests.data.available import load_or_skip
 
 GLASS = gzip.decompress(bundled("datasets/uci/glass.data.gz").read_bytes())
@@ -163,3 +164,11 @@ def test_a_prepared_table_is_pinned_by_its_bytes_and_saved_with_its_cells(
     (tmp_path / "cache/glass.data").write_bytes(served.replace(b"Oslo", b"Rome", 1))
     with pytest.raises(InputError, match="does not hold the values"):
         load_dataset("glass")
+
+
+def test_a_dataset_that_is_downloaded_gives_its_address_and_its_file_name():
+    entry = catalog()["r15"]
+    said = invoke("datasets", "r15").stdout
+    assert f"Download: {entry.url}" in said
+    assert f"save it as {entry.file}" in said
+    assert "Download:" not in invoke("datasets", "glass").stdout

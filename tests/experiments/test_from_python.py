@@ -55,7 +55,7 @@ for ANSWER in (0, 1):
         "figures": [],
     }, jobs=1)
     assert set(study.scores.query("metric == 'own_metric:constant'")["value"]) == {ANSWER}
-    print(*study.summary.query("metric == 'recall'")["mean"], study._report.run.n_computed)
+    print(*study.summary.query("metric == 'recall'")["mean"], study._written.run.n_computed)
 """
 
 
@@ -86,7 +86,7 @@ def test_objects_score_as_in_cross_validate_and_the_frames_are_the_files(tmp_pat
     assert "<table>" in study._repr_html_() and "&lt;frame&gt;" in study._repr_html_()
     assert "cohen_kappa_score (higher is better)" in repr(study)
     assert not hasattr(svm[-1], "support_")
-    assert experiments.run(config, out=tmp_path)._report.run.n_computed == 0
+    assert experiments.run(config, out=tmp_path)._written.run.n_computed == 0
 
 
 def test_code_that_changes_in_a_notebook_or_beside_it_is_run_anew(tmp_path):

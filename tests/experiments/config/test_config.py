@@ -61,7 +61,7 @@ def with_learners(learners):
         (with_method("{name: CDTM, params: {eps: 0}}", "thresholding"), "eps must be"),
         (with_method("THR", "{name: thresholding, learners: [SMV]}"), "Unknown learner 'SMV'"),
         (GOOD + "figures: [curve]", "Did you mean 'curves'?"),
-        (GOOD + "published: cdtm", "Choose from: alcs"),
+        (GOOD + "published: smote", "Choose from: alcs, cdtm"),
         (with_learners(BAGGING % "{params: {C: 1}}"), "write a nested estimator as"),
         (with_learners(BAGGING % "{class: SVM, params: {c: 1}}"), "Did you mean 'C'?"),
         (with_method("{name: SVM, learner: ELM}", "thresholding"), "takes no learner"),

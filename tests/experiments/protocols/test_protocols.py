@@ -168,7 +168,7 @@ def test_a_fold_with_no_positives_is_flagged_and_not_scored(tmp_path):
 def test_alcs_on_r15_gives_the_printed_accuracy(tmp_path):
     load_or_skip("r15")
     result = invoke("run", "table3", "--datasets", "r15", "--methods", "ALCS", "--out", tmp_path)
-    assert "99.33 ± 1.11" in result.stdout
+    assert "99.33 (99.33)" in result.stdout
     assert "calibration" in result.stdout
 
 
