@@ -44,5 +44,6 @@ def blocks_within_limit(stream: io.BufferedIOBase, source: object) -> Iterator[b
     n_bytes = 0
     with stream:
         while block := stream.read(2**20):
-            check_bytes(source, n_bytes := n_bytes + len(block))
+            n_bytes += len(block)
+            check_bytes(source, n_bytes)
             yield block

@@ -14,7 +14,7 @@ _HEAD_BYTES = 4096
 
 
 def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool = False) -> None:
-    """Refuse to write over an input, a journal or, unless it is meant to hold `labels`, any."""
+    """Refuse to write over an input, a journal, or a label file unless writing `labels`."""
     for other in filter(None, inputs):
         if real(path) == real(other) or (path.exists() and other.exists() and path.samefile(other)):
             raise InputError(f"Writing {path} would overwrite a file in use. Choose another name.")
@@ -24,7 +24,8 @@ def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool
         head = file.read(_HEAD_BYTES)
     if _JOURNAL_START.match(head):
         raise InputError(f"Writing {path} would overwrite a journal. Choose another name.")
-    holds_labels = first_names(head) & {b"label", b"prediction"} == {b"label"}
+    names = first_names(head)
+    holds_labels = b"label" in names and b"prediction" not in names
     if not labels and (journal_path(path).exists() or holds_labels):
         raise InputError(f"{path} is a label file, so it is not overwritten. Choose another name.")
 
@@ -115,5 +116,5 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         # On Windows, a spreadsheet program locks the file that it shows.
         may_be_open = isinstance(error, PermissionError) and path.exists()
-        advice = " If it is open in another program, close it and try again." * may_be_open
+        advice = " If it is open in another program, close it and try again." if may_be_open else ""
         raise InputError(f"{path} cannot be written: {error.strerror}.{advice}") from error

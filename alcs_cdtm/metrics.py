@@ -61,8 +61,9 @@ def average_precision(is_positive: np.ndarray, scores: np.ndarray) -> float:
 
 def mcc(truth: np.ndarray, predicted: np.ndarray) -> float:
     """Return Matthews's correlation, in Gorodkin's form for any number of classes."""
-    size, n_rows = max(truth.max(), predicted.max()) + 1, float(len(truth))
-    true, said = (np.bincount(codes, minlength=size) / n_rows for codes in (truth, predicted))
+    size = max(truth.max(), predicted.max()) + 1
+    true = np.bincount(truth, minlength=size) / len(truth)
+    said = np.bincount(predicted, minlength=size) / len(truth)
     spread = np.sqrt((1 - true @ true) * (1 - said @ said))
     return float((accuracy(truth, predicted) - true @ said) / spread) if spread > 0 else 0.0
 
@@ -72,7 +73,8 @@ def roc_auc(is_positive: np.ndarray, scores: np.ndarray) -> float:
 
     NaN if either kind of row is missing.
     """
-    positives, negatives = scores[is_positive], np.sort(scores[~is_positive])
+    positives = scores[is_positive]
+    negatives = np.sort(scores[~is_positive])
     if not (len(positives) and len(negatives)):
         return np.nan
     beaten = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")

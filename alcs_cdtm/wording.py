@@ -14,7 +14,8 @@ def counted(count: int, noun: str) -> str:
 
 def listed(items: Iterable[object], most: int = 8) -> str:
     shown = [str(item) for item in items]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
+    others = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + others
 
 
 def printable(text: str) -> str:

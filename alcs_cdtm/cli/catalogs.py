@@ -20,23 +20,13 @@ from alcs_cdtm.wording import printable
 )
 def datasets(name: str | None, out: Path | None) -> None:
     """List the built-in datasets, or describe or save one."""
-    from tabulate import tabulate
-
-    from alcs_cdtm.data.catalog import catalog, dataset_rows, find_entry, local_file
+    from alcs_cdtm.data.catalog import dataset_rows, find_entry
     from alcs_cdtm.io.writing import write_table
 
     if name is None:
         if out:
             raise InputError("Name the dataset to save: alcs-cdtm datasets NAME --out FILE.")
-        rows = []
-        for entry in catalog().values():
-            counts = entry.class_counts.values()
-            absent = "not installed" if entry.installed else "download"
-            where = "bundled" if entry.bundled else "on disk" if local_file(entry) else absent
-            shape = (entry.rows, entry.features, len(counts), max(counts) / min(counts))
-            rows.append([entry.name, entry.group, *shape, where])
-        header = ["Name", "Group", "Rows", "Features", "Classes", "Imbalance", "Where"]
-        click.echo(tabulate(rows, header, floatfmt=".2f"))
+        _list_datasets()
         return
     entry = find_entry(name)
     if out:
@@ -55,6 +45,28 @@ def datasets(name: str | None, out: Path | None) -> None:
         saved = dataset_rows(name)
         write_table(out, saved)
         click.echo(printable(f"Wrote {out}. Its label is the column '{saved[0][-1]}'."), err=True)
+
+
+def _list_datasets() -> None:
+    from tabulate import tabulate
+
+    from alcs_cdtm.data.catalog import catalog, local_file
+
+    rows = []
+    for entry in catalog().values():
+        if entry.bundled:
+            where = "bundled"
+        elif local_file(entry):
+            where = "on disk"
+        else:
+            where = "not installed" if entry.installed else "download"
+        counts = entry.class_counts.values()
+        ratio = max(counts) / min(counts)
+        rows.append(
+            [entry.name, entry.group, entry.rows, entry.features, len(counts), ratio, where]
+        )
+    header = ["Name", "Group", "Rows", "Features", "Classes", "Imbalance", "Where"]
+    click.echo(tabulate(rows, header, floatfmt=".2f"))
 
 
 @click.command()

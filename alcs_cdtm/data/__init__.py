@@ -1,4 +1,4 @@
-"""The built-in datasets, and the reader of users' files."""
+"""The built-in datasets, and a user's labelled file as a dataset."""
 
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset

@@ -1,9 +1,13 @@
 """The built-in datasets by name: most are shipped, and the others are downloaded on first use."""
 
+import gzip
 import hashlib
 import os
+import shutil
+import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,9 +18,10 @@ import yaml
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data.dataset import Dataset, read_dataset
-from alcs_cdtm.data.fashion_mnist import picture_folder
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.features.encoders.model_files import EncoderUnavailable
+from alcs_cdtm.features.encoders import vector_cache
+from alcs_cdtm.features.encoders.pictures import DEFAULT_MODEL
+from alcs_cdtm.features.encoders.record import EncoderUnavailable, require_extra
 from alcs_cdtm.io.reader import read_table
 
 DATA_VARIABLE = "ALCS_CDTM_DATA"
@@ -24,7 +29,16 @@ _YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times as fas
 _CONNECT_SECONDS = 3
 _SILENCE_SECONDS = 20  # how long a server that took the call may send nothing
 _PAUSES_SECONDS = (0.5, 2)  # before each new attempt
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_TEMPORARY_STATUSES = {408, 429, 500, 502, 503, 504}
+
+# Fashion-MNIST
+_LABEL_FILE = "train-labels-idx1-ubyte.gz"
+_CLASSES = (
+    *("t-shirt", "trouser", "pullover", "dress", "coat"),
+    *("sandal", "shirt", "sneaker", "bag", "ankle-boot"),
+)
+_SIDE = 28
+_PICTURES_START, _LABELS_START = 16, 8  # the bytes in each file's header
 
 
 class DatasetUnavailable(InputError):
@@ -97,7 +111,7 @@ def dataset_rows(name: str) -> list[Sequence[object]]:
         labelled = zip(dataset.X.tolist(), dataset.y, strict=True)
         body = ([*row, dataset.classes[code]] for row, code in labelled)
         return [[*dataset.feature_names, "class"], *body]
-    table = read_table(_source(entry, local_file(entry) or _download(entry)))
+    table = read_table(_verified_source(entry, local_file(entry) or _download(entry)))
     names = [column for column in table if column not in (*entry.ignore, entry.label)]
     names.append(str(entry.label))
     columns = [table[column].tolist() for column in names]
@@ -111,13 +125,16 @@ def local_file(entry: CatalogEntry) -> Path | None:
     """Return the dataset's file if it can be had without the network."""
     if entry.bundled:
         return bundled("datasets") / entry.file
-    supplied = [Path(folder).expanduser()] if (folder := os.environ.get(DATA_VARIABLE)) else []
-    supplied += [Path(entry.installed)] if entry.installed else []
-    paths = (place / entry.file for place in (*supplied, _cache_folder()))
+    folders = []
+    if supplied := os.environ.get(DATA_VARIABLE):
+        folders.append(Path(supplied).expanduser())
+    if entry.installed:
+        folders.append(Path(entry.installed))
+    paths = (folder / entry.file for folder in (*folders, _download_folder()))
     return next((path for path in paths if path.is_file()), None)
 
 
-def _cache_folder() -> Path:
+def _download_folder() -> Path:
     import pooch
 
     return Path(pooch.os_cache("alcs-cdtm"))
@@ -130,11 +147,11 @@ def _wrong_file(entry: CatalogEntry, path: Path) -> InputError:
     )
 
 
-def _source(entry: CatalogEntry, path: Path) -> Path:
+def _verified_source(entry: CatalogEntry, path: Path) -> Path:
     """Check a file whose bytes are pinned, and return what the reader takes."""
     if not entry.digest and hashlib.sha256(path.read_bytes()).hexdigest() != entry.sha256:
         raise _wrong_file(entry, path)
-    return picture_folder(path, entry.name, entry.class_counts) if entry.installed else path
+    return _fashion_mnist_folder(entry, path) if entry.installed else path
 
 
 def _kept_rows(entry: CatalogEntry, labels: np.ndarray) -> np.ndarray:
@@ -148,7 +165,7 @@ def _kept_rows(entry: CatalogEntry, labels: np.ndarray) -> np.ndarray:
 def _read_verified(entry: CatalogEntry, path: Path) -> Dataset:
     ignore = [*entry.ignore, entry.id] if entry.id else entry.ignore
     dataset = read_dataset(
-        _source(entry, path),
+        _verified_source(entry, path),
         name=entry.name,
         label=entry.label,
         ignore=ignore,
@@ -174,10 +191,13 @@ def _download(entry: CatalogEntry) -> Path:
     def fetch_verified(url: str, aside: str, _: object) -> None:
         # pooch moves the file into the cache only if this returns, so nothing wrong is kept.
         _fetch(url, aside)
-        (_read_verified if entry.digest else _source)(entry, Path(aside))
+        if entry.digest:
+            _read_verified(entry, Path(aside))
+        else:
+            _verified_source(entry, Path(aside))
 
     store = pooch.create(
-        _cache_folder(), "", registry={entry.file: entry.sha256}, urls={entry.file: entry.url}
+        _download_folder(), "", registry={entry.file: entry.sha256}, urls={entry.file: entry.url}
     )
     level = pooch.get_logger().level
     pooch.get_logger().setLevel("ERROR")
@@ -204,17 +224,45 @@ def _fetch(url: str, destination: str) -> None:
         try:
             return download(url, destination, None)
         except OSError as error:
-            if not _may_pass(error):
+            if not _is_temporary(error):
                 raise
         time.sleep(pause)
     return download(url, destination, None)
 
 
-def _may_pass(error: OSError) -> bool:
+def _is_temporary(error: OSError) -> bool:
     """Tell a busy server or a cut transfer from a missing network or file."""
     from requests import exceptions
     from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
     if isinstance(error, exceptions.HTTPError):
-        return getattr(error.response, "status_code", None) in _PASSING_STATUSES
+        return getattr(error.response, "status_code", None) in _TEMPORARY_STATUSES
     return any(isinstance(cause, ProtocolError | ReadTimeoutError) for cause in error.args)
+
+
+def _fashion_mnist_folder(entry: CatalogEntry, pictures: Path) -> Path:
+    """Unpack the first pictures of each class into the cache, to be read as a user's folder is."""
+    require_extra("images", DEFAULT_MODEL)
+    from PIL import Image
+
+    folder = vector_cache.cache_folder() / entry.name
+    if folder.is_dir():
+        return folder
+    if not pictures.with_name(_LABEL_FILE).is_file():
+        raise InputError(f"{_LABEL_FILE} must lie beside {pictures}.")
+    pixels = _idx_values(pictures, _PICTURES_START).reshape(-1, _SIDE, _SIDE)
+    labels = _idx_values(pictures.with_name(_LABEL_FILE), _LABELS_START)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    aside = Path(tempfile.mkdtemp(dir=folder.parent))
+    for label, count in entry.class_counts.items():
+        (aside / label).mkdir()
+        for row in np.flatnonzero(labels == _CLASSES.index(label))[:count]:
+            Image.fromarray(pixels[row]).save(aside / label / f"{row:05}.png")
+    with suppress(OSError):  # another process was first
+        aside.rename(folder)
+    shutil.rmtree(aside, ignore_errors=True)
+    return folder
+
+
+def _idx_values(path: Path, start: int) -> np.ndarray:
+    return np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8, offset=start)

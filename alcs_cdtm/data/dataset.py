@@ -94,11 +94,15 @@ def read_dataset(
     groups : str, optional
         A column, such as the patient, whose equal cells mark rows that no fold may part.
     """
-    ignore = [*ignore, *filter(None, [groups])]
-    if not isinstance(table := path, Table):
+    ignore = [*ignore, groups] if groups else list(ignore)
+    if isinstance(path, Table):
+        table = path
+    else:
         expected = [*ignore, label] if label else ignore
-        table = read_table(table, Reading(header, encoding, sheet), expected=expected)
-    table, groups = with_vectors(table, embeddings), groups and table.column(groups)
+        table = read_table(path, Reading(header, encoding, sheet), expected=expected)
+    table = with_vectors(table, embeddings)
+    if groups:
+        groups = table.column(groups)
     last = next((column for column in reversed(list(table)) if column != groups), "")
     label = table.column(label or table.label or last)
     left_out = {label, *map(table.column, ignore)}
@@ -106,20 +110,22 @@ def read_dataset(
     if not names and embeddings is None:
         raise InputError(f"{table.source} has no feature column beside the label '{label}'.")
     y, classes, notes = read_labels(table, label)
-    declared, schema = declared_kinds(table, text=text, image=image), None
+    declared = declared_kinds(table, text=text, image=image)
+    schema = None
     is_kept = y != NO_LABEL
     if prepare or declared or encoder or embeddings or table.kinds:
         choice = EncoderChoice(encoder)
         schema = Schema.learn(table, ignore=left_out, declared=declared, choice=choice)
         X = schema.read(table)
         is_kept &= ~schema.unusable(X)
-        X, y, names = X[is_kept], y[is_kept], schema.names
+        X, y = X[is_kept], y[is_kept]
+        names = schema.names
         notes = [*notes, *schema.faults(table.source)]
     else:
         X = np.column_stack([_values_as_they_are(table, column) for column in names])
         _refuse_blanks(table, label, y == NO_LABEL)
         if table[label].levels:
-            _values_as_they_are(table, label)
+            _values_as_they_are(table, label)  # refuses a label that the header does not list
     for warning in (*notes, *twin_warnings(classes, f"correct them in {table.source}")):
         logging.getLogger(__name__).warning(printable(warning))
     X, y = np.ascontiguousarray(X), y.astype(np.int64)

@@ -1,7 +1,7 @@
 """Cells that are more than a number: texts, pictures and a user's own vectors.
 
 Among a table's values such a cell is a *key*, a number from the hash of its content. So rows can be
-split, joined, shuffled and compared as ever. `Contents` holds what the keys stand for.
+split, joined, shuffled and compared as ever. `ContentLookup` finds a key's content.
 """
 
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ UNREADABLE = -1.0  # the key of a picture that is left out; a blank is NaN
 _KEY_BITS = 53
 
 
-class Contents:
+class ContentLookup:
     """The texts and vectors of one column, in all tables that were read. It is never saved.
 
     Attributes
@@ -36,8 +36,8 @@ class Contents:
         self._vectors = np.zeros((0, 0), np.float32)
 
     def __eq__(self, other: object) -> bool:
-        """What a schema has read is no part of what it is."""
-        return isinstance(other, Contents)
+        """Let two schemas be equal whichever tables they have read."""
+        return isinstance(other, ContentLookup)
 
     @property
     def width(self) -> int:
@@ -48,21 +48,23 @@ class Contents:
 
     def vectors(self, keys: np.ndarray, width: int) -> np.ndarray:
         """Return a row for each key; zeros for a blank."""
-        places, vectors = self._find(keys), np.zeros((len(keys), width), np.float32)
-        if (is_held := places >= 0).any():
+        places = self._find(keys)
+        is_held = places >= 0
+        vectors = np.zeros((len(keys), width), np.float32)
+        if is_held.any():
             vectors[is_held] = self._vectors[places[is_held]]
         return vectors
 
     def read_texts(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
-        spellings, of_rows, _ = table[name].spellings
-        cells = spellings.to_pylist()
-        texts = list(filter(None, cells))
+        distinct, of_rows, _ = table[name].spellings
+        cells = distinct.to_pylist()
+        texts = [cell for cell in cells if cell]
         digests = [content_digest(text.encode()) for text in texts]
         vectors = np.zeros((len(texts), 0), np.float32)
         if encoder.is_model:
             vectors = sentence_vectors(encoder, texts, digests)
         keys = np.full(len(cells), np.nan)
-        keys[list(map(bool, cells))] = self._add(digests, vectors, texts)
+        keys[[cell != "" for cell in cells]] = self._add(digests, vectors, texts)
         return keys[of_rows]
 
     def read_pictures(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
@@ -86,7 +88,7 @@ class Contents:
     def _add(
         self, digests: Sequence[bytes], vectors: np.ndarray, texts: Sequence[str] = ()
     ) -> list[float]:
-        keys = [(int.from_bytes(digest[:8]) >> 64 - _KEY_BITS) / 2**_KEY_BITS for digest in digests]
+        keys = [_key(digest) for digest in digests]
         if not self._places.keys() >= set(keys):
             start = len(self._vectors)
             self._places = {key: start + place for place, key in enumerate(keys)} | self._places
@@ -96,6 +98,11 @@ class Contents:
 
     def _find(self, keys: np.ndarray) -> np.ndarray:
         return np.array([self._places[key] if key >= 0 else -1 for key in keys.tolist()], dtype=int)
+
+
+def _key(digest: bytes) -> float:
+    """Turn a hash's first bits, as many as a float holds exactly, into a number from 0 to 1."""
+    return (int.from_bytes(digest[:8]) >> (64 - _KEY_BITS)) / 2**_KEY_BITS
 
 
 def picture_paths(table: Table, name: str) -> dict[str, Path]:

@@ -1,7 +1,7 @@
 """All the texts, pictures and vectors of a row as one vector of a fixed length."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -16,14 +16,16 @@ MOST_COLUMNS = 384
 _SAMPLE_ROWS = 10_000
 _TFIDF_BESIDE_A_MODEL = 0.7
 _FEWEST_DIRECTIONS = 32  # in fewer columns, a vector's length tells as much as its direction
+# The arrays of a column in a model file. Those of TF-IDF map their stored name to the attribute.
 _ARRAYS = ("vector_centre", "tfidf_centre", "spread")
+_TFIDF_ARRAYS = {"terms": "terms", "rarities": "idf", "axes": "axes"}
 # With no other columns, the squared length at which stock linear models do best.
 _VARIANCE_ALONE = 30.0
 
 
 @dataclass(frozen=True)
-class _Block:
-    """One column. Its vector and its TF-IDF are each centred, and together have length 1.
+class _ColumnBlock:
+    """One column's block of the embedding: its vector and its TF-IDF, centred, with length 1.
 
     A `centre` is empty if the column has no such part. Only narrow vectors have a `spread`.
     """
@@ -36,13 +38,15 @@ class _Block:
     @classmethod
     def fit(cls, feature: Feature, keys: np.ndarray) -> Self:
         contents = feature.contents
-        vectors, nothing = contents.vectors(keys, contents.width), np.zeros(0, np.float32)
+        vectors = contents.vectors(keys, contents.width)
+        nothing = np.zeros(0, np.float32)
         if feature.kind == VECTORS and contents.width < _FEWEST_DIRECTIONS:
             spread = np.sqrt(vectors.var(axis=0, dtype=float).sum(keepdims=True))
             return cls(vectors.mean(axis=0, dtype=float), nothing, spread, None)
         if feature.kind != TEXT:
             return cls(_centre(vectors), nothing, nothing, None)
-        tfidf = Tfidf.fit(texts := contents.texts(keys))
+        texts = contents.texts(keys)
+        tfidf = Tfidf.fit(texts)
         return cls(_centre(vectors), _centre(tfidf(texts)), nothing, tfidf)
 
     def __call__(self, feature: Feature, keys: np.ndarray) -> np.ndarray:
@@ -61,34 +65,37 @@ class _Block:
 
 @dataclass(frozen=True)
 class Embedding:
-    """Each column is a block of the same weight, however wide. So are all other columns together.
+    """Joins the `blocks` of a row's texts, pictures and vectors into one vector.
 
-    If the blocks are wider than `MOST_COLUMNS`, their principal `axes` are kept. Every row then
-    gets the same `length`.
+    Each block weighs as much as all the ordinary columns together, however wide it is. If the
+    blocks are wider than `MOST_COLUMNS`, their principal `axes` are kept. Every row then gets the
+    same `length`.
     """
 
-    blocks: dict[int, _Block]  # by the column among the values
+    blocks: dict[int, _ColumnBlock]  # by the column among the values
     axes: np.ndarray
     length: float
 
     @classmethod
     def fit(cls, schema: Schema, values: np.ndarray, other_variance: float) -> Self:
         rows = np.sort(np.random.default_rng(0).permutation(len(values))[:_SAMPLE_ROWS])
-        sample, features = values[rows], schema.features
+        sample = values[rows]
         with one_blas_thread():
-            blocks = {j: _Block.fit(features[j], sample[:, j]) for j in schema.embedded}
-            length = float(np.sqrt(len(blocks) * other_variance or _VARIANCE_ALONE))
-            whole = cls(blocks, np.zeros((0, 0), np.float32), length)
-            joined = whole._joined(schema, sample)
+            blocks = {
+                j: _ColumnBlock.fit(schema.features[j], sample[:, j]) for j in schema.embedded
+            }
+            variance = len(blocks) * other_variance if other_variance else _VARIANCE_ALONE
+            length = float(np.sqrt(variance))
+            joined = _joined(blocks, schema, sample)
             if joined.shape[1] <= MOST_COLUMNS:
-                return replace(whole, axes=np.eye(joined.shape[1], dtype=np.float32))
+                return cls(blocks, np.eye(joined.shape[1], dtype=np.float32), length)
             # Opposite rows make the mean zero, as it is by design, and give one row a spread.
-            joined = np.vstack([joined, -joined]) if len(joined) <= MOST_COLUMNS else joined
+            if len(joined) <= MOST_COLUMNS:
+                joined = np.vstack([joined, -joined])
+            pca = PCA(min(MOST_COLUMNS, len(sample)), random_state=0, iterated_power=2)
             with np.errstate(invalid="ignore"):
-                pca = PCA(min(MOST_COLUMNS, len(sample)), random_state=0, iterated_power=2).fit(
-                    joined
-                )
-        return replace(whole, axes=pca.components_.T.astype(np.float32))
+                pca.fit(joined)
+        return cls(blocks, pca.components_.T.astype(np.float32), length)
 
     @property
     def width(self) -> int:
@@ -96,35 +103,39 @@ class Embedding:
 
     def __call__(self, schema: Schema, values: np.ndarray) -> np.ndarray:
         with one_blas_thread():
-            rows = self._joined(schema, values).astype(float) @ self.axes
+            rows = _joined(self.blocks, schema, values).astype(float) @ self.axes
         rows[~rows.any(axis=1), -1] = 1  # blank rows meet where the others vary least
         return self.length * _unit(rows)
-
-    def _joined(self, schema: Schema, values: np.ndarray) -> np.ndarray:
-        features = schema.features
-        return np.hstack([block(features[j], values[:, j]) for j, block in self.blocks.items()])
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         arrays = {"axes": self.axes, "length": np.array(self.length)}
         for j, block in self.blocks.items():
             own = {name: getattr(block, name) for name in _ARRAYS}
-            own |= vars(block.tfidf) if block.tfidf else {}
+            if block.tfidf:
+                own |= {name: getattr(block.tfidf, field) for name, field in _TFIDF_ARRAYS.items()}
             arrays |= {f"{j}.{name}": array for name, array in own.items()}
         return {f"embedding.{name}": array for name, array in arrays.items()}
 
     @classmethod
     def from_arrays(cls, schema: Schema, arrays: Mapping[str, np.ndarray]) -> Self:
         def stored(name: str) -> np.ndarray:
-            if not np.isfinite(array := arrays[f"embedding.{name}"]).all():
+            array = arrays[f"embedding.{name}"]
+            if not np.isfinite(array).all():
                 raise ValueError(f"its {name} are not finite")
             return array
 
         blocks = {}
         for j in schema.embedded:
-            parts = (stored(f"{j}.{name}") for name in ("terms", "rarities", "axes"))
-            tfidf = Tfidf(*parts) if schema.features[j].kind == TEXT else None
-            blocks[j] = _Block(**{name: stored(f"{j}.{name}") for name in _ARRAYS}, tfidf=tfidf)
+            tfidf = None
+            if schema.features[j].kind == TEXT:
+                tfidf = Tfidf(**{field: stored(f"{j}.{n}") for n, field in _TFIDF_ARRAYS.items()})
+            arrays_of_block = {name: stored(f"{j}.{name}") for name in _ARRAYS}
+            blocks[j] = _ColumnBlock(**arrays_of_block, tfidf=tfidf)
         return cls(blocks, stored("axes"), float(stored("length")))
+
+
+def _joined(blocks: Mapping[int, _ColumnBlock], schema: Schema, values: np.ndarray) -> np.ndarray:
+    return np.hstack([block(schema.features[j], values[:, j]) for j, block in blocks.items()])
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
@@ -137,5 +148,5 @@ def _centre(rows: np.ndarray) -> np.ndarray:
 
 
 def _centred(rows: np.ndarray, centre: np.ndarray) -> np.ndarray:
-    """A blank stays zero, which is the centre."""
+    """Return each row's direction from the centre. A blank row stays zero."""
     return _unit(_unit(rows) - centre) * rows.any(axis=1, keepdims=True)

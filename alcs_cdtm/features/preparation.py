@@ -1,6 +1,6 @@
 """The one preparation: from a table's values to the matrix that every method takes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -9,20 +9,40 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from alcs_cdtm.features.date_parts import DATE_PARTS
 from alcs_cdtm.features.embedding import Embedding
 from alcs_cdtm.features.schema import FIRST_RELEASE, LARGEST, Schema
 from alcs_cdtm.io.kinds import CATEGORY, DATE, EMBEDDED, NUMBER
 
 # Categories get more than the least number of columns only within these bounds.
 _FEWEST_LEVELS = FIRST_RELEASE.most_levels
-_MOST_LEVEL_COLUMNS, _MOST_LEVEL_VALUES = 2000, 40_000_000
-_BLOCK_VALUES, _FEWEST_BLOCK_ROWS = 100_000, 500
+_MOST_LEVEL_COLUMNS = 2000
+_MOST_LEVEL_VALUES = 40_000_000
+_BLOCK_VALUES = 100_000
+_FEWEST_BLOCK_ROWS = 500
 _EMBEDDED_ROWS = 5000  # at a time
 _NO_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
 
+_DAYS_A_YEAR = 365.2425
+_FIRST_WEEKDAY = 3  # 1 January 1970 was a Thursday
 
-class Scaled(NamedTuple):
+
+def _angle(days: np.ndarray, period: float) -> np.ndarray:
+    return 2 * np.pi * (days % period) / period
+
+
+# The numbers that a date becomes, from its days since 1970. Seasons and hours lie on a circle, so
+# that December is near January, and 23:00 near 1:00.
+DATE_PARTS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "time": lambda days: days,
+    "weekday": lambda days: (np.floor(days) + _FIRST_WEEKDAY) % 7,
+    "season sine": lambda days: np.sin(_angle(days, _DAYS_A_YEAR)),
+    "season cosine": lambda days: np.cos(_angle(days, _DAYS_A_YEAR)),
+    "hour sine": lambda days: np.sin(_angle(days, 1)),
+    "hour cosine": lambda days: np.cos(_angle(days, 1)),
+}
+
+
+class NumberScaling(NamedTuple):
     """One output column: (value / 2 ** exponent - centre) * factor + offset, with blanks filled."""
 
     source: int
@@ -34,19 +54,23 @@ class Scaled(NamedTuple):
     offset: float = 0.0
 
 
-class Encoded(NamedTuple):
+class OneHotEncoding(NamedTuple):
     """A 0/1 column for each of a category's kept `levels`, then perhaps one for all the others."""
 
     source: int
     levels: list[int]
     has_others: bool
 
+    @property
+    def width(self) -> int:
+        return len(self.levels) + 1 if self.has_others else len(self.levels)
+
 
 class State(NamedTuple):
     """All that a preparation has learned, as plain data for a model file."""
 
-    scaled: list[Scaled]
-    encoded: list[Encoded]
+    scaled: list[NumberScaling]
+    encoded: list[OneHotEncoding]
     marked: list[int]
 
 
@@ -77,10 +101,11 @@ class Preparation(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         values = validate_data(self, X, dtype=float, ensure_all_finite="allow-nan")
-        kinds = (
-            [f.kind for f in self.schema.features] if self.schema else [NUMBER] * values.shape[1]
-        )
-        self.scaled_: list[Scaled] = []
+        if self.schema:
+            kinds: list[str] = [feature.kind for feature in self.schema.features]
+        else:
+            kinds = [NUMBER] * values.shape[1]
+        self.scaled_: list[NumberScaling] = []
         self.marked_: list[int] = []
         counts = {}
         for source, (kind, column) in enumerate(zip(kinds, values.T, strict=True)):
@@ -89,10 +114,13 @@ class Preparation(TransformerMixin, BaseEstimator):
             if kind == CATEGORY:
                 counts[source] = np.bincount(column[column >= 0].astype(int))
                 continue
-            for part in DATE_PARTS if kind == DATE else [None]:
-                numbers = DATE_PARTS[part](column) if part else column
-                if part in (None, "time") or np.fmin.reduce(numbers) < np.fmax.reduce(numbers):
-                    self.scaled_.append(self._scaling(source, part, numbers))
+            if kind == DATE:
+                for part, take in DATE_PARTS.items():
+                    numbers = take(column)
+                    if part == "time" or np.fmin.reduce(numbers) < np.fmax.reduce(numbers):
+                        self.scaled_.append(self._scaling(source, part, numbers))
+            else:
+                self.scaled_.append(self._scaling(source, None, column))
             if self.schema and self.schema.options.marks_blanks and np.isnan(column).any():
                 self.marked_.append(source)
         most = self._most_levels([int((each > 0).sum()) for each in counts.values()], len(values))
@@ -128,21 +156,28 @@ class Preparation(TransformerMixin, BaseEstimator):
         return None if self.scale == "none" else 0
 
     def _write(self, values: np.ndarray, matrix: np.ndarray) -> None:
-        if place := len(self.scaled_):
+        """Fill in the rows of `matrix`: all the output columns but the embedding."""
+        place = len(self.scaled_)
+        if self.scaled_:
             matrix[:, :place] = _scaled(values, self.scaled_)
-        for source, levels, has_others in self.encoded_:
+        for encoding in self.encoded_:
+            source, levels, has_others = encoding
             positions = np.searchsorted(levels, values[:, source])
             is_kept = np.append(levels, np.nan)[positions] == values[:, source]
             rows = np.flatnonzero(is_kept | has_others)
             matrix[rows, place + np.where(is_kept, positions, len(levels))[rows]] = 1
-            place += len(levels) + has_others
+            place += encoding.width
         matrix[:, place:] = np.isnan(values[:, self.marked_])
 
     def sources(self) -> list[int]:
         """Return the input column that each output column comes from, or the first of several."""
-        encoded = (e.source for e in self.encoded_ for _ in range(len(e.levels) + e.has_others))
-        embedded = [min(self.embedding_.blocks)] * self.embedding_.width if self.embedding_ else []
-        return [*(step.source for step in self.scaled_), *encoded, *self.marked_, *embedded]
+        sources = [scaling.source for scaling in self.scaled_]
+        for encoding in self.encoded_:
+            sources += [encoding.source] * encoding.width
+        sources += self.marked_
+        if self.embedding_:
+            sources += [min(self.embedding_.blocks)] * self.embedding_.width
+        return sources
 
     def state(self) -> State:
         return State(self.scaled_, self.encoded_, self.marked_)
@@ -151,7 +186,7 @@ class Preparation(TransformerMixin, BaseEstimator):
     def restored(
         cls, schema: Schema, state: State, arrays: Mapping[str, np.ndarray] | None = None
     ) -> Self:
-        """`arrays` hold those of the embedding, if there is one."""
+        """Return a fitted preparation from its `state`, and the `arrays` of any embedding."""
         preparation = cls(schema)
         preparation.scaled_, preparation.encoded_, preparation.marked_ = state
         embedding = Embedding.from_arrays(schema, arrays or {}) if schema.embedded else None
@@ -163,24 +198,25 @@ class Preparation(TransformerMixin, BaseEstimator):
         preparation.transform(row)
         return preparation
 
-    def _scaling(self, source: int, part: str | None, column: np.ndarray) -> Scaled:
+    def _scaling(self, source: int, part: str | None, column: np.ndarray) -> NumberScaling:
         is_blank = np.isnan(column)
-        known = column[~is_blank] if is_blank.any() else column
+        has_blanks = is_blank.any()
+        known = column[~is_blank] if has_blanks else column
         fill = _median(known) if len(known) else 0.0
         if self.scale == "none" or not len(known):
-            return Scaled(source, part, fill)
+            return NumberScaling(source, part, fill)
         # Dividing by a power of two is exact, and keeps tiny values' squares from vanishing.
         exponent = int(np.frexp(max(known.max(), -known.min()))[1])
-        filled = np.ldexp(
-            column if known is column else np.where(is_blank, fill, column), -exponent
-        )
+        filled = np.ldexp(np.where(is_blank, fill, column) if has_blanks else column, -exponent)
         spread = float(filled.std() if self.scale == "standard" else np.ptp(filled))
         if spread <= _NO_SPREAD:
-            return Scaled(source, part, fill, centre=fill)
+            return NumberScaling(source, part, fill, centre=fill)
         if self.scale == "standard":
-            return Scaled(source, part, fill, exponent, float(filled.mean()), 1 / spread)
+            return NumberScaling(source, part, fill, exponent, float(filled.mean()), 1 / spread)
         factor = 1 / spread
-        return Scaled(source, part, fill, exponent, 0.0, factor, -float(filled.min()) * factor)
+        return NumberScaling(
+            source, part, fill, exponent, 0.0, factor, -float(filled.min()) * factor
+        )
 
     def _most_levels(self, sizes: list[int], n_rows: int) -> int:
         most = self.schema.options.most_levels if self.schema else _FEWEST_LEVELS
@@ -195,25 +231,25 @@ class Preparation(TransformerMixin, BaseEstimator):
         return tags
 
 
-def _encoding(source: int, counts: np.ndarray, most: int) -> Encoded:
-    """Keep the most frequent levels. Past the least number, one that stands alone earns none."""
+def _encoding(source: int, counts: np.ndarray, most: int) -> OneHotEncoding:
+    """Keep the most frequent levels. Past `_FEWEST_LEVELS`, a level needs at least two rows."""
     levels = np.flatnonzero(counts)
     most = min(most, max(_FEWEST_LEVELS, int((counts > 1).sum()) + 1))
     if len(levels) < most:
-        return Encoded(source, levels.tolist(), has_others=False)
+        return OneHotEncoding(source, levels.tolist(), has_others=False)
     kept = levels[np.argsort(counts[levels], kind="stable")[-(most - 1) :]]
-    return Encoded(source, sorted(kept.tolist()), has_others=True)
+    return OneHotEncoding(source, sorted(kept.tolist()), has_others=True)
 
 
 def _median(values: np.ndarray) -> float:
-    """NumPy's partitions at three places, which takes several times as long as at one."""
+    """Return the median by one partition. `np.median` makes three, and is several times slower."""
     middle = len(values) // 2
     parted = np.partition(values, middle)
     lower = parted[middle] if len(values) % 2 else parted[:middle].max()
     return float((lower + parted[middle]) / 2)
 
 
-def _scaled(values: np.ndarray, steps: list[Scaled]) -> np.ndarray:
+def _scaled(values: np.ndarray, steps: list[NumberScaling]) -> np.ndarray:
     sources, date_parts, *numbers = zip(*steps, strict=True)
     fills, exponents, centres, factors, offsets = (np.array(each)[:, None] for each in numbers)
     columns = values.T[list(sources)]

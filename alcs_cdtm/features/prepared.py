@@ -33,6 +33,7 @@ class Prepared:
             values = schema.read(table)
             preparation = Preparation(schema).fit(values)
             check_size(method, len(values), len(preparation.sources()))
-            X, steps = preparation.transform(values), summary(schema, preparation, values)
+            X = preparation.transform(values)
+            steps = summary(schema, preparation, values)
         unusable = np.flatnonzero(schema.unusable(values)).tolist()
         return cls(schema.unread(), X, preparation.embedding_width, steps, unusable)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.contents import UNREADABLE, Contents, picture_paths
+from alcs_cdtm.features.contents import UNREADABLE, ContentLookup, picture_paths
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.encoders.record import Encoder
 from alcs_cdtm.io import dates
@@ -24,10 +24,10 @@ from alcs_cdtm.io.kinds import (
     VECTORS,
     column_kind,
     is_named_like_an_id,
+    is_prose,
     not_numbers_advice,
 )
 from alcs_cdtm.io.numerals import Mark, are_blank
-from alcs_cdtm.io.prose import is_prose
 from alcs_cdtm.io.spelling import fold, matcher
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
@@ -41,12 +41,12 @@ _TOO_VARIED = "short and seldom repeated"
 _HAS_VECTORS = "the embeddings stand for it"
 
 
-class _Record(BaseModel):
+class _FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Options(_Record):
-    """How much is made of the columns. Journals and model files record it."""
+class Options(_FrozenModel):
+    """Which features are made of the columns. Journals and model files record it."""
 
     dates: bool = True
     grouping_ids: bool = True  # whether a column such as shop_id, with few values, is a category
@@ -55,18 +55,18 @@ class Options(_Record):
     texts: bool = False  # whether free text is recognised; files that lack the key meant no
 
     def with_texts_of(self, other: "Options") -> "Options":
-        """A pool that began without its free text stays so, whatever its method."""
+        """Copy `texts` from the other options: a pool that began without free text stays so."""
         return self.model_copy(update={"texts": other.texts})
 
 
 FULL = Options(texts=True)
 # For the methods of the first release, whose picks and predictions new features would change.
 PLAIN = Options(dates=False, marks_blanks=False, texts=True)
-# For the pools that it began.
+# For the pools that the first release began.
 FIRST_RELEASE = Options(dates=False, grouping_ids=False, marks_blanks=False, most_levels=30)
 
 
-class Feature(_Record):
+class Feature(_FrozenModel):
     """One column, as numbers: its values, each row's position among `levels`, days, or keys.
 
     `contents` holds the texts and vectors that keys stand for. `width` is that of a user's vectors.
@@ -80,10 +80,10 @@ class Feature(_Record):
     day_first: bool | None = None
     encoder: Encoder | None = None
     width: int | None = None
-    _contents: Contents = PrivateAttr(default_factory=Contents)
+    _contents: ContentLookup = PrivateAttr(default_factory=ContentLookup)
 
     @property
-    def contents(self) -> Contents:
+    def contents(self) -> ContentLookup:
         return self._contents
 
     def read(self, table: Table, *, trusts_mark: bool = True) -> np.ndarray:
@@ -131,14 +131,18 @@ class Feature(_Record):
         days = dates.days_since_1970(table[name], day_first)
         texts, of_rows, _ = table[name].spellings
         is_filled = ~are_blank(texts)[of_rows]
-        if (is_other := is_filled & ~dates.are_dates(texts)[of_rows]).sum() > is_filled.sum() / 2:
+        is_other = is_filled & ~dates.are_dates(texts)[of_rows]
+        if is_other.sum() > is_filled.sum() / 2:
             row = int(is_other.argmax())
             raise InputError(f"{table.locate(name, row)}: {table[name][row][:60]!r} is not a date.")
         return days
 
 
-class Schema(_Record):
-    """The features of a table, and why each other column is `left_out`."""
+class Schema(_FrozenModel):
+    """The features of a table, and why each other column is `left_out`.
+
+    `respelt` names the categories in which spellings such as Oslo and oslo were merged.
+    """
 
     features: tuple[Feature, ...]
     options: Options = FULL
@@ -156,23 +160,28 @@ class Schema(_Record):
         choice: EncoderChoice | None = None,
     ) -> Self:
         """Judge every column that is not to be ignored, unless its kind is `declared`."""
-        features, left_out, respelt = [], {}, []
+        features = []
+        left_out = {}
+        respelt = []
         declared = table.kinds | dict(declared or {})
         names = (name for name in table if name not in ignore)
         kinds = {name: declared.get(name) or _kind(table, name, options) for name in names}
         if table.vectors is not None:
-            kinds |= {n: _HAS_VECTORS for n in kinds if _is_covered(table, n, kinds[n], declared)}
+            for name, kind in kinds.items():
+                if _is_replaced_by_vectors(table, name, kind, declared):
+                    kinds[name] = _HAS_VECTORS
         encoders = _encoders(table, kinds, choice or EncoderChoice())
         for name, kind in kinds.items():
-            stated = declared.get(name)
             if kind in encoders:
                 features.append(_encoded(name, kind, encoders[kind]))
             elif kind == NUMBER:
                 mark = None if table[name].stores_numbers else table.mark(name)
                 features.append(Feature(name=name, kind="number", mark=mark))
             elif kind == CATEGORY:
-                features.append(_category(table, name, bool(stated) or table[name].is_category))
-                respelt += [name] * (len(features[-1].levels) < len(table[name].spellings.texts))
+                feature = _category(table, name, name in declared or table[name].is_category)
+                features.append(feature)
+                if len(feature.levels) < len(table[name].spellings.texts):
+                    respelt.append(name)
             elif kind == DATE and options.dates:
                 day_first = next(iter(dates.day_orders(table[name])), None)
                 features.append(Feature(name=name, kind="dates", day_first=day_first))
@@ -182,10 +191,11 @@ class Schema(_Record):
             features.append(Feature(name=VECTORS, kind=VECTORS, width=table.vectors.shape[1]))
         if not features:
             reasons = listed(f"{name} ({kind})" for name, kind in left_out.items())
+            ending = f": {reasons}" if reasons else ""
             raise InputError(
                 f"{table.source} has no column of numbers or categories, and no text, to learn from"
-                f"{reasons and ': ' + reasons}. Check its separator and its header, or name a "
-                "column with `numeric`, `categorical`, `text` or `image`."
+                f"{ending}. Check its separator and its header, or name a column with `numeric`, "
+                "`categorical`, `text` or `image`."
             )
         return cls(
             features=tuple(features), options=options, left_out=left_out, respelt=tuple(respelt)
@@ -224,7 +234,8 @@ class Schema(_Record):
         """Return a line for each picture that could not be read in the latest table."""
         faults = [item for feature in self.features for item in feature.contents.faults.items()]
         lines = [f"{source}: left out {cell} ({why})." for cell, why in faults[:_MOST_FAULTS]]
-        if n_others := len(faults[_MOST_FAULTS:]):
+        n_others = len(faults) - _MOST_FAULTS
+        if n_others > 0:
             lines.append(f"{source}: left out {n_others:,} more pictures that cannot be read.")
         return lines
 
@@ -249,7 +260,7 @@ class Schema(_Record):
                 f"{table.source} lacks columns that the model needs: {listed(missing)}. It has "
                 f"{listed(table)}. Add or rename them, or train without them: `ignore`."
             )
-        trusts_mark = not self._is_restyled(table)
+        trusts_mark = not self._has_other_marks(table)
         values = np.empty((len(table), len(self.features)), order="F")
         for place, feature in enumerate(self.features):
             values[:, place] = feature.read(table, trusts_mark=trusts_mark)
@@ -257,14 +268,16 @@ class Schema(_Record):
 
     def matched(self, table: Table, declared: Mapping[str, str] | None = None) -> Table:
         """Let a table's only declared text or picture column stand for ours, whatever its name."""
-        kinds, columns = table.kinds | dict(declared or {}), dict(table.columns)
+        kinds = table.kinds | dict(declared or {})
+        columns = dict(table.columns)
         for kind in (TEXT, IMAGE):
-            ours, theirs = self.named(kind), [name for name in kinds if kinds[name] == kind]
+            ours = self.named(kind)
+            theirs = [name for name in kinds if kinds[name] == kind]
             if len(ours) == len(theirs) == 1:
                 columns[ours[0]] = table[theirs[0]]
         return replace(table, columns=columns)
 
-    def _is_restyled(self, table: Table) -> bool:
+    def _has_other_marks(self, table: Table) -> bool:
         """Return whether the table proves to be saved with other decimal marks."""
         marked = ((f.mark, table[table.column(f.name)]) for f in self.features if f.mark)
         return any(
@@ -286,7 +299,9 @@ def _kind(table: Table, name: str, options: Options) -> str:
     return kind
 
 
-def _is_covered(table: Table, name: str, kind: str, declared: Mapping[str, str]) -> bool:
+def _is_replaced_by_vectors(
+    table: Table, name: str, kind: str, declared: Mapping[str, str]
+) -> bool:
     """A user's vectors stand for the texts and pictures that the user has not named."""
     return kind in (TEXT, IMAGE) and (name not in declared or name in table.kinds)
 

@@ -15,45 +15,46 @@ from alcs_cdtm.wording import counted, listed
 
 def summary(schema: Schema, preparation: Preparation, values: np.ndarray) -> str:
     """Say in a line what is done to the columns."""
-    scaled, encoded, dated = map(schema.named, (NUMBER, CATEGORY, DATE))
-    left_out = [f"{name} ({kind})" for name, kind in schema.left_out.items()]
+    steps = _embedding_steps(schema)
+    if scaled := schema.named(NUMBER):
+        steps.append(f"scaled {counted(len(scaled), 'number column')} ({listed(scaled)})")
+    if encoded := schema.named(CATEGORY):
+        steps.append(f"encoded as categories: {listed(encoded)}")
     shortened = []
     for source, levels, has_others in preparation.encoded_:
         feature = schema.features[source]
-        if has_others and (n_others := len(feature.levels) - len(levels)) > 1:
+        n_others = len(feature.levels) - len(levels)
+        if has_others and n_others > 1:
             shortened.append(f"the {n_others:,} rarest values of {feature.name}")
-    steps = [
-        *_embedded(schema),
-        scaled and f"scaled {counted(len(scaled), 'number column')} ({listed(scaled)})",
-        encoded and f"encoded as categories: {listed(encoded)}",
-        shortened and f"counted as one value: {listed(shortened)}",
-        dated and f"took time, weekday and season from {listed(dated)}",
-        schema.respelt and f"merged spellings such as A and a in {listed(schema.respelt)}",
-        _blanks(schema, values),
-        left_out and f"left out {listed(left_out)}",
-    ]
-    return "; ".join(str(step) for step in steps if step)
+    if shortened:
+        steps.append(f"counted as one value: {listed(shortened)}")
+    if dated := schema.named(DATE):
+        steps.append(f"took time, weekday and season from {listed(dated)}")
+    if schema.respelt:
+        steps.append(f"merged spellings such as A and a in {listed(schema.respelt)}")
+    steps += _filling_steps(schema, values)
+    if left_out := [f"{name} ({kind})" for name, kind in schema.left_out.items()]:
+        steps.append(f"left out {listed(left_out)}")
+    return "; ".join(steps)
 
 
 def table_notes(table: Table, schema: Schema, steps: str) -> list[str]:
     """Return the lines about the table that the schema was learned from."""
     said = "; ".join([*table.notes, steps])
-    return (
-        [f"{table.source}: {counted(len(table), 'row')}; {said}."]
-        + [
-            f"'{name}' is used as a feature. If it holds labels, give `label` or `ignore`."
-            for name in schema.names
-            if name.casefold() in LABEL_NAMES or name == table.label
-        ]
-        + schema.faults(table.source)
-    )
+    notes = [f"{table.source}: {counted(len(table), 'row')}; {said}."]
+    notes += [
+        f"'{name}' is used as a feature. If it holds labels, give `label` or `ignore`."
+        for name in schema.names
+        if name.casefold() in LABEL_NAMES or name == table.label
+    ]
+    return notes + schema.faults(table.source)
 
 
 def later_table_notes(
     table: Table, schema: Schema, preparation: Preparation, values: np.ndarray
 ) -> list[str]:
     """Return a line on what is unusual in a table that is read with an earlier schema."""
-    steps = [*table.notes, _blanks(schema, values)]
+    steps = [*table.notes, *_filling_steps(schema, values)]
     for feature in schema.features:
         if feature.day_first is not None:
             orders = day_orders(table[table.column(feature.name)])
@@ -69,18 +70,18 @@ def later_table_notes(
             unseen = column.spellings.texts.take(np.unique(column.spellings.of_rows[is_new]))
             shown = listed(map(repr, sorted(unseen.to_pylist())))
             steps.append(f"no training row has these values of {schema.names[source]}: {shown}")
-    said = "; ".join(filter(None, steps))
-    return [f"{table.source}: {said}."] * bool(said) + schema.faults(table.source)
+    notes = [f"{table.source}: {'; '.join(steps)}."] if steps else []
+    return notes + schema.faults(table.source)
 
 
-def _embedded(schema: Schema) -> list[str]:
+def _embedding_steps(schema: Schema) -> list[str]:
     steps = [
         f"took your vectors of {f.width:,} numbers" for f in schema.features if f.kind == VECTORS
     ]
     if encoder := schema.encoders.get(TEXT):
         how = f"TF-IDF (the first {MOST_CHARACTERS:,} characters)"
         if encoder.is_model:
-            language = "a model for English, " * (encoder.name == DEFAULT_MODEL)
+            language = "a model for English, " if encoder.name == DEFAULT_MODEL else ""
             how += f" and {encoder.name} ({language}the first {encoder.size} tokens)"
         steps.append(f"read as free text: {listed(schema.named(TEXT))}, by {how}")
     if encoder := schema.encoders.get(IMAGE):
@@ -89,8 +90,10 @@ def _embedded(schema: Schema) -> list[str]:
     return steps
 
 
-def _blanks(schema: Schema, values: np.ndarray) -> str:
+def _filling_steps(schema: Schema, values: np.ndarray) -> list[str]:
     counts = np.isnan(values).sum(axis=0)
     counts[schema.embedded] = 0
     where = listed(name for name, count in zip(schema.names, counts, strict=True) if count)
-    return where and f"filled {counted(int(counts.sum()), 'blank')} with the median ({where})"
+    if not where:
+        return []
+    return [f"filled {counted(int(counts.sum()), 'blank')} with the median ({where})"]

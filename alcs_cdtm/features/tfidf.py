@@ -13,7 +13,7 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from alcs_cdtm.io.prose import UNSPACED
+from alcs_cdtm.io.kinds import UNSPACED
 
 MOST_CHARACTERS = 10_000
 _WIDTH = 200
@@ -29,32 +29,31 @@ _HASHER = FeatureHasher(2**22, input_type="string", alternate_sign=False, dtype=
 
 @dataclass(frozen=True)
 class Tfidf:
-    """The hashes of the kept `terms`, their `rarities` (IDF), and the `axes` that SVD found."""
+    """The hashes of the kept `terms`, their `idf` weights, and the `axes` that SVD found."""
 
     terms: np.ndarray
-    rarities: np.ndarray
+    idf: np.ndarray
     axes: np.ndarray
 
     @classmethod
     def fit(cls, texts: Sequence[str]) -> Self:
-        texts = list(dict.fromkeys(filter(None, texts))) or [""]
+        texts = list(dict.fromkeys(text for text in texts if text)) or [""]
         counts = _counts(texts)
         terms, n_texts = np.unique(counts.indices, return_counts=True)
         kept = np.argsort(-n_texts, kind="stable")[:_MOST_TERMS]
-        kept = np.sort(
-            kept[n_texts[kept] >= min(1 + (len(texts) >= _FEW_TEXTS), n_texts.max(initial=0))]
-        )
-        rarities = _rarities(n_texts[kept], len(texts))
+        fewest_texts = 2 if len(texts) >= _FEW_TEXTS else 1
+        kept = np.sort(kept[n_texts[kept] >= min(fewest_texts, n_texts.max(initial=0))])
+        idf = _idf(n_texts[kept], len(texts))
         if not len(kept):
-            return cls(terms, rarities, np.zeros((0, 1), np.float16))
-        weighted = _weighted(counts[:, terms[kept]], rarities)
+            return cls(terms, idf, np.zeros((0, 1), np.float16))
+        weighted = _weighted(counts[:, terms[kept]], idf)
         axes = randomized_svd(weighted, min(_WIDTH, *weighted.shape), n_iter=2, random_state=0)[2]
-        return cls(terms[kept], rarities, axes.T.astype(np.float16, order="C"))
+        return cls(terms[kept], idf, axes.T.astype(np.float16, order="C"))
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         if not len(self.terms):
             return np.zeros((len(texts), self.axes.shape[1]), np.float32)
-        weighted = _weighted(_counts(texts)[:, self.terms], self.rarities)
+        weighted = _weighted(_counts(texts)[:, self.terms], self.idf)
         return np.asarray(weighted @ self.axes.astype(np.float32))
 
 
@@ -62,17 +61,18 @@ def term_matrix(texts: Sequence[str]) -> Any:
     """Return the whole sparse TF-IDF of the words and pairs that at least two texts have."""
     counts = _counts(texts, with_parts=False)
     terms, n_texts = np.unique(counts.indices, return_counts=True)
-    if not (is_shared := n_texts > 1).any():
+    is_shared = n_texts > 1
+    if not is_shared.any():
         return None
-    return _weighted(counts[:, terms[is_shared]], _rarities(n_texts[is_shared], len(texts)))
+    return _weighted(counts[:, terms[is_shared]], _idf(n_texts[is_shared], len(texts)))
 
 
-def _rarities(n_texts: np.ndarray, n_all: int) -> np.ndarray:
+def _idf(n_texts: np.ndarray, n_all: int) -> np.ndarray:
     return (1 + np.log((1 + n_all) / (1 + n_texts))).astype(np.float32)
 
 
-def _weighted(counts: Any, rarities: np.ndarray) -> Any:
-    counts.data = (1 + np.log(counts.data)) * rarities[counts.indices]
+def _weighted(counts: Any, idf: np.ndarray) -> Any:
+    counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
     return normalize(counts, copy=False)
 
 

@@ -1,7 +1,9 @@
 """One column of a table: its cells as the file gave them, and what they say as a whole."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +17,17 @@ from alcs_cdtm.io.numerals import Mark, Texts
 _EXACT_WHOLE_NUMBERS = 2**63
 _FIRST_ROWS = 1000
 
+PADDING = " \t\r\n\0\u00a0\u202f\u3000\u200b\ufeff"
+# Python's strings take ten times the room of Arrow's, so only this many are held at once.
+_BATCH_CELLS = 500_000
 
-class Spellings(NamedTuple):
-    """A column's distinct texts, the position of each row's among them, and their counts."""
+
+class StoredDecimal(str):
+    """The text of a number with decimals that its file holds as a number, not as text."""
+
+
+class DistinctCells(NamedTuple):
+    """A column's distinct `texts`, each row's position among them, and the count of each text."""
 
     texts: Texts
     of_rows: np.ndarray
@@ -30,7 +40,7 @@ class Column:
 
     Attributes
     ----------
-    stores_numbers : the format holds numbers as such, so their point is no matter of spelling.
+    stores_numbers : the file holds numbers and not their text, so the decimal mark is a point.
     is_category : the source declares it a category.
     levels : the values that a KEEL or ARFF header lists for it.
     is_nameless : its cell in the header is empty, as above the index that pandas writes.
@@ -68,7 +78,7 @@ class Column:
         return len(self.cells)
 
     def __getitem__(self, row: int) -> str:
-        return _shown(self.cells[row].as_py())
+        return _cell_text(self.cells[row].as_py())
 
     @property
     def is_text(self) -> bool:
@@ -79,29 +89,30 @@ class Column:
         """The characters in the longest cell; of numbers, among the first."""
         if self.is_text:
             return int(pc.max(pc.utf8_length(self.cells)).as_py())
-        return max(len(_shown(cell)) for cell in self.cells[:_FIRST_ROWS].to_pylist())
+        return max(len(_cell_text(cell)) for cell in self.cells[:_FIRST_ROWS].to_pylist())
 
     def tolist(self) -> list[str]:
         texts = self.spellings.texts.to_pylist()
         return [texts[place] for place in self.spellings.of_rows.tolist()]
 
     @cached_property
-    def spellings(self) -> Spellings:
+    def spellings(self) -> DistinctCells:
         cells = self.cells.combine_chunks()
         if pa.types.is_floating(cells.type):
             cells = pa.array(np.asarray(cells) + 0.0, from_pandas=True)  # one blank, and one zero
         encoded = pc.dictionary_encode(cells, null_encoding="encode")
-        texts, of_rows = encoded.dictionary, np.asarray(encoded.indices)
+        texts = encoded.dictionary
+        of_rows = np.asarray(encoded.indices)
         if not self.is_text:
-            texts = pa.array(map(_shown, texts.to_pylist()), pa.string())
-        return Spellings(texts, of_rows, np.bincount(of_rows, minlength=len(texts)))
+            texts = pa.array(map(_cell_text, texts.to_pylist()), pa.string())
+        return DistinctCells(texts, of_rows, np.bincount(of_rows, minlength=len(texts)))
 
     def plain_numbers(self) -> np.ndarray | None:
         """Return the values if all cells are bare numbers with a decimal point, or blanks."""
-        return self._plain if self.is_text else np.asarray(self.cells, dtype=float)
+        return self._plain_numbers if self.is_text else np.asarray(self.cells, dtype=float)
 
     @cached_property
-    def _plain(self) -> np.ndarray | None:
+    def _plain_numbers(self) -> np.ndarray | None:
         return numerals.parse_plain(self.cells)
 
     @cached_property
@@ -117,18 +128,20 @@ class Column:
             return "." if pa.types.is_floating(self.cells.type) else None
         if self.stores_numbers:
             return "."
-        if self._plain is not None:
+        if self._plain_numbers is not None:
             for texts in (self.cells[:_FIRST_ROWS], self.cells):
                 pointed = texts.filter(pc.match_substring(texts, "."))
                 if not numerals.are_numbers(pointed, ",").all():
                     return "."
             return None
         point, comma = (int(readable.sum()) for readable in self.readable.values())
-        return None if point == comma else "." if point > comma else ","
+        if point == comma:
+            return None
+        return "." if point > comma else ","
 
     @property
     def holds_only_numbers(self) -> bool:
-        if not self.is_text or self._plain is not None:
+        if not self.is_text or self._plain_numbers is not None:
             return True
         if not all(map(_may_be_number, self.cells[:20].to_pylist())):
             return False
@@ -144,9 +157,23 @@ def _as_text(cell: object) -> str:
     return str(cell).strip().encode(errors="replace").decode()  # Arrow refuses a lone surrogate
 
 
-def _shown(cell: str | float | None) -> str:
-    if cell is None or cell != cell:
+def _cell_text(cell: str | float | None) -> str:
+    if cell is None or cell != cell:  # only NaN differs from itself
         return ""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < _EXACT_WHOLE_NUMBERS:
         return str(int(cell))
     return str(cell)
+
+
+def text_columns(rows: Iterable[Sequence[str]], width: int) -> list[Any]:
+    """Turn rows of `width` cells into Arrow columns of stripped text."""
+    rows = iter(rows)
+    chunks: list[list[Any]] = [[] for _ in range(width)]
+    while batch := list(islice(rows, 1 + _BATCH_CELLS // width)):
+        for column, cells in zip(chunks, zip(*batch, strict=True), strict=True):
+            column.append(pa.array(cells, pa.string()))
+    return [stripped(pa.chunked_array(column, pa.string())) for column in chunks]
+
+
+def stripped(texts: Texts) -> Texts:
+    return pc.utf8_trim(texts, PADDING)

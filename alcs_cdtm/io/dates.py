@@ -21,13 +21,14 @@ def are_dates(texts: Texts) -> np.ndarray:
 
 
 def day_orders(column: Column) -> set[bool]:
-    """Return the values of "the day comes first" that the cells allow; none if it is no matter."""
+    """Return the values of `day_first` that fit the cells; none if no cell is like 01/02/2024."""
     texts = column.spellings.texts
     days = _parts(texts.filter(matches(texts, f"(?:{_YEAR_LAST})(?:[ T].*)?")))["day"]
     if days.empty:
         return set()
     fields = days.drop_duplicates().str.split(r"[-/.]", expand=True).astype(int)
-    allowed = {day_first for day_first in (True, False) if fields[int(day_first)].max() <= 12}
+    months = {True: fields[1], False: fields[0]}
+    allowed = {day_first for day_first, month in months.items() if month.max() <= 12}
     if len(allowed) == 2 and days.str.contains(".", regex=False).all():
         return {True}  # nobody writes month.day.year
     return allowed or {True, False}
@@ -60,6 +61,7 @@ def day_keys(dates: Texts) -> np.ndarray:
 
 
 def _parts(dates: Texts) -> pd.DataFrame:
+    """Split dates into the texts of their day, hour, minute, second and half of the day."""
     parts = pc.extract_regex(dates, f"(?i)^(?P<day>{_DAY})(?:{_CLOCK})?$").drop_null()
     return pd.DataFrame({field.name: parts.field(field.name).to_pandas() for field in parts.type})
 

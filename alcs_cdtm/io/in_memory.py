@@ -13,14 +13,16 @@ from alcs_cdtm.io.table import Table
 
 
 class InMemory:
-    """A DataFrame's rows are known by their `index`. An array's columns are all numbers.
+    """A program's data as a `table`, with the `index` by which the program knows its rows.
 
-    A list or a Series of strings is one column of free text.
+    An array's columns are all numbers. A list or a Series of strings is one column of free text.
     """
 
     def __init__(self, data: Any, source: str, embeddings: Any = None) -> None:
-        if are_texts := _are_texts(data):
+        kinds: dict[str, str] = {}
+        if _are_texts(data):
             data = pd.Series(data).to_frame(TEXT)
+            kinds[TEXT] = TEXT
         if hasattr(data, "toarray"):
             raise InputError(f"{source} is a sparse matrix. Pass its toarray(), or fewer columns.")
         is_frame = isinstance(data, pd.DataFrame)
@@ -29,7 +31,6 @@ class InMemory:
             raise InputError(f"{source} must have rows and columns, but its shape is {shape}.")
         frame = data if is_frame else pd.DataFrame(data)
         self.index = frame.index
-        kinds = {TEXT: TEXT} if are_texts else {}
         table = Table.from_frame(frame, source, is_in_memory=True, kinds=kinds)
         self.table = with_vectors(table, embeddings)
         self.kinds = {} if is_frame else dict.fromkeys(self.table, NUMBER)

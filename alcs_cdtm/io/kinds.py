@@ -1,4 +1,4 @@
-"""Deciding what each column of a user's table is: a number, a category, or no feature at all."""
+"""Deciding what each column of a user's table is: a number, a category, free text or no feature."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.dates import are_dates
-from alcs_cdtm.io.numerals import Texts, are_blank, are_numbers, matches
+from alcs_cdtm.io.numerals import Texts, are_blank, are_numbers_under_either_mark, matches
 from alcs_cdtm.io.table import Table
 
 NUMBER, CATEGORY, DATE = "number", "category", "dates"
@@ -19,7 +19,7 @@ TEXT: Final = "text"
 IMAGE: Final = "image"
 VECTORS: Final = "embeddings"
 EMBEDDED = (TEXT, IMAGE, VECTORS)
-# The other kinds are left out, and read as the reason why.
+# Columns of these kinds are left out. Messages give the kind as the reason.
 ID, VARIED, EMPTY, CONSTANT = "id-like", "free text", "empty", "constant"
 
 _INDEX_NAME = re.compile(r"row|index|row\.?names|unnamed: 0[.\d]*|__index_level_\d+__", re.I)
@@ -33,8 +33,19 @@ _CODE = r"[\pL\d][\pL\d ./_#-]*"
 _LETTERED = r".*[^\P{Lu}OI].*|[^\P{Ll}ol]+[-_]?\d+"
 _FEWEST_CODES = 3
 # A column named like an id is a category if it has few values, each on this many rows.
-_ROWS_PER_GROUP, _MOST_GROUPS = 4, 1000
+_ROWS_PER_GROUP = 4
+_MOST_GROUPS = 1000
 _FEWEST_ROWS_OF_IDS = 5
+
+# For a regular expression's brackets: the scripts that put no spaces between words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_WORD = rf"(?:^|\s)\pP*[^\PL{UNSPACED}][\pL\pM'’-]*"
+_PLAIN_WORD = rf"(?:^|\s)(?:\p{{Ll}}|[^\P{{Lo}}{UNSPACED}])"  # unlike a name, it has no capital
+_UNSPACED_CHARACTERS_A_WORD = 2.5
+_JUDGED_TEXTS, _JUDGED_CHARACTERS = 1000, 500
+_MOST_LEVELS = 20
+# The mean number of words in a sentence, and in a phrase such as "screen is broken".
+_SENTENCE_WORDS, _PHRASE_WORDS = 5, 2.5
 
 
 def column_kind(table: Table, name: str) -> str:
@@ -94,13 +105,13 @@ def find_id(table: Table, candidates: Iterable[str]) -> str | None:
 def _is_empty(column: Column) -> bool:
     if column[0]:
         return False
-    return (
-        column.spellings.texts.to_pylist() == [""] if column.is_text else not _has_a_number(column)
-    )
+    if column.is_text:
+        return column.spellings.texts.to_pylist() == [""]
+    return not _has_a_number(column)
 
 
 def _are_measurements(values: np.ndarray) -> bool:
-    """No further number can make a constant or an id of a column that holds these."""
+    """Return whether two different fractions occur, which rules out a constant and an id."""
     return len(np.unique(values[np.isfinite(values) & (values != np.round(values))])) > 1
 
 
@@ -123,13 +134,13 @@ def _number_kind(table: Table, name: str) -> str:
         raise InputError(f"{error} {not_numbers_advice(table)}") from None
     if np.fmin.reduce(values) == np.fmax.reduce(values):
         return CONSTANT
-    return ID if _numbers_the_rows(name, values) else NUMBER
+    return ID if _are_serial_numbers(name, values) else NUMBER
 
 
 def not_numbers_advice(table: Table) -> str:
-    in_python = table.is_in_memory
-    fix = "drop it or categorise it" if in_python else "name it with `categorical` or `ignore`"
-    return f"If it is no column of numbers, {fix}."
+    if table.is_in_memory:
+        return "If it is no column of numbers, drop it or categorise it."
+    return "If it is no column of numbers, name it with `categorical` or `ignore`."
 
 
 def _text_kind(column: Column) -> str:
@@ -142,14 +153,10 @@ def _text_kind(column: Column) -> str:
     return CATEGORY if n_distinct > 1 else CONSTANT
 
 
-def _are_bare_numbers(texts: Texts) -> np.ndarray:
-    return are_numbers(texts, ".") | are_numbers(texts, ",")
-
-
 def _meant_as_numbers(texts: Texts, counts: np.ndarray) -> bool:
     """Return whether half are numbers, or many different ones carry one unit, as in 12 kg."""
     texts = pc.replace_substring_regex(texts, _IN_BRACKETS, r"\1\2")
-    is_bare = _are_bare_numbers(texts)
+    is_bare = are_numbers_under_either_mark(texts)
     if 2 * counts[is_bare].sum() >= counts.sum() > 0:
         return True
     # Codes such as 1, 2, red, green, blue are categories; 1.5, 2.7, 3.1, ..., unknown are not.
@@ -171,7 +178,7 @@ def _are_mixed_codes(texts: Texts) -> bool:
     """Return whether these are codes, of which some are all digits: 10918, QX 10007."""
     is_digits = matches(texts, r"\d+")
     others = texts.filter(~is_digits)
-    if not is_digits.any() or _are_bare_numbers(others).any():
+    if not is_digits.any() or are_numbers_under_either_mark(others).any():
         return False
     is_code = matches(others, _CODE) & matches(others, r".*\d.*") & matches(others, _LETTERED)
     # 12 kg is a measurement, but 12A, 7B and 40F are seats.
@@ -190,10 +197,34 @@ def _is_padded_codes(column: Column) -> bool:
     return bool(is_one_width and matches(texts, r"\d+").all() and matches(texts, "0.*").any())
 
 
-def _numbers_the_rows(name: str, values: np.ndarray) -> bool:
+def _are_serial_numbers(name: str, values: np.ndarray) -> bool:
     """Return whether these are distinct whole numbers, named or packed as no measurements are."""
     n = len(values)
     if n < _FEWEST_ROWS_OF_IDS or not np.array_equal(values, np.round(values)):
         return False
     is_packed = np.ptp(values) < (2 * n if n >= 20 else n)
     return bool(is_packed or _SERIAL_NAME.fullmatch(name)) and len(np.unique(values)) == n
+
+
+def is_prose(column: Column) -> bool:
+    """Return whether the cells are sentences of many kinds, or phrases that seldom repeat."""
+    if not column.is_text:
+        return False
+    texts, _, counts = column.spellings
+    is_filled = np.asarray(pc.not_equal(texts, ""))
+    texts = texts.filter(is_filled)
+    n_filled = counts[is_filled].sum()
+    seldom_repeat = 2 * len(texts) > n_filled
+    if len(texts) < 2 or not (seldom_repeat or len(texts) > _MOST_LEVELS):
+        return False
+    sample = texts[:: 1 + len(texts) // _JUDGED_TEXTS]
+    sample = pc.utf8_slice_codeunits(sample, 0, _JUDGED_CHARACTERS)
+    unspaced_words = _mean_count(sample, f"[{UNSPACED}]") / _UNSPACED_CHARACTERS_A_WORD
+    words = _mean_count(sample, _WORD) + unspaced_words
+    plain_words = _mean_count(sample, _PLAIN_WORD) + unspaced_words
+    are_phrases = words >= _PHRASE_WORDS and 3 * plain_words >= words
+    return bool(words >= _SENTENCE_WORDS or (are_phrases and seldom_repeat))
+
+
+def _mean_count(texts: Texts, pattern: str) -> float:
+    return float(np.mean(pc.count_substring_regex(texts, pattern)))

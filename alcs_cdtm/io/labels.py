@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.io.numerals import are_blank, are_numbers, matches, parse
+from alcs_cdtm.io.numerals import are_blank, are_numbers_under_either_mark, matches, parse
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import counted, listed
 
@@ -32,18 +32,19 @@ class Labels(NamedTuple):
         new_names = [names.get(label, label) for label in self.classes]
         classes = sort_labels(new_names)
         places = {label: code for code, label in enumerate(classes)}
-        codes = np.array([*map(places.get, new_names), NO_LABEL])[self.codes]
+        new_codes = [places[name] for name in new_names]
+        codes = np.array([*new_codes, NO_LABEL])[self.codes]  # NO_LABEL is -1: the last entry
         return Labels(codes, classes, self.notes)
 
 
 def read_labels(table: Table, name: str) -> Labels:
-    """An error cell is no label, nor is NA among numbers. Among words, NA is a class."""
+    """Read a column as labels. #REF! is no label, nor is NA among numbers; among words it is."""
     texts, of_rows, counts = table[name].spellings
     is_empty = matches(texts, r"\??")
     is_missing = matches(texts, SPREADSHEET_ERROR)
     is_blank = are_blank(texts)
     others = texts.filter(~is_blank & ~is_missing)
-    are_all_numbers = len(others) and (are_numbers(others, ".") | are_numbers(others, ",")).all()
+    are_all_numbers = len(others) > 0 and are_numbers_under_either_mark(others).all()
     if are_all_numbers and not table[name].levels:
         is_missing |= is_blank & ~is_empty
     classes = sort_labels(texts.filter(~is_empty & ~is_missing).to_pylist())

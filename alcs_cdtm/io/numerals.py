@@ -67,6 +67,10 @@ def are_numbers(texts: Texts, mark: Mark) -> np.ndarray:
     return matches(_with_ascii_digits(texts), _NUMERALS[mark])
 
 
+def are_numbers_under_either_mark(texts: Texts) -> np.ndarray:
+    return are_numbers(texts, ".") | are_numbers(texts, ",")
+
+
 def parse_all(texts: Texts, mark: Mark) -> np.ndarray:
     """Return `parse` of every text."""
     texts = _with_ascii_digits(texts)

@@ -9,6 +9,7 @@ import numpy as np
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.formats.file import Reading, read_bytes
+from alcs_cdtm.io.formats.npy import NPY_START
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
 
@@ -16,7 +17,7 @@ MAX_WIDTH = 10_000
 
 
 def with_vectors(table: Table, given: Any) -> Table:
-    """Return the table with the vectors of a file or an array. With None it is as it was."""
+    """Return the table with the vectors of a file or an array, if any are `given`."""
     if given is None:
         return table
     is_file = isinstance(given, str | Path)
@@ -41,7 +42,8 @@ def with_vectors(table: Table, given: Any) -> Table:
             f"{source} has {len(vectors):,} vectors, but {table.source} has {len(table):,} rows. "
             "Give one vector for each row, in the same order."
         )
-    if len(faulty := np.flatnonzero(~np.isfinite(vectors).all(axis=1))):
+    faulty = np.flatnonzero(~np.isfinite(vectors).all(axis=1))
+    if len(faulty):
         what = "a NaN or a blank" if np.isnan(vectors[faulty[0]]).any() else "an infinite value"
         raise InputError(
             f"{source}, row {faulty[0]} (from 0) holds {what}. Rows that are not finite: "
@@ -51,7 +53,8 @@ def with_vectors(table: Table, given: Any) -> Table:
 
 
 def _read(path: Path, n_rows: int) -> np.ndarray:
-    if (content := read_bytes(path)).startswith(b"\x93NUMPY"):
+    content = read_bytes(path)
+    if content.startswith(NPY_START):
         return np.load(io.BytesIO(content), allow_pickle=False)  # a table would double its size
     # The number of rows tells whether the first one holds names such as 0, 1, 2.
     table = read_table(path, Reading(header=False))

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-MAX_PICTURE_BYTES, MAX_PIXELS = 100_000_000, 80_000_000
+MAX_PICTURE_BYTES = 100_000_000
+MAX_PIXELS = 80_000_000
 # Pillow knows more, but hands some of those to other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF")
 _TOO_MANY_PIXELS = f"over {MAX_PIXELS / 1e6:.0f} million pixels"
@@ -23,7 +24,7 @@ class Unreadable(Exception):
 
 def file_stamp(path: Path) -> bytes:
     """Return what changes whenever the file does."""
-    with _reasons():
+    with _errors_as_unreadable():
         status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise Unreadable("not a file")
@@ -34,8 +35,8 @@ def file_stamp(path: Path) -> bytes:
 
 
 def read_picture(path: Path) -> bytes:
-    file_stamp(path)
-    with _reasons():
+    file_stamp(path)  # refuses a device or a huge file
+    with _errors_as_unreadable():
         return path.read_bytes()
 
 
@@ -85,7 +86,7 @@ def _opened(path: Path) -> Iterator[Any]:
 
 
 @contextmanager
-def _reasons() -> Iterator[None]:
+def _errors_as_unreadable() -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:

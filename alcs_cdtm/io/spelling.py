@@ -1,9 +1,11 @@
 """Texts that differ only in how they were typed."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from alcs_cdtm.io.numerals import parse
 
@@ -20,21 +22,27 @@ def bare_code(text: str) -> str:
     if whole := _WHOLE_NUMBER.fullmatch(text):  # as text, since a float loses a long id's digits
         return whole[1] + whole[2]
     value = parse(text.replace(",", "."), ".")
-    return repr(value) if value == value else fold(text)
+    return fold(text) if math.isnan(value) else repr(value)
 
 
 def matcher(known: Sequence[str]) -> Callable[[str], int | None]:
-    """Return a function that finds a text among the `known`: as it is, or in one other form."""
+    """Return a function that finds the position of a text among the `known` ones.
+
+    It compares the texts as they are, then by `fold`, then by `bare_code`, until just one fits.
+    """
     forms: list[Callable[[str], str]] = [str, fold, bare_code]
-    indexes: list[dict[str, list[int]]] = []  # each is built when it is first needed
+
+    @cache
+    def places_by(form: Callable[[str], str]) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for place, text in enumerate(known):
+            places[form(text)].append(place)
+        return places
 
     def find(text: str) -> int | None:
-        for step, form in enumerate(forms):
-            if step == len(indexes):
-                indexes.append(defaultdict(list))
-                for place, other in enumerate(known):
-                    indexes[step][form(other)].append(place)
-            if len(places := indexes[step].get(form(text), [])) == 1:
+        for form in forms:
+            places = places_by(form).get(form(text), [])
+            if len(places) == 1:
                 return places[0]
         return None
 

@@ -108,8 +108,8 @@ class Table:
         values = self[column].plain_numbers() if mark == "." else None
         if values is None:
             values = self._parse(column, mark)
-        if not allow_infinite and (infinite := np.isinf(values)).any():
-            row = int(infinite.argmax())
+        if not allow_infinite and np.isinf(values).any():
+            row = int(np.isinf(values).argmax())
             raise InputError(
                 f"{self.locate(column, row)}: '{self[column][row]}' is not a finite number. "
                 "Correct the cell."
@@ -149,8 +149,9 @@ class Table:
     def _parse(self, column: str, mark: Mark) -> np.ndarray:
         texts, of_rows, _ = self[column].spellings
         values = numerals.parse_all(texts, mark)
-        if (strays := np.isnan(values) & ~numerals.are_blank(texts)).any():
-            row = int(strays[of_rows].argmax())
+        is_word = np.isnan(values) & ~numerals.are_blank(texts)
+        if is_word.any():
+            row = int(is_word[of_rows].argmax())
             raise InputError(
                 f"{self.locate(column, row)}: {self[column][row][:60]!r} is not a number"
                 f"{' with a decimal comma' if mark == ',' else ''}. Write bare numbers, "

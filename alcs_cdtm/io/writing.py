@@ -1,21 +1,27 @@
-"""Writing tables that are safe to open in a spreadsheet."""
+"""Writing tables as CSV, xlsx, Parquet or JSON Lines, safe to open in a spreadsheet."""
 
+import codecs
 import csv
 import gzip
 import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
 from alcs_cdtm.io.numerals import is_number
-from alcs_cdtm.io.xlsx_writing import xlsx_bytes
 
 # Leading apostrophes count too, so that `unguard` restores any text exactly.
 _FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-].)", re.DOTALL)
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+# What XML cannot hold, and an underscore that would be read as the start of an escape.
+_TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 60  # in characters
 
 
 def guard(cell: str) -> str:
@@ -49,12 +55,16 @@ def write_table(
     check_format(path)
     suffixes = [suffix.lower() for suffix in path.suffixes]
     if ".xlsx" in suffixes:
-        data = xlsx_bytes(list(rows), path, choices)
+        data = _xlsx_bytes(list(rows), path, choices)
     elif ".parquet" in suffixes or ".jsonl" in suffixes:
         data = _frame_bytes(rows, as_parquet=".parquet" in suffixes)
     else:
-        data = b"\xef\xbb\xbf" * bom + csv_bytes(rows, "\t" if ".tsv" in suffixes else ",")
-    write_atomically(path, gzip.compress(data) if suffixes[-1:] == [".gz"] else data)
+        data = csv_bytes(rows, "\t" if ".tsv" in suffixes else ",")
+        if bom:
+            data = codecs.BOM_UTF8 + data
+    if path.suffix.lower() == ".gz":
+        data = gzip.compress(data)
+    write_atomically(path, data)
 
 
 def check_format(path: Path) -> None:
@@ -71,3 +81,64 @@ def _frame_bytes(rows: Iterable[Sequence[object]], *, as_parquet: bool) -> bytes
     if as_parquet:
         return bytes(frame.to_parquet(index=False))
     return str(frame.to_json(orient="records", lines=True, force_ascii=False)).encode()
+
+
+def _xlsx_bytes(rows: Sequence[Sequence[object]], path: Path, choices: Sequence[str]) -> bytes:
+    """Return one sheet with a frozen header and columns as wide as their first cells."""
+    from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
+
+    _refuse_what_does_not_fit(rows, path)
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+    for place, cells in enumerate(zip(*rows[:200], strict=True), start=1):
+        width = max(_NARROWEST_COLUMN, *(len(str(cell)) + 2 for cell in cells))
+        sheet.column_dimensions[get_column_letter(place)].width = min(width, _WIDEST_COLUMN)
+    for row in rows:
+        sheet.append(
+            [_text_cell(sheet, value) if isinstance(value, str) else value for value in row]
+        )
+    if choices:
+        letter = get_column_letter(list(rows[0]).index("label") + 1)
+        _add_drop_down(choices, book, sheet, f"{letter}2:{letter}{len(rows)}")
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _add_drop_down(choices: Sequence[str], book: Any, sheet: Any, cells: str) -> None:
+    """Add a drop-down that admits other text too. A hidden sheet holds it, so any text fits."""
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    listing = book.create_sheet("choices")
+    listing.sheet_state = "hidden"
+    for choice in choices:
+        listing.append([_text_cell(listing, choice)])
+    source = f"choices!$A$1:$A${len(choices)}"
+    rule = DataValidation("list", source, sqref=cells, allow_blank=True, showErrorMessage=False)
+    sheet.data_validations.append(rule)
+
+
+def _refuse_what_does_not_fit(rows: Sequence[Sequence[object]], path: Path) -> None:
+    lengths = (len(cell) for row in rows for cell in row if isinstance(cell, str))
+    sizes = {
+        "rows": (len(rows), _MOST_ROWS),
+        "columns": (len(rows[0]), _MOST_COLUMNS),
+        "characters in a cell": (max(lengths, default=0), _MOST_CHARACTERS),
+    }
+    for what, (size, most) in sizes.items():
+        if size > most:
+            raise InputError(
+                f"{path} would need {size:,} {what}, and a sheet holds {most:,}. Write CSV instead."
+            )
+
+
+def _text_cell(sheet: Any, value: str) -> Any:
+    from openpyxl.cell.cell import WriteOnlyCell
+
+    escaped = _TO_ESCAPE.sub(lambda character: f"_x{ord(character[0]):04X}_", value)
+    cell = WriteOnlyCell(sheet, escaped or None)
+    # The type keeps =1+1 from running, and the format keeps a typed 007 from becoming 7.
+    cell.data_type, cell.number_format = "s", "@"
+    return cell

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from alcs_cdtm.features.encoders import choice, model_files, sentences
+from alcs_cdtm.features.encoders import choice, record, sentences
 from tests.small_models import sentence_model
 
 pytestmark = pytest.mark.usefixtures("own_folder")
@@ -35,7 +35,7 @@ def test_a_pool_never_changes_its_encoder_silently(ticket_pool, run, monkeypatch
     for command in (LABEL, f"{LABEL} --encoder m", "predict pool.csv --labels pool.labels.csv"):
         assert "not those that were recorded" in run(command, status=2).stderr
     with monkeypatch.context() as patch:
-        patch.setattr(model_files, "find_spec", lambda name: None)
+        patch.setattr(record, "find_spec", lambda name: None)
         assert "needs the extra 'text'" in run(LABEL, status=2).stderr
     assert journal.read_text() == before
     assert "takes over" in run(f"{LABEL} --accept-changes").stderr

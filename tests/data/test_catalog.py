@@ -53,7 +53,7 @@ def remote(tmp_path, monkeypatch):
     """Make glass the only dataset, to be downloaded from a port on loopback into an empty cache."""
     monkeypatch.delenv(module.DATA_VARIABLE, raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(module, "_cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(module, "_download_folder", lambda: tmp_path / "cache")
     glass = catalog()["glass"]
 
     def at(port, **fields):

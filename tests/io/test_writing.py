@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alcs_cdtm import InputError
-from alcs_cdtm.io import xlsx_writing
-from alcs_cdtm.io.formats import sheets
+from alcs_cdtm.io import writing
+from alcs_cdtm.io.formats import workbooks
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.writing import guard, unguard, write_table
 
@@ -37,11 +37,11 @@ def test_what_a_sheet_cannot_hold_is_refused(tmp_path, monkeypatch):
     path = tmp_path / "a.xlsx"
     with pytest.raises(InputError, match="40,000 characters in a cell"):
         write_table(path, [["note"], ["x" * 40_000]])
-    monkeypatch.setattr(xlsx_writing, "_MOST_ROWS", 3)
+    monkeypatch.setattr(writing, "_MOST_ROWS", 3)
     with pytest.raises(InputError, match="4 rows, and a sheet holds 3"):
         write_table(path, [["n"], [1], [2], [3]])
     assert not path.exists()
     write_table(path, [["a", "b"], [1, 2], [3, 4]])
-    monkeypatch.setattr(sheets, "MAX_CELLS", 5)
+    monkeypatch.setattr(workbooks, "MAX_CELLS", 5)
     with pytest.raises(InputError, match="more than 5 cells"):
         read_table(path)

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders import pictures, sentences
-from alcs_cdtm.features.encoders.model_files import (
+from alcs_cdtm.features.encoders.record import (
     NO_MODEL,
     WEIGHTS,
+    Encoder,
     ModelFiles,
+    check_runnable,
     has_extra,
     require_extra,
 )
-from alcs_cdtm.features.encoders.networks import check_runnable
-from alcs_cdtm.features.encoders.record import Encoder
 from alcs_cdtm.io.kinds import IMAGE, TEXT
 
 _EXTRAS = {TEXT: "text", IMAGE: "images"}
@@ -40,6 +40,7 @@ class EncoderChoice:
         }
 
     def _kind_named(self, kinds: Sequence[str]) -> str | None:
+        """Return the kind of column that the encoder `name` is for."""
         if not self.name:
             return None
         if not kinds:
@@ -58,7 +59,8 @@ class EncoderChoice:
 
     def _encoder(self, kind: str, name: str | None, paths: Sequence[Path]) -> Encoder:
         earlier = self.remembered.get(kind)
-        name = name or (earlier.name if earlier else _default(kind))
+        if not name:
+            name = earlier.name if earlier else _default(kind)
         if name.casefold() == NO_MODEL:
             return Encoder()
         require_extra(_EXTRAS[kind], name)
@@ -69,12 +71,12 @@ class EncoderChoice:
                 return earlier
             if not self.accepts_changes:
                 raise earlier.changed()
-        files.path(_INPUT_FILES[kind])
+        files.path(_INPUT_FILES[kind])  # refuses a model for the other kind of column
         weights, _ = files.path(*WEIGHTS)
         check_runnable(files, weights)
-        is_text = kind == TEXT
-        size = sentences.tokens_read(files) if is_text else pictures.side_for(files, weights, paths)
-        return Encoder.of(files, weights, size)
+        if kind == TEXT:
+            return Encoder.of(files, weights, sentences.tokens_read(files))
+        return Encoder.of(files, weights, pictures.side_for(files, weights, paths))
 
 
 def _default(kind: str) -> str:

@@ -7,21 +7,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.features.encoders.model_files import ModelFiles, require_extra
-from alcs_cdtm.features.encoders.networks import Network, load_network
-from alcs_cdtm.features.encoders.record import Encoder
-from alcs_cdtm.features.encoders.vector_cache import cached_vectors, content_digest, shelf
+from alcs_cdtm.features.encoders.record import (
+    Encoder,
+    ModelFiles,
+    Network,
+    load_network,
+    require_extra,
+)
+from alcs_cdtm.features.encoders.vector_cache import cached_vectors, content_digest, open_cache
 from alcs_cdtm.io.picture_files import Unreadable, file_stamp, longer_side, pixels, read_picture
 from alcs_cdtm.progress import tracked
 
 DEFAULT_MODEL = "facebook/dinov2-small"
 _USUAL_SIDE = 224
 _PICTURES_JUDGED = 50
-_PICTURES_A_STEP, _PIXELS_A_BATCH = 32, 2 * _USUAL_SIDE**2
+_PICTURES_A_STEP = 32
+_PIXELS_A_BATCH = 2 * _USUAL_SIDE**2
 _IMAGENET = {"image_mean": (0.485, 0.456, 0.406), "image_std": (0.229, 0.224, 0.225)}
 
 
-class Pictures(NamedTuple):
+class PictureVectors(NamedTuple):
     """The `digests` of the readable files, a vector for each distinct one, and the `faults`."""
 
     digests: dict[Path, bytes]
@@ -40,12 +45,13 @@ def side_for(files: ModelFiles, weights: str, paths: Sequence[Path]) -> int:
     return side // 2 if are_tiny and side == _USUAL_SIDE and not weights.endswith(".onnx") else side
 
 
-def picture_vectors(encoder: Encoder, paths: Sequence[Path]) -> Pictures:
+def picture_vectors(encoder: Encoder, paths: Sequence[Path]) -> PictureVectors:
     require_extra("images", encoder.name)
     model = _model(encoder)
     digests, faults = _digests(paths)
     by_digest = {digest: path for path, digest in digests.items()}
-    distinct, broken = list(by_digest), {}
+    distinct = list(by_digest)
+    broken = {}
 
     def encode(places: Sequence[int]) -> dict[int, np.ndarray]:
         read = {}
@@ -59,19 +65,22 @@ def picture_vectors(encoder: Encoder, paths: Sequence[Path]) -> Pictures:
     vectors = cached_vectors(encoder, distinct, encode, _PICTURES_A_STEP)
     faults |= {path: broken[digest] for path, digest in digests.items() if digest in broken}
     readable = {path: digest for path, digest in digests.items() if digest not in broken}
-    return Pictures(readable, distinct, vectors, faults)
+    return PictureVectors(readable, distinct, vectors, faults)
 
 
 def _digests(paths: Sequence[Path]) -> tuple[dict[Path, bytes], dict[Path, str]]:
     """Hash each file, unless the system says that it has not been touched since the last time."""
-    digests, faults, stamps = {}, {}, {}
+    digests = {}
+    faults = {}
+    stamps = {}
     for path in paths:
         try:
             stamps[path] = content_digest(file_stamp(path))
         except Unreadable as error:
             faults[path] = str(error)
-    with shelf("files") as cache:
-        known, new = dict(cache.get(list(stamps.values()))), {}
+    with open_cache("files") as cache:
+        known = dict(cache.get(list(stamps.values())))
+        new = {}
         for path, stamp in tracked(stamps.items(), "Reading pictures"):
             try:
                 if stamp not in known:
@@ -84,12 +93,14 @@ def _digests(paths: Sequence[Path]) -> tuple[dict[Path, bytes], dict[Path, str]]
 
 
 class PictureModel:
-    """Checks the files at once, but loads them only when a picture is to be encoded."""
+    """An image model. Its files are checked at once, but loaded only to encode a picture."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self.encoder, self.files = encoder, encoder.files()
+        self.encoder = encoder
+        self.files = encoder.files()
         settings = _IMAGENET | self.files.settings("preprocessor_config.json")
-        self.mean, self.spread = (np.array(settings[key], np.float32) for key in _IMAGENET)
+        self.mean = np.array(settings["image_mean"], np.float32)
+        self.std = np.array(settings["image_std"], np.float32)
 
     def encode(self, pictures: Sequence[np.ndarray]) -> list[np.ndarray]:
         """Take arrays of rows by columns by red, green and blue, from 0 to 255."""
@@ -97,7 +108,7 @@ class PictureModel:
         step = max(1, _PIXELS_A_BATCH // self.encoder.size**2)
         for start in range(0, len(pictures), step):
             batch = np.array(pictures[start : start + step], np.float32) / 255
-            batch = ((batch - self.mean) / self.spread).transpose(0, 3, 1, 2)
+            batch = ((batch - self.mean) / self.std).transpose(0, 3, 1, 2)
             states = self._network({"pixel_values": np.ascontiguousarray(batch)})
             if states.ndim == 4:  # a convolutional network's map
                 states = states.mean(axis=(2, 3))

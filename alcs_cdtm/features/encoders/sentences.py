@@ -1,5 +1,6 @@
 """A sentence model's vector for each text."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
@@ -7,9 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.features.encoders.model_files import ModelFiles, require_extra
-from alcs_cdtm.features.encoders.networks import Network, load_network
-from alcs_cdtm.features.encoders.record import Encoder
+from alcs_cdtm.features.encoders.record import (
+    Encoder,
+    ModelFiles,
+    Network,
+    load_network,
+    require_extra,
+)
 from alcs_cdtm.features.encoders.vector_cache import cached_vectors
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"  # for English
@@ -41,24 +46,24 @@ def sentence_vectors(
 
 
 class SentenceModel:
-    """Checks the files at once, but loads them only when a text is to be encoded."""
+    """A sentence model. Its files are checked at once, but loaded only to encode a text."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self.encoder, self.files = encoder, encoder.files()
+        self.encoder = encoder
+        self.files = encoder.files()
         pooling = self.files.settings("1_Pooling/config.json")
         self.takes_first_token = bool(pooling.get("pooling_mode_cls_token"))
 
     def encode(self, texts: Sequence[str]) -> list[np.ndarray]:
-        """Texts of one length go together, so nothing is padded."""
+        """Return each text's vector. Texts of one length go together, so nothing is padded."""
         most = self.encoder.size * _CHARACTERS_A_TOKEN
-        tokens = [
-            each.ids or [0] for each in self._tokenizer.encode_batch([t[:most] for t in texts])
-        ]
+        encodings = self._tokenizer.encode_batch([text[:most] for text in texts])
+        tokens = [encoding.ids or [0] for encoding in encodings]
         vectors: dict[int, np.ndarray] = {}
         by_length = sorted(range(len(texts)), key=lambda place: len(tokens[place]))
         for length, group in groupby(by_length, key=lambda place: len(tokens[place])):
             places = list(group)
-            for batch in np.array_split(places, -(-len(places) * length // _TOKENS_A_BATCH)):
+            for batch in np.array_split(places, math.ceil(len(places) * length / _TOKENS_A_BATCH)):
                 ids = np.array([tokens[place] for place in batch], dtype=np.int64)
                 vectors.update(zip(batch.tolist(), self._pooled(ids), strict=True))
         return [vectors[place] for place in range(len(texts))]
@@ -81,7 +86,8 @@ class SentenceModel:
         _, path = self.files.path("tokenizer.json")
         try:
             tokenizer = Tokenizer.from_file(path)
-            tokenizer.padding, tokenizer.truncation = None, Truncation(self.encoder.size)
+            tokenizer.padding = None
+            tokenizer.truncation = Truncation(self.encoder.size)
             return tokenizer.compile()
         except ValueError as error:
             raise self.files.damaged(error) from None

@@ -20,7 +20,8 @@ class _Transformer:
             for name, array in weights.items()
         }
         self.layers = [f"encoder.layer.{n}" for n in range(config["num_hidden_layers"])]
-        self.n_heads, self.epsilon = config["num_attention_heads"], config["layer_norm_eps"]
+        self.n_heads = config["num_attention_heads"]
+        self.epsilon = config["layer_norm_eps"]
         if config["hidden_act"] != "gelu":
             raise ValueError(f"its activation is {config['hidden_act']}")
 

@@ -31,7 +31,7 @@ def content_digest(content: bytes) -> bytes:
     return hashlib.sha256(content).digest()[:16]
 
 
-class Shelf:
+class CacheFile:
     """Bytes by key in an SQLite file, which several processes may use at once."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -50,7 +50,7 @@ class Shelf:
 
 
 @contextmanager
-def shelf(name: str) -> Iterator[Shelf]:
+def open_cache(name: str) -> Iterator[CacheFile]:
     path = cache_folder() / f"vectors-{VERSION}" / f"{content_digest(name.encode()).hex()}.sqlite"
     advice = f"Delete it, or set {CACHE_VARIABLE} to a folder with room to write."
     try:
@@ -62,7 +62,7 @@ def shelf(name: str) -> Iterator[Shelf]:
     try:
         with closing(sqlite3.connect(path, _WAIT_SECONDS)) as database:
             database.execute("CREATE TABLE IF NOT EXISTS items (key BLOB PRIMARY KEY, value BLOB)")
-            yield Shelf(database)
+            yield CacheFile(database)
     except sqlite3.Error as error:
         raise InputError(f"The cache {path} cannot be used: {error}. {advice}") from None
 
@@ -79,28 +79,31 @@ def cached_vectors(
     saved at once. A position that it leaves out gets zeros.
     """
     places = {digest: place for place, digest in enumerate(digests)}
-    vectors, is_missing = np.zeros((len(digests), 0), _STORED), np.ones(len(digests), dtype=bool)
+    vectors = np.zeros((len(digests), 0), _STORED)  # the first vector will tell the width
+    is_missing = np.ones(len(digests), dtype=bool)
 
     def keep(digest: bytes, stored: bytes) -> None:
         nonlocal vectors
         if not vectors.size:
             vectors = np.zeros((len(digests), len(stored) // _STORED.itemsize), _STORED)
-        vectors[places[digest]], is_missing[places[digest]] = np.frombuffer(stored, _STORED), False
+        vectors[places[digest]] = np.frombuffer(stored, _STORED)
+        is_missing[places[digest]] = False
 
-    with shelf(encoder.identity) as cache:
-        for item in cache.get(digests):
-            keep(*item)
+    with open_cache(encoder.identity) as cache:
+        for digest, stored in cache.get(digests):
+            keep(digest, stored)
         missing = np.flatnonzero(is_missing).tolist()
         for start in tracked(range(0, len(missing), step), "Encoding"):
             encoded = encode(missing[start : start + step])
             items = {digests[place]: _packed(vector, encoder) for place, vector in encoded.items()}
             cache.put(items)
-            for item in items.items():
-                keep(*item)
+            for digest, stored in items.items():
+                keep(digest, stored)
     return vectors
 
 
 def _packed(vector: np.ndarray, encoder: Encoder) -> bytes:
-    if not 0 < (length := np.sqrt(vector @ vector)) < np.inf:
+    length = np.sqrt(vector @ vector)
+    if not 0 < length < np.inf:
         raise InputError(f"The encoder {encoder.name} gives no finite vector. Name another.")
     return (vector / length).astype(_STORED).tobytes()

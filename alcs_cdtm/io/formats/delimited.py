@@ -15,22 +15,20 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.io.column import Column
+from alcs_cdtm.io.column import PADDING, Column, stripped, text_columns
 from alcs_cdtm.io.formats.dialect import Dialect, find_dialect
 from alcs_cdtm.io.formats.file import File
-from alcs_cdtm.io.formats.layout import Layout, Row, first_rows
-from alcs_cdtm.io.formats.text_columns import PADDING, stripped, text_columns
+from alcs_cdtm.io.formats.layout import Row, TableLayout, first_rows
 from alcs_cdtm.io.numerals import NO_VALUE, is_blank, parse
 from alcs_cdtm.io.table import Table
 
 # In a larger file, columns of decimals are kept as numbers alone, which takes half the memory.
 MOST_BYTES_AS_TEXT = 16_000_000
-_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN = 2**20, 2**13
+_BLOCK_BYTES = 2**20
+_BLOCK_BYTES_PER_COLUMN = 2**13
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?")
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
 _FILLED_ROW = re.compile(rb'[^\s,;|](?<!")(?:[^"\r\n]++|"[^"]*+")*+|(?:"[^"]*+"[^"\r\n]*+)++')
-
-Body = tuple[list[Column], Any]  # the columns, and the line of each row
 
 
 def read_delimited(file: File) -> Table:
@@ -39,31 +37,35 @@ def read_delimited(file: File) -> Table:
         (n, [cell.strip(PADDING) for cell in cells]) for n, cells in dialect.rows(file)
     )
     sample = first_rows(stripped_rows)
-    layout = Layout.of(sample, file)
+    layout = TableLayout.of(sample, file)
     body = [row for row in sample if layout.is_body(row[0])]
     if not body:
-        return layout.table(*_read_by_rows(file, dialect, layout))
+        return _read_by_rows(file, dialect, layout)
     first_line = body[0][0]
-    start = _offset(file.utf8, first_line)
+    start = _start_of_line(file.utf8, first_line)
     _refuse_early(file, start, layout)
     if dialect.is_regular(file.utf8, start):
         decimals = _decimal_columns(file, layout, body)
-        # A stray word far down among the decimals is left for the column to name.
-        for as_numbers in [decimals, set()] if decimals else [decimals]:
-            if columns := _read_at_once(file.utf8, start, dialect, layout.width, as_numbers):
-                return layout.table(*_located(columns, first_line))
-    return layout.table(*_read_by_rows(file, dialect, layout))
+        columns = _read_at_once(file.utf8, start, dialect, layout.width, decimals)
+        if decimals and not columns:  # a stray word far down, which `Table.numbers` will name
+            columns = _read_at_once(file.utf8, start, dialect, layout.width, set())
+        if columns:
+            return _tidied_table(columns, layout, first_line)
+    return _read_by_rows(file, dialect, layout)
 
 
-def _offset(text: bytes, line: int) -> int:
+def _start_of_line(text: bytes, line: int) -> int:
     ends = [end.end() for end in islice(_LINE_END.finditer(text), line - 1)]
     return ends[-1] if ends else 0
 
 
-def _refuse_early(file: File, start: int, layout: Layout) -> None:
+def _refuse_early(file: File, start: int, layout: TableLayout) -> None:
     """Check the size by the lines. Some may be empty or inside a cell, so confirm a refusal."""
-    text, names = file.utf8, [name for name in layout.names if name or not layout.has_header]
-    n_lines = text.count(b"\n", start) + (not text.endswith(b"\n"))
+    text = file.utf8
+    names = [name for name in layout.names if name or not layout.has_header]
+    n_lines = text.count(b"\n", start)
+    if not text.endswith(b"\n"):
+        n_lines += 1
     try:
         file.check_size(n_lines, names)
     except InputError as refusal:
@@ -75,7 +77,7 @@ def _refuse_early(file: File, start: int, layout: Layout) -> None:
                     raise refusal from None
 
 
-def _decimal_columns(file: File, layout: Layout, body: list[Row]) -> set[int]:
+def _decimal_columns(file: File, layout: TableLayout, body: list[Row]) -> set[int]:
     """Return the columns whose first rows prove a decimal point, and whose text nobody needs."""
     if len(file.utf8) <= MOST_BYTES_AS_TEXT:
         return set()
@@ -120,8 +122,8 @@ def _read_at_once(
     return table.columns
 
 
-def _located(columns: list[Any], first_line: int) -> Body:
-    """Tidy the text, and count the lines that cells span."""
+def _tidied_table(columns: list[Any], layout: TableLayout, first_line: int) -> Table:
+    """Strip Arrow's cells, and find each row's line from the line breaks inside them."""
     spans = np.ones(len(columns[0]), dtype=np.int32)
     tidied = []
     for cells in columns:
@@ -131,10 +133,10 @@ def _located(columns: list[Any], first_line: int) -> Body:
                 spans += np.asarray(pc.count_substring(cells, "\n"))
             cells = stripped(cells)
         tidied.append(Column(cells))
-    return tidied, first_line + np.cumsum(spans, dtype=np.int32) - spans
+    return layout.table(tidied, first_line + np.cumsum(spans, dtype=np.int32) - spans)
 
 
-def _read_by_rows(file: File, dialect: Dialect, layout: Layout) -> Body:
+def _read_by_rows(file: File, dialect: Dialect, layout: TableLayout) -> Table:
     lines = []
 
     def body() -> Iterator[list[str]]:
@@ -143,4 +145,5 @@ def _read_by_rows(file: File, dialect: Dialect, layout: Layout) -> Body:
                 lines.append(line)
                 yield layout.fitted(line, cells)
 
-    return [Column(cells) for cells in text_columns(body(), layout.width)], lines
+    columns = [Column(cells) for cells in text_columns(body(), layout.width)]
+    return layout.table(columns, lines)

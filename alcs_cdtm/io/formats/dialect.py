@@ -9,9 +9,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.column import PADDING
 from alcs_cdtm.io.formats.file import File
 from alcs_cdtm.io.formats.layout import Row
-from alcs_cdtm.io.formats.text_columns import PADDING
 from alcs_cdtm.io.numerals import is_number
 
 # On a tie the comma comes last, since it also serves as a decimal mark: 1,5;2,5.
@@ -65,15 +65,16 @@ def find_dialect(file: File) -> Dialect:
     """Take the separator that splits the most of the first rows into one number of fields."""
     candidates = [Dialect(separator) for separator in _SEPARATORS]
     candidates.insert(1, Dialect("\t", is_quoted=False))
-    merits = {dialect: _merit(sample_rows(dialect, file)) for dialect in candidates}
-    best = max(candidates, key=merits.__getitem__)
-    if merits[best][0] < 0.5 and _is_spaced(sample_rows(Dialect(" "), file)):
+    samples = {dialect: sample_rows(dialect, file) for dialect in candidates}
+    best = max(candidates, key=lambda dialect: _merit(samples[dialect]))
+    share, _ = _merit(samples[best])
+    if share < 0.5 and _is_spaced(sample_rows(Dialect(" "), file)):
         return Dialect(" ")
-    if _is_one_column(file, merits[best][0]):
+    if share == 0 or _is_one_column(samples[Dialect(",")], share, file):
         return Dialect(",")
-    if best.separator == "\t" and merits[best][0]:
+    if best.separator == "\t":
         return Dialect("\t", is_quoted=_quotes_wrap_cells(file))
-    return best if merits[best][0] else Dialect(",")
+    return best
 
 
 def sample_rows(dialect: Dialect, file: File) -> list[list[str]]:
@@ -84,16 +85,23 @@ def sample_rows(dialect: Dialect, file: File) -> list[list[str]]:
     return rows
 
 
+def count_of_usual_width(rows: list[list[str]]) -> int:
+    """Count the rows with the most frequent number of fields, if that is more than one."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
 def _merit(rows: list[list[str]]) -> tuple[float, int]:
     """Return the share of rows with the usual width, and minus the rows with a quote left over."""
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    share = max(widths.values(), default=0) / max(len(rows), 1)
+    share = count_of_usual_width(rows) / max(len(rows), 1)
     return share, -sum('"' in "".join(row) for row in rows)
 
 
-def _is_one_column(file: File, share: float) -> bool:
-    """Sentences hold semicolons and bars, which split a `share` of the rows, but no name."""
-    rows = sample_rows(Dialect(","), file)
+def _is_one_column(rows: list[list[str]], share: float, file: File) -> bool:
+    """Return whether `rows`, split at commas, are one column of text under a plain name.
+
+    Semicolons or bars in its sentences may still split a `share` of the rows evenly.
+    """
     if not rows or max(map(len, rows)) > 1 or set(rows[0][0]) & set(_SEPARATORS):
         return False
     return share < 0.5 or rows[0][0].strip() in file.expected

@@ -45,11 +45,15 @@ class Reading:
 
 @dataclass(frozen=True)
 class File:
-    """The unpacked content of `source`.
+    """A file's unpacked `data`, and what its reader should know.
 
-    A first row that holds one of the `expected` names is the header. Those columns keep their
-    text in any file, unless they `may_be_numbers`. `check_size` gets the number of rows and the
-    names as early as they are known.
+    Attributes
+    ----------
+    source : the file's name in messages.
+    expected : column names that the caller looks for. A first row with one of them is the header.
+    check_size : gets the number of rows and the column names as early as they are known.
+    may_be_numbers : the `expected` columns whose text is not needed. In a large file the other
+        expected columns keep their text, while columns of decimals are kept only as numbers.
     """
 
     source: str
@@ -58,6 +62,10 @@ class File:
     expected: Collection[str] = ()
     check_size: SizeCheck = any_size
     may_be_numbers: Collection[str] = ()
+
+    def has_suffix(self, *suffixes: str) -> bool:
+        """Return whether the name ends with one of the suffixes, before any .gz."""
+        return self.source.lower().removesuffix(".gz").endswith(suffixes)
 
     @cached_property
     def members(self) -> list[str]:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.io.column import Column
+from alcs_cdtm.io.column import Column, text_columns
 from alcs_cdtm.io.formats.file import File
-from alcs_cdtm.io.formats.text_columns import text_columns
 from alcs_cdtm.io.table import Table
 
 _DECLARATION = re.compile(rb"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
@@ -71,7 +70,8 @@ def _read_header_line(line: str, attributes: Attributes, roles: dict[str, list[s
     if keyword == "attribute":
         if not (attribute := _ATTRIBUTE.fullmatch(rest)):
             raise InputError("write '@attribute NAME' and then real, integer or {a, b}.")
-        name, levels = attribute["name"].strip("'\""), attribute["levels"]
+        name = attribute["name"].strip("'\"")
+        levels = attribute["levels"]
         if name in attributes:
             raise InputError(f"the attribute '{name}' is declared twice. Rename one.")
         attributes[name] = tuple(_split(levels)) if levels else None

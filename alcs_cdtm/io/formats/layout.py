@@ -17,7 +17,8 @@ from alcs_cdtm.io.numerals import as_mask, is_blank, is_number
 from alcs_cdtm.io.table import NoRows, Table
 
 LABEL_NAMES = ("class", "label", "target")
-_FEWEST_FIRST_ROWS, _MOST_FIRST_ROWS, _MOST_FIRST_CELLS = 30, 200, 20_000
+_FEWEST_FIRST_ROWS, _MOST_FIRST_ROWS = 30, 200
+_MOST_FIRST_CELLS = 20_000
 # One of these marks a header even if the other names are numbers, as in dataset, 0.1, 0.5.
 _HEADER_WORDS = (*LABEL_NAMES, "id", "name", "dataset", "data set")
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average|avg\.?|(mean|average) rank", re.I)
@@ -27,7 +28,8 @@ Row = tuple[int, list[str]]  # a line number, and the stripped cells that begin 
 
 def first_rows(rows: Iterable[Row]) -> list[Row]:
     """Return the rows by which a layout is judged. Wide ones say more, so fewer will do."""
-    sample, n_cells = [], 0
+    sample = []
+    n_cells = 0
     for row in islice(rows, _MOST_FIRST_ROWS):
         sample.append(row)
         n_cells += len(row[1])
@@ -37,48 +39,52 @@ def first_rows(rows: Iterable[Row]) -> list[Row]:
 
 
 @dataclass(frozen=True)
-class Layout:
-    """What the first rows say about the rest: `first` is the table's top row, header or not."""
+class TableLayout:
+    """Where a table begins in its grid, and whether its top row is a header."""
 
     source: str
-    first: Row
+    top_line: int
+    top_cells: list[str]
     has_header: bool
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, rows: Sequence[Row], file: File) -> "Layout":
+    def of(cls, rows: Sequence[Row], file: File) -> "TableLayout":
         """Judge the `first_rows` that are not empty."""
         if not rows:
             raise NoRows(f"{file.source} is empty.")
         header = file.reading.header
         start = 0 if header is False else _title_rows([cells for _, cells in rows])
-        notes = [f"skipped the text above the header on line {rows[start][0]}"] if start else []
-        layout = cls(file.source, rows[start], has_header=bool(header))
-        sample = [layout.fitted(*row) for row in rows[start:]]
-        if header is None and not (header := _names_the_columns(sample, rows[start][0], file)):
-            notes.append("found no header, so the columns are column1, column2, ...")
+        top_line, top_cells = rows[start]
+        notes = [f"skipped the text above the header on line {top_line}"] if start else []
+        layout = cls(file.source, top_line, top_cells, has_header=bool(header))
+        sample = [layout.fitted(line, cells) for line, cells in rows[start:]]
+        if header is None:
+            header = _names_the_columns(sample, top_line, file)
+            if not header:
+                notes.append("found no header, so the columns are column1, column2, ...")
         return replace(layout, has_header=bool(header), notes=tuple(notes))
 
     @property
     def width(self) -> int:
-        return len(self.first[1])
+        return len(self.top_cells)
 
     @cached_property
     def names(self) -> list[str]:
         """The header's cells; empty texts if there is none."""
-        return [" ".join(name.split()) if self.has_header else "" for name in self.first[1]]
+        return [" ".join(name.split()) if self.has_header else "" for name in self.top_cells]
 
     def is_body(self, line: int) -> bool:
-        return line >= self.first[0] + self.has_header
+        return line > self.top_line if self.has_header else line >= self.top_line
 
     def fitted(self, line: int, cells: list[str]) -> list[str]:
         """Return a row at the table's width, if it differs only by empty cells at its end."""
         if len(cells) == self.width:
             return cells
-        if any(self.first[1][len(cells) :]) or any(map(str.strip, cells[self.width :])):
+        if any(self.top_cells[len(cells) :]) or any(map(str.strip, cells[self.width :])):
             raise InputError(
                 f"{self.source}, line {line} ('{cells[0][:30]}' ...) has {len(cells)} fields, but "
-                f"line {self.first[0]} has {self.width}. Remove text that is not part of the "
+                f"line {self.top_line} has {self.width}. Remove text that is not part of the "
                 "table, and quote any value that holds the separator, such as a decimal comma."
             )
         return (cells + [""] * self.width)[: self.width]
@@ -134,7 +140,8 @@ def _title_rows(rows: list[list[str]]) -> int:
 def _has_header(first: list[str], body: list[list[str]]) -> bool | None:
     """Return whether `first` differs from the rows below as names do; None if it is unclear."""
     numbers = [cell for cell in first if is_number(cell)]
-    words_over_numbers = strangers = recurring = 0
+    # A word is like a name above numbers, or above a category that lacks it; else it may be data.
+    words_over_numbers = words_over_categories = recurring = 0
     for place, cell in enumerate(first):
         below = [row[place] for row in body if place < len(row) and not is_blank(row[place])]
         if is_number(cell) or is_blank(cell) or not below:
@@ -144,16 +151,16 @@ def _has_header(first: list[str], body: list[list[str]]) -> bool | None:
         elif cell in below:
             recurring += 1
         elif _mostly_repeats(below):
-            strangers += 1
+            words_over_categories += 1
     if not numbers:
-        return bool(words_over_numbers) or recurring <= strangers
+        return bool(words_over_numbers) or recurring <= words_over_categories
     if words_over_numbers >= len(numbers):
         return True
-    odd_words = words_over_numbers + strangers > recurring
+    has_names = words_over_numbers + words_over_categories > recurring
     if recurring or not _counts_up(numbers):
-        return None if odd_words else False
+        return None if has_names else False
     # Names such as 0, 1, 2 from pandas, or a run of years; but a short run may be data.
-    if odd_words or not first[0] or (numbers[0] == "0" and len(numbers) > 3):
+    if has_names or not first[0] or (numbers[0] == "0" and len(numbers) > 3):
         return True
     return None if len(first) > 2 else False
 

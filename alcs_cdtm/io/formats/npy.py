@@ -11,10 +11,13 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.formats.file import File
 from alcs_cdtm.io.table import Table
 
+NPY_START = b"\x93NUMPY"
+_DAMAGE = (ValueError, EOFError, MemoryError, SyntaxError, zipfile.BadZipFile, zlib.error)
+
 
 def is_npy(file: File) -> bool:
     is_archive = bool(file.members) and all(name.endswith(".npy") for name in file.members)
-    return is_archive or file.data.startswith(b"\x93NUMPY")
+    return is_archive or file.data.startswith(NPY_START)
 
 
 def read_npy(file: File) -> Table:
@@ -22,14 +25,7 @@ def read_npy(file: File) -> Table:
     try:
         loaded = np.load(io.BytesIO(file.data), allow_pickle=False)
         arrays = dict(loaded) if file.members else {"column": loaded}
-    except (
-        ValueError,
-        EOFError,
-        MemoryError,
-        SyntaxError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except _DAMAGE as error:
         raise file.damaged("a NumPy file of numbers or text", error) from None
     columns: dict[str, np.ndarray] = {}
     for name, array in arrays.items():
@@ -39,11 +35,11 @@ def read_npy(file: File) -> Table:
             columns |= {f"{name}{place}": cells for place, cells in enumerate(array.T, start=1)}
         else:
             columns[name if file.members else "column1"] = array
-    shapes = {cells.shape for cells in columns.values()}
-    if len(shapes) != 1 or len(shape := shapes.pop()) != 1:
+    shapes = list({cells.shape for cells in columns.values()})
+    if len(shapes) != 1 or len(shapes[0]) != 1:
         found = ", ".join(str(array.shape) for array in arrays.values())
         raise InputError(f"{file.source} must hold rows by columns, but its shape is {found}.")
-    file.check_size(shape[0], list(columns))
+    file.check_size(shapes[0][0], list(columns))
     series = {name: pd.Series(_native(cells), copy=False) for name, cells in columns.items()}
     return Table.from_frame(pd.DataFrame(series, copy=False), file.source)
 

@@ -6,9 +6,8 @@ import pyarrow as pa
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.file_size import check_bytes
-from alcs_cdtm.io.column import Column
+from alcs_cdtm.io.column import Column, stripped
 from alcs_cdtm.io.formats.file import File
-from alcs_cdtm.io.formats.text_columns import stripped
 from alcs_cdtm.io.table import Table
 
 
@@ -21,9 +20,9 @@ def read_parquet(file: File) -> Table:
 
     try:
         opened = pyarrow.parquet.ParquetFile(pa.BufferReader(file.data))
-        facts = opened.metadata
-        file.check_size(facts.num_rows, opened.schema_arrow.names)
-        check_bytes(file.source, 8 * facts.num_rows * facts.num_columns)
+        metadata = opened.metadata
+        file.check_size(metadata.num_rows, opened.schema_arrow.names)
+        check_bytes(file.source, 8 * metadata.num_rows * metadata.num_columns)
         table = opened.read()
         columns = [_column(cells) for cells in table.columns]
     except InputError:
