@@ -92,7 +92,6 @@ def label(
 
     # These load scikit-learn, which a pool that is refused need not wait for.
     from alcs_cdtm.cli import terminal
-    from alcs_cdtm.labeling.auditing import start_audit
     from alcs_cdtm.labeling.batches import check_batch_path, exchange_batch
     from alcs_cdtm.labeling.file_session import FileSession
 
@@ -104,12 +103,13 @@ def label(
     for old, new in rename:
         session.rename(old, new)
     if audit:
-        start_audit(session, audit, positive)
+        session.start_audit(audit, positive)
     elif positive and not session.sought:
         warn([f"`positive` is not used: {source.method} serves every class alike."])
-    warn(session.file.take_notes())
+    warn(session.store.take_notes())
 
-    waiting, only_amends = 0, (correct or rename) and not (oracle or batch or audit)
+    waiting = 0
+    only_amends = (correct or rename) and not (oracle or batch or audit)
     if oracle:
         session.answer_from_oracle()
     elif batch:
@@ -125,8 +125,8 @@ def label(
             terminal.converse(session)
         click.echo(err=True)
     session.close()
-    warn([*session.file.take_notes(), *session.closing_notes()])
-    answers = f"Answers in {session.file.path}: {len(session.file.answers)}."
+    warn([*session.store.take_notes(), *session.closing_notes()])
+    answers = f"Answers in {session.store.path}: {len(session.store.answers)}."
     click.echo(printable(f"{answers} {terminal.classes_found(session)}"))
     if waiting:
         click.echo(
@@ -140,8 +140,17 @@ def label(
 def _next_step(session: "FileSession", reading: "Reading") -> str:
     if len(session.counts()) < 2:
         return "Predicting takes two classes. Label more rows to find another."
-    command = ["alcs-cdtm", "predict", str(session.source.path), "--labels", str(session.file.path)]
-    command += ["--encoding", reading.encoding] * (reading.encoding != "utf-8")
-    command += ["--sheet", reading.sheet] if reading.sheet else []
-    command += [] if reading.header is None else ["--header" if reading.header else "--no-header"]
+    command = [
+        "alcs-cdtm",
+        "predict",
+        str(session.source.path),
+        "--labels",
+        str(session.store.path),
+    ]
+    if reading.encoding != "utf-8":
+        command += ["--encoding", reading.encoding]
+    if reading.sheet:
+        command += ["--sheet", reading.sheet]
+    if reading.header is not None:
+        command.append("--header" if reading.header else "--no-header")
     return f"To classify the other rows: {shlex.join(command)}"

@@ -6,14 +6,29 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alcs_cdtm.cli.file_options import INPUT_FILE, INPUT_TABLE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import beside
 from alcs_cdtm.registry import LEARNERS
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
-    from alcs_cdtm.prediction.outcome import Outcome
+    from alcs_cdtm.prediction.evaluation import ClassifiedFile
 
 _COLUMN_OPTIONS = ("id", "label", "ignore", "categorical", "numeric", "text", "image")
+_INPUT_OPTIONS = ("train", "labels", "model", "embeddings", "train_embeddings")
+_TRAINING_OPTIONS = (
+    "train",
+    "labels",
+    "learner",
+    "method",
+    "objective",
+    "positive",
+    "seed",
+    "train_embeddings",
+    "ignore",
+    "categorical",
+    "numeric",
+)
 _GOALS = "balanced (default), f1, accuracy, precision=0.8, recall=0.9 or cost=20."
 
 
@@ -49,34 +64,68 @@ def predict(
     Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
     """
     from alcs_cdtm.io.formats.file import Reading
-    from alcs_cdtm.prediction.job import Job
+    from alcs_cdtm.prediction.model import Model, recorded_warnings
     from alcs_cdtm.prediction.output_files import OutputFiles
+    from alcs_cdtm.prediction.training_set import TableFile
 
-    columns = {key: options.pop(key) for key in _COLUMN_OPTIONS}
-    job = Job(new, Reading(header, encoding, sheet), columns, **options)
+    reading = Reading(header, encoding, sheet)
+    columns = {key: options[key] for key in _COLUMN_OPTIONS}
+    target = TableFile(new, reading, columns, options["embeddings"])
     files = OutputFiles(out or beside(new, "predictions.csv"), report, metrics, save)
+    files.check([new, *(options[key] for key in _INPUT_OPTIONS)])
+    notes: list[str] = []
     try:
-        outcome = job.run(files)
+        with recorded_warnings(notes):
+            if options["model"]:
+                _refuse_training_options(options)
+                model = Model.load(options["model"], encoder=options["encoder"])
+            else:
+                model = Model.train_on_file(
+                    TableFile(
+                        options["train"] or new, reading, columns, options["train_embeddings"]
+                    ),
+                    options["labels"],
+                    target=target,
+                    learner=options["learner"],
+                    method=options["method"],
+                    objective=options["objective"],
+                    positive=options["positive"],
+                    encoder=options["encoder"],
+                    accept_changes=options["accept_changes"],
+                    random_state=options["seed"] or 0,
+                )
+            notes += model.notes
+            result = model.predict_file(target if options["model"] else None)
+            notes += result.notes
+            notes += files.write(result)
     finally:
-        warn(job.notes)
-    _show(outcome)
-    n_written = outcome.is_classified.sum()
+        warn(notes)
+    _show(result)
+    n_written = result.is_classified.sum()
     click.echo(printable(f"Wrote {n_written:,} predictions to {files.predictions}."))
     others = {"Report": files.report, "Metrics": files.metrics, "Model": files.model}
     warn(f"{what}: {path}" for what, path in others.items() if path)
 
 
-def _show(outcome: "Outcome") -> None:
+def _refuse_training_options(options: dict[str, Any]) -> None:
+    for name in _TRAINING_OPTIONS:
+        if options[name] not in (None, ()):
+            raise InputError(f"`{name}` is for training, and the `model` is trained already.")
+
+
+def _show(result: "ClassifiedFile") -> None:
     from tabulate import tabulate
 
     from alcs_cdtm.prediction.report import headline, metric_table, target_note
 
-    for evaluation in outcome.evaluations:
+    for evaluation in result.evaluations:
         header, lines = metric_table(evaluation)
         lines = [[printable(cell) for cell in line] for line in lines]
         align = ["left"] + ["right"] * (len(header) - 1)
         click.echo(printable(f"{evaluation.title}, with 95% intervals:"))
         click.echo(tabulate(lines, header, disable_numparse=True, colalign=align))
-        click.echo("\n".join([*filter(None, [evaluation.caveat]), ""]))
-    click.echo(printable(headline(outcome)))
-    warn([target_note(outcome)])
+        if evaluation.caveat:
+            click.echo(evaluation.caveat)
+        click.echo()
+    click.echo(printable(headline(result)))
+    warn([target_note(result)])

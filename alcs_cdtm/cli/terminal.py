@@ -1,5 +1,6 @@
 """The terminal's view of a labelling session: one row, one answer."""
 
+import math
 import shlex
 import shutil
 import sys
@@ -13,13 +14,14 @@ from alcs_cdtm.cli.file_options import warn
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.spelling import same_but_for_form
+from alcs_cdtm.labeling.class_names import lookalike, tidy
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.stability import LATEST
-from alcs_cdtm.labeling.typed_labels import lookalike, tidy
+from alcs_cdtm.labeling.session import CHECK_EVERY
 from alcs_cdtm.wording import printable
 
 _SKIP, _UNDO, _QUIT, _CORRECT, _RENAME = "/skip", "/undo", "/quit", "/correct", "/rename"
-_COMMANDS = {"?": _SKIP} | {word[:n]: word for word in (_SKIP, _UNDO, _QUIT) for n in (2, 5)}
+_COMMANDS = {"?": _SKIP, "/s": _SKIP, "/u": _UNDO, "/q": _QUIT}
+_COMMANDS |= {command: command for command in (_SKIP, _UNDO, _QUIT)}
 _HELP = (
     "Type a label (Tab completes it), or /skip, /undo or /quit (/s, /u, /q); /correct ROW LABEL; "
     "/rename OLD NEW. Every answer is saved at once."
@@ -35,16 +37,16 @@ def converse(session: FileSession) -> None:
     """Ask until the user or the session stops. Everything is saved by then."""
     if _on_terminal():
         _complete_classes(session)
-    layout = _Layout(session)
+    layout = _RowLayout(session)
     if session.ask() is not None:
         warn([_HELP])
     while (row := session.ask()) is not None:
-        warn(session.file.take_notes())
+        warn(session.store.take_notes())
         layout.show(row)
         if (answer := _read_answer(list(session.counts()))) == _QUIT:
             return
         _act(session, row, answer)
-        warn(session.file.take_notes())
+        warn(session.store.take_notes())
 
 
 def was_meant(label: str, known: str) -> bool:
@@ -72,7 +74,7 @@ def _act(session: FileSession, row: int, answer: str) -> None:
             warn([str(error)])
     else:
         session.tell(row, None if answer == _SKIP else answer)
-        if answer != _SKIP and session.progress()[0] % LATEST == 0:
+        if answer != _SKIP and session.progress()[0] % CHECK_EVERY == 0:
             warn([session.stopping_note()])
 
 
@@ -128,13 +130,13 @@ def _complete_classes(session: FileSession) -> None:
         readline.parse_and_bind("bind ^I rl_complete" if is_macos else "tab: complete")
 
 
-class _Layout:
+class _RowLayout:
     """Gives each column one place for all rows. Many short ones go in a grid, to fit the screen."""
 
     def __init__(self, session: FileSession) -> None:
         self._session = session
         names = list(session.shown(0))
-        self._n_hidden = len(names[_MOST_COLUMNS_SHOWN:])
+        self._n_hidden = max(len(names) - _MOST_COLUMNS_SHOWN, 0)
         names = names[:_MOST_COLUMNS_SHOWN]
         widths = {name: session.pool[name].width for name in names}
         alone = {*session.settings.show, *session.settings.image, *session.schema.named(TEXT)}
@@ -152,13 +154,14 @@ class _Layout:
         cells = self._session.shown(row)
         lines = {name: self._line(name, cells[name]) for name in (*self._listed, *self._grid)}
         across = max(1, shutil.get_terminal_size().columns // self._width)
-        down = -(-len(self._grid) // across)
+        down = math.ceil(len(self._grid) / across)
         grid = (
             "".join(lines[n].ljust(self._width) for n in self._grid[i::down]) for i in range(down)
         )
         for line in [*map(lines.__getitem__, self._listed), *grid]:
             click.echo(line.rstrip(), err=True)
-        warn([f"  ... and {self._n_hidden} more columns"] * bool(self._n_hidden))
+        if self._n_hidden:
+            warn([f"  ... and {self._n_hidden} more columns"])
         warn([classes_found(self._session)])
 
     def _line(self, name: str, cell: str) -> str:
@@ -168,7 +171,7 @@ class _Layout:
         least, most = _LINE_WIDTHS
         width = max(least, min(most, shutil.get_terminal_size().columns - 1 - len(start)))
         lines = [cell] if name in self._grid else _wrapped(cell[:_MOST_CHARACTERS_SHOWN], width)
-        if n_cut := len(cell[_MOST_CHARACTERS_SHOWN:]):
+        if (n_cut := len(cell) - _MOST_CHARACTERS_SHOWN) > 0:
             lines.append(f"... and {n_cut:,} more characters")
         return start + f"\n{' ' * len(start)}".join(map(printable, lines))
 

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import (
@@ -15,18 +16,27 @@ from alcs_cdtm.files import (
 )
 from alcs_cdtm.io.formats.file import Reading
 from alcs_cdtm.io.reader import read_table
-from alcs_cdtm.io.spelling import same_but_for_form
-from alcs_cdtm.io.writing import check_format, write_table
+from alcs_cdtm.io.spelling import matcher, same_but_for_form
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.io.writing import check_format, unguard, write_table
+from alcs_cdtm.labeling.class_names import lookalike
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.label_csv import typed_label
-from alcs_cdtm.labeling.settings import name_from
-from alcs_cdtm.labeling.sheet import read_sheet, sheet_cell, sheet_names
-from alcs_cdtm.labeling.typed_labels import lookalike
-from alcs_cdtm.wording import counted
+from alcs_cdtm.labeling.store.journal import Batch
+from alcs_cdtm.labeling.store.label_file import (
+    is_same_cell,
+    label_in_cell,
+    output_name,
+    row_numbers,
+)
+from alcs_cdtm.labeling.store.settings import name_from
+from alcs_cdtm.wording import counted, listed
 
 # Given a new label and the known class that it resembles, says whether that one was meant.
 WasMeant = Callable[[str, str], bool]
 Filled = list[tuple[int, str | None]]
+_MOST_COMPARED_COLUMNS = 12
+_MOST_ROWS = 1_000_000_000
+_MOST_CHARACTERS = 16_000
 
 
 def check_batch_path(path: Path, pool: Path, labels: Path) -> None:
@@ -39,7 +49,7 @@ def check_batch_path(path: Path, pool: Path, labels: Path) -> None:
         check_output(written, [pool, labels, journal_path(labels)], labels=True)
         if written.exists() and journal_path(written).exists():
             raise InputError(f"{written} is a label file, and a batch would overwrite it.")
-    if kept.exists() and not is_sheet(kept):
+    if kept.exists() and not is_batch(kept):
         raise InputError(f"The filled-in {path} would overwrite {kept}. Give it another name.")
 
 
@@ -48,11 +58,12 @@ def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMe
 
     Returns the number of rows that now wait in it. The filled-in sheet is kept under another name.
     """
-    file, name = session.file, name_from(path, session.file.path)
+    store = session.store
+    name = name_from(path, store.path)
     if path.exists() and (n_waiting := _take_answers(session, path, was_meant)):
-        file.note(f"{path} has no answers yet, so it is left as it is.")
+        store.note(f"{path} has no answers yet, so it is left as it is.")
         return n_waiting
-    with file.changing() as journal:
+    with store.changing() as journal:
         for place, batch in enumerate(journal.batches):
             if batch.file == name:  # its sheet is gone, so its rows are free again
                 journal.stage(closed=place)
@@ -62,8 +73,8 @@ def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMe
         if rows := session.next_rows(size, unnamed):
             journal.stage(batch=rows, file=name)
     if rows:
-        body = [[row, "", *map(sheet_cell, session.shown(row).values())] for row in rows]
-        header = ["row", "label", *sheet_names(session).values()]
+        body = [[row, "", *map(_cut_to_fit, session.shown(row).values())] for row in rows]
+        header = ["row", "label", *_batch_columns(session).values()]
         write_table(path, [header, *body], bom=True, choices=sorted(session.counts()))
     else:
         with writing(path):
@@ -73,20 +84,21 @@ def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMe
 
 def _take_answers(session: FileSession, path: Path, was_meant: WasMeant | None) -> int:
     """Save the sheet's answers and keep a copy of it. If it has none, return how many rows wait."""
-    file, kept = session.file, _previous(path)
-    if any(batch.file == name_from(kept, file.path) for batch in file.journal.batches):
+    store = session.store
+    kept = _previous(path)
+    if any(batch.file == name_from(kept, store.path) for batch in store.journal.batches):
         raise InputError(f"The filled-in {path} would overwrite the open batch {kept}. Rename it.")
-    sheet = read_sheet(path, name_from(path, file.path), session)
-    filled = [(row, typed_label(cell)) for row, cell in sheet.lines if cell]
+    sheet = _read_batch(path, name_from(path, store.path), session)
+    filled = [(row, label_in_cell(cell)) for row, cell in sheet.lines if cell]
     if not filled and (waiting := {row for row, _ in sheet.lines} - session.known.keys()):
         return len(waiting)
-    filled = _queried(filled, session, was_meant)
-    with file.changing() as journal:
+    filled = _with_misspellings_settled(filled, session, was_meant)
+    with store.changing() as journal:
         for row, label in filled:
-            file.record(row, label)
+            store.record(row, label)
         journal.stage(closed=sheet.place)
     write_atomically(kept, path.read_bytes(), like=path)
-    file.note(f"Read {counted(len(filled), 'answer')} from {path}, now kept as {kept}.")
+    store.note(f"Read {counted(len(filled), 'answer')} from {path}, now kept as {kept}.")
     return 0
 
 
@@ -95,7 +107,7 @@ def _previous(path: Path) -> Path:
     return path.with_name(f"{stem}.previous{dot}{suffixes}")
 
 
-def is_sheet(path: Path) -> bool:
+def is_batch(path: Path) -> bool:
     """Return whether the file has the columns of a batch, and not those of predictions."""
     try:
         table = read_table(path, Reading(header=True))
@@ -104,17 +116,130 @@ def is_sheet(path: Path) -> bool:
     return bool(table.find("row") and table.find("label") and not table.find("prediction"))
 
 
-def _queried(filled: Filled, session: FileSession, was_meant: WasMeant | None) -> Filled:
+def _with_misspellings_settled(
+    filled: Filled, session: FileSession, was_meant: WasMeant | None
+) -> Filled:
+    """Ask about each new label that resembles a class, or note it if there is nobody to ask."""
     classes = list(session.counts())
     meant: dict[str | None, str | None] = {None: None}
     for label in dict.fromkeys(label for _, label in filled if label):
         known = lookalike(label, classes)
-        meant[label] = known if known and was_meant and was_meant(label, known) else label
-        if known and not was_meant and not same_but_for_form(label, known):
-            session.file.note(
+        meant[label] = label
+        if known and was_meant:
+            if was_meant(label, known):
+                meant[label] = known
+        elif known and not same_but_for_form(label, known):
+            session.store.note(
                 f"'{label}' is a new class. Did you mean '{known}'? Then merge the two with "
                 f"`rename` {shlex.join([label, known])}."
             )
         if meant[label] not in classes:
             classes.append(label)
     return [(row, meant[label]) for row, label in filled]
+
+
+class _FilledBatch(NamedTuple):
+    """Its `place` among the batches; and each line's row and label cell, in the order asked."""
+
+    place: int
+    lines: list[tuple[int, str]]
+
+
+def _batch_columns(session: FileSession) -> dict[str, str]:
+    """Return the name that each shown column has in a sheet."""
+    names = {name: output_name(name) for name in session.shown(0)}
+    return {
+        old: f"pool_{new}" if new != old and new in names else new for old, new in names.items()
+    }
+
+
+def _cut_to_fit(text: str) -> str:
+    """Cut a text to what a spreadsheet's cell holds, where an emoji counts as two characters."""
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]} [cut]"
+
+
+def _read_batch(path: Path, name: str, session: FileSession) -> _FilledBatch:
+    """Read a filled-in batch, and make sure that each line is still the record that it names."""
+    table = read_table(path, Reading(header=True))
+    batches = session.store.journal.batches
+    written = row_numbers(table, _MOST_ROWS) if table.find("row") and table.find("label") else None
+    offered = {key for batch in batches for key in (*batch.rows, *batch.gone)}
+    if written is None or not offered.issuperset(written):
+        raise InputError(
+            f"{path} is not a batch that was written for {session.store.path}, with its columns "
+            "'row' and 'label'. Give that batch, or a new name to start one."
+        )
+
+    def fit(place: int) -> tuple[bool, bool, int]:
+        batch = batches[place]
+        return batch.gone.union(batch.rows).issuperset(written), batch.file == name, place
+
+    place = max(range(len(batches)), key=fit)
+    rows = _rows_now(table, written, [*batches, batches[place]], session)
+    _check_records(table, written, rows, session)
+    cells = table[table.column("label")].tolist()
+    if lost := [
+        f"'{cell}' for row {key}"
+        for key, cell in zip(written, cells, strict=True)
+        if cell and key not in rows
+    ]:
+        session.store.note(
+            f"Their records have left the pool, so these are not taken: {listed(lost)}."
+        )
+    turns = {key: turn for turn, key in enumerate(batches[place].rows)}
+    lines = sorted(
+        zip(written, cells, strict=True), key=lambda line: turns.get(line[0], len(turns))
+    )
+    return _FilledBatch(place, [(rows[key], cell) for key, cell in lines if key in rows])
+
+
+def _rows_now(
+    table: Table, written: list[int], batches: list[Batch], session: FileSession
+) -> dict[int, int]:
+    """Return the pool's row for each number in the sheet. The last batch that has one counts."""
+    rows: dict[int, int | None] = {}
+    for batch in batches:  # lines may have been pasted in from other batches
+        rows |= batch.rows | dict.fromkeys(batch.gone)
+    id_name = session.settings.id
+    id_column = id_name and table.find(output_name(id_name))
+    if id_name and id_column and any(rows[key] is None for key in written):
+        find = matcher(session.pool[id_name].tolist())
+        for key, cell in zip(written, table[id_column].tolist(), strict=True):
+            if rows[key] is None:
+                rows[key] = find(unguard(cell))
+    return {key: row for key in written if (row := rows[key]) is not None}
+
+
+def _check_records(
+    table: Table, written: list[int], rows: dict[int, int], session: FileSession
+) -> None:
+    """Refuse a line with another id, or one whose cells fit another of the sheet's rows better."""
+    pool, id_name = session.pool, session.settings.id
+    found = {name: table.find(own) for name, own in _batch_columns(session).items()}
+    cells = {name: list(map(unguard, table[own].tolist())) for name, own in found.items() if own}
+    others = [name for name in cells if name != id_name][:_MOST_COMPARED_COLUMNS]
+
+    def agreement(place: int, row: int) -> int:
+        return sum(
+            is_same_cell(cells[name][place], _cut_to_fit(pool[name][row])) for name in others
+        )
+
+    # Cells may differ as a spreadsheet has rounded them, or as the pool was corrected since.
+    for place, key in enumerate(written):
+        if key not in rows:
+            continue
+        holds = None
+        cell = cells[id_name][place] if id_name in cells else ""
+        if id_name and cell and not is_same_cell(cell, pool[id_name][rows[key]]):
+            holds = f"the id '{cell}'"
+        if not holds and (own := agreement(place, rows[key])) < len(others):
+            better = (k for k, row in rows.items() if agreement(place, row) > own)
+            holds = next((f"the record of row {k}" for k in better), None)
+            if not holds and own == 0 and id_name not in cells and len(others) > 1:
+                holds = "another record"
+        if holds:
+            its_id = f" ('{pool[id_name][rows[key]]}')" if id_name else ""
+            raise InputError(
+                f"{table.locate(table.column('row'), place)} says {key}{its_id}, but the line "
+                f"holds {holds}. Undo the sort, or sort all columns together. No answer was taken."
+            )

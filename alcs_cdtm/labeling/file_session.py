@@ -11,17 +11,22 @@ import numpy as np
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
-from alcs_cdtm.io.labels import Labels, read_labels
+from alcs_cdtm.io.labels import Labels
 from alcs_cdtm.io.spelling import twin_warnings
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.labeling.encoding import record_encoders, with_own_vectors
-from alcs_cdtm.labeling.label_file import LabelFile, PoolMoved
-from alcs_cdtm.labeling.methods import aimed, build_selector, preparation_for
-from alcs_cdtm.labeling.pool_change import LOST, compare
+from alcs_cdtm.labeling.audit import draw_audit
+from alcs_cdtm.labeling.class_names import checked_text
 from alcs_cdtm.labeling.pool_file import PoolFile
-from alcs_cdtm.labeling.session import Session
-from alcs_cdtm.labeling.stability import stability_note
-from alcs_cdtm.labeling.typed_labels import checked_text
+from alcs_cdtm.labeling.session import (
+    Session,
+    SessionInputs,
+    build_selector,
+    preparation_for,
+    with_sought_class,
+)
+from alcs_cdtm.labeling.store.answers import FileStore, PoolMoved
+from alcs_cdtm.labeling.store.fingerprint import LOST, compare_pools
+from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.wording import counted, listed
 
 _QUERIES_PER_CLASS = 5
@@ -34,6 +39,8 @@ class FileSession(Session):
     checked. `schema.kind_of` tells what each column was read as.
     """
 
+    store: FileStore
+
     def __init__(
         self,
         source: PoolFile,
@@ -42,58 +49,60 @@ class FileSession(Session):
         labeller: str | None = None,
         accept_changes: bool = False,
     ) -> None:
-        self.source, self.pool, self.settings = source, source.table, source.settings
-        pool, settings, remembered, out = self.pool, self.settings, source.remembered, source.out
-        self._labeller = labeller = checked_text(labeller, "name") if labeller else None
-        selector = build_selector(source.method, settings.seed)
-        if settings.method != remembered.method:
-            settings.preparation = preparation_for(selector)
-            if source.is_begun:
-                settings.preparation = settings.preparation.with_texts_of(remembered.preparation)
-        encodable = with_own_vectors(pool, settings, source.embeddings, out, accept_changes)
-        schema = settings.schema_of(encodable, settings.preparation, source.encoder, accept_changes)
-        settings.id = settings.id_in(pool, schema)
-        changes = record_encoders(schema, settings, remembered)
-        self.file = LabelFile(out, pool, settings, labeller=labeller, accept_changes=accept_changes)
-        prepared = Prepared.of(encodable, schema, selector)
-        for note in [*table_notes(pool, schema, prepared.steps), *changes]:
-            self.file.note(note)
-        self.schema = prepared.schema
-        selector = aimed(selector, settings.positive, pool, schema)
-        del encodable, schema  # and their vectors, before the selector makes its copies
+        self._labeller = checked_text(labeller, "name") if labeller else None
+        super().__init__(self._prepare(source, accept_changes), budget)
+        self._begin()
 
-        if budget is None and (source.oracle or not hasattr(selector, "queries")):
-            budget = _QUERIES_PER_CLASS * source.n_classes
-        seeds = self._labels_in(settings.label).by_row() if settings.label else {}
-        self._unusable = dict.fromkeys(prepared.unusable)
-        super().__init__(
-            prepared.X,
-            selector,
-            source.n_classes,
-            self.file,
-            seeds=seeds,
-            budget=budget,
-            embedding_width=prepared.embedding_width,
+    def _prepare(self, source: PoolFile, accept_changes: bool) -> SessionInputs:
+        """Turn the pool into a matrix, and match its labels to its rows."""
+        opened = source.opened
+        self.source = source
+        self.pool = opened.table
+        self.settings = settings = opened.settings
+        selector = build_selector(source.method, settings.seed)
+        if settings.method != opened.remembered.method:
+            settings.preparation = preparation_for(selector)
+            if earlier := opened.earlier_preparation:
+                settings.preparation = settings.preparation.with_texts_of(earlier)
+        table, schema = opened.learn_schema(
+            settings.preparation, source.encoder, source.embeddings, accept_changes
         )
-        self._open()
-        if seeds:
-            self.file.note(f"Starting from {counted(len(seeds), 'label')} in '{settings.label}'.")
-        if self.file.answers:
-            self.file.note(f"Resuming after {counted(len(self.file.answers), 'answer')} in {out}.")
-        if remembered.method not in (None, settings.method):
-            self.file.note(f"The method was {remembered.method}; {settings.method} takes over.")
+        self.store = opened.label_store(accept_changes, self._labeller)
+        self.store.refuse_another_kind_of_file()
+        prepared = Prepared.of(table, schema, selector)
+        for note in [*table_notes(self.pool, schema, prepared.steps), *opened.encoder_changes()]:
+            self.store.note(note)
+        self.schema = prepared.schema
+        self._unusable = dict.fromkeys(prepared.unusable)
+        return SessionInputs(
+            prepared.X,
+            prepared.embedding_width,
+            with_sought_class(selector, settings.positive, self.pool, schema),
+            source.n_classes,
+            self.store,
+            self._labels_in(settings.label).by_row() if settings.label else {},
+        )
+
+    def _begin(self) -> None:
+        """Create or update the files, and say what the session starts from."""
+        needs_budget = self.source.oracle or not hasattr(self.selector, "queries")
+        if self.budget is None and needs_budget:
+            self.budget = _QUERIES_PER_CLASS * self.n_classes
+        self.open_store()
+        store, settings = self.store, self.settings
+        if self.initial_labels:
+            labels = counted(len(self.initial_labels), "label")
+            store.note(f"Starting from {labels} in '{settings.label}'.")
+        if store.answers:
+            store.note(f"Resuming after {counted(len(store.answers), 'answer')} in {store.path}.")
+        earlier_method = self.source.opened.remembered.method
+        if earlier_method not in (None, settings.method):
+            store.note(f"The method was {earlier_method}; {settings.method} takes over.")
 
     @property
     def known(self) -> dict[int, Any]:
         """A row whose picture cannot be read is never asked, as if nobody could tell."""
         return super().known | self._unusable
-
-    def _open(self) -> None:
-        self.peek()  # A selector that cannot run fails here, before any file exists.
-        before = dict(self.file.answers)
-        self.file.open()
-        if self._state and before == self.file.answers:  # saved settings need no new loop
-            self._state = self._state._replace(revision=self.file.revision)
 
     def ask(self) -> int | None:
         while True:
@@ -108,7 +117,7 @@ class FileSession(Session):
                 return super().tell(row, label)
             except PoolMoved:
                 row = int(self._reopen()[row])
-        self.file.note(f"That record has changed in the pool, so '{label}' was not saved for it.")
+        self.store.note(f"That record has changed in the pool, so '{label}' was not saved for it.")
 
     def close(self) -> None:
         with suppress(PoolMoved):
@@ -116,11 +125,11 @@ class FileSession(Session):
 
     def _reopen(self) -> np.ndarray:
         """Read the pool again, as another process has, and return each old row's new number."""
-        then, settings, audit_size = self.file.fingerprint, self.settings, self.audit_size
-        source = self.source.read_again()
-        FileSession.__init__(self, source, budget=self.budget, labeller=self._labeller)
-        self.audit_size = audit_size
-        return compare(then, self.file.fingerprint, self.pool, settings).new_rows
+        old_fingerprint, old_settings = self.store.fingerprint, self.settings
+        self.load(self._prepare(self.source.read_again(), accept_changes=False))
+        self._begin()
+        change = compare_pools(old_fingerprint, self.store.fingerprint, self.pool, old_settings)
+        return change.new_rows
 
     def shown(self, row: int) -> dict[str, str]:
         """Return a row's original cells, without the columns that hold answers."""
@@ -142,23 +151,69 @@ class FileSession(Session):
 
     def correct(self, row: int, label: str) -> None:
         label = checked_text(label)
-        self.file.correct(row, None if label == "?" else label)
-        self.file.note(f"Row {row} is now {'skipped' if label == '?' else repr(label)}.")
+        self.store.correct(row, None if label == "?" else label)
+        self.store.note(f"Row {row} is now {'skipped' if label == '?' else repr(label)}.")
         self.restart()
 
     def rename(self, old: str, new: str) -> None:
         if (new := checked_text(new)) == "?":
             raise InputError("A class cannot be named '?', which stands for no label.")
         how = "merged into" if new in self.counts() else "renamed to"
-        self.file.rename(old, new, {str(label) for label in self.seeds.values()})
-        self.seeds = {row: new if label == old else label for row, label in self.seeds.items()}
+        self.store.rename(old, new, {str(label) for label in self.initial_labels.values()})
+        self.initial_labels = {
+            row: new if label == old else label for row, label in self.initial_labels.items()
+        }
         if self.settings.positive == old:
             self.settings.positive = new
-            self.selector = aimed(self.selector, new, self.pool, self.schema)
-            with self.file.changing() as journal:
+            self.selector = with_sought_class(self.selector, new, self.pool, self.schema)
+            with self.store.changing() as journal:
                 journal.stage(settings=self.settings.model_dump())
-        self.file.note(f"'{old}' was {how} '{new}'.")
+        self.store.note(f"'{old}' was {how} '{new}'.")
         self.restart()
+
+    def start_audit(self, size: int, positive: str | None = None) -> None:
+        """Ask for `size` audited rows in all, and draw those that earlier audits leave wanting.
+
+        With `positive`, the rows are drawn for that class against all the others.
+        """
+        store = self.store
+        self.audit_size = size
+        self.restart()
+        if len(store.audit_rows) >= size:
+            return
+        predicted, probabilities = self._predict_for_audit(positive)
+        with store.changing() as journal:
+            shown, batched = store.refresh()
+            taken = [*self.known, *store.audit_rows, *shown, *batched]
+            candidates = np.setdiff1d(np.arange(len(self.X)), taken)
+            n_wanted = size - len(store.audit_rows)
+            if n_wanted <= 0 or len(candidates) == 0:
+                return
+            seed = self.settings.seed + len(journal.audits)
+            audit = draw_audit(predicted, probabilities, candidates, n_wanted, seed)
+            journal.stage(audit=audit)
+            rows = counted(len(audit["rows"]), "row")
+            store.note(f"Drew {rows} for an audit. They test the model, so it will not learn them.")
+
+    def _predict_for_audit(self, positive: str | None) -> tuple[np.ndarray, np.ndarray | None]:
+        """Return each row's predicted class and probabilities, by which an audit is stratified."""
+        labels = self.training_labels()
+        classes = sorted(set(labels.values()))
+        if positive is not None and positive not in classes:
+            raise InputError(f"No label is '{positive}'. {suggestion(positive, classes)}")
+        if len(classes) < 2:
+            self.store.note(
+                "With fewer than two classes known, the audit is a plain random sample."
+            )
+            return np.zeros(len(self.X), dtype=int), None
+        codes = [classes.index(label) for label in labels.values()]
+        model = BalancedBlend(random_state=self.settings.seed, embedding_width=self.embedding_width)
+        probabilities = model.fit(self.X[list(labels)], codes, pool=self.X).predict_proba(self.X)
+        predicted = model.cut_.apply(probabilities)
+        if positive is None:
+            return predicted, probabilities
+        own = probabilities[:, classes.index(positive)]
+        return (predicted == classes.index(positive)).astype(int), np.column_stack([1 - own, own])
 
     @property
     def sought(self) -> str | None:
@@ -168,13 +223,13 @@ class FileSession(Session):
     def stopping_note(self) -> str | None:
         """Say what the latest labels gained, by which to tell when to stop."""
         if self.sought is None or self.audit_size is not None:
-            return stability_note(self)
+            return self.stability_note()
         labels = list(self.training_labels().values())
+        if not labels:
+            return None
         if self.sought not in labels:
             hint = suggestion(self.sought, set(labels))
-            return (
-                f"No row has the `positive` label '{self.sought}' yet. {hint}" if labels else None
-            )
+            return f"No row has the `positive` label '{self.sought}' yet. {hint}"
         found = f"Found {labels.count(self.sought):,} of '{self.sought}' in {len(labels):,} labels"
         n_since = labels[::-1].index(self.sought)
         return f"{found}; {n_since:,} have passed since the last. An `audit` tells what is left."
@@ -188,19 +243,25 @@ class FileSession(Session):
         elif len(self.known) == len(self.pool):
             notes.append("No row is left to ask.")
         is_quick = self.sought or hasattr(self.selector, "provisional_predictions")
-        if self.source.oracle is None or is_quick:
-            notes += filter(None, [self.stopping_note()])
-        waiting = [batch.file for batch in self.file.journal.batches if batch.file]
+        if (self.source.oracle is None or is_quick) and (note := self.stopping_note()):
+            notes.append(note)
+        waiting = [batch.file for batch in self.store.journal.batches if batch.file]
         if self.is_spent and waiting:
             notes.append(f"Other rows wait in {listed(waiting)}.")
         return notes + self._open_questions()
 
     def _open_questions(self) -> list[str]:
         """Return what only a person can settle: disagreements, and classes that may be one."""
-        journal, questions = self.file.journal, []
+        journal = self.store.journal
+        questions = []
         for row, others in journal.disputes.items():
-            labels = {journal.answers.get(row) or self.seeds.get(row): journal.labellers.get(row)}
-            said = (f"'{label}'" + f" ({by})" * bool(by) for label, by in (labels | others).items())
+            labels = {
+                journal.answers.get(row) or self.initial_labels.get(row): journal.labellers.get(row)
+            }
+            said = [
+                f"'{label}' ({by})" if by else f"'{label}'"
+                for label, by in (labels | others).items()
+            ]
             name = f" ({self.pool[self.settings.id][row]})" if self.settings.id else ""
             questions.append(
                 f"Disagreement on row {row}{name}: {' against '.join(said)}. The first counts "
@@ -209,7 +270,7 @@ class FileSession(Session):
         return questions + twin_warnings(self.counts(), "merge them with `rename` OLD NEW")
 
     def _labels_in(self, column: str) -> Labels:
-        labels = read_labels(self.pool, column).renamed(self.settings.renamed)
+        labels = self.source.opened.labels_in(column)
         for note in labels.notes:
-            self.file.note(note)
+            self.store.note(note)
         return labels

@@ -1,22 +1,167 @@
-"""A pool that is a file, with its settings. No selector is loaded yet, so refusals are quick."""
+"""Opening a pool with its labels: the one way in for `label`, `predict` and the page.
 
-from collections.abc import Mapping, Sequence
+Nothing here loads a selector or a learner, so a pool that is too large is refused quickly.
+"""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.schema import Options, Schema
 from alcs_cdtm.files import beside, check_folder, check_output, journal_path, real
 from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.kinds import find_id
+from alcs_cdtm.io.labels import Labels, read_labels
+from alcs_cdtm.io.own_vectors import with_vectors
 from alcs_cdtm.io.reader import read_table
-from alcs_cdtm.labeling.first_journal import old_spellings
-from alcs_cdtm.labeling.saved_labels import load_journal
-from alcs_cdtm.labeling.settings import named_in
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.store.answers import FileStore
+from alcs_cdtm.labeling.store.fingerprint import Fingerprint
+from alcs_cdtm.labeling.store.journal import Journal, load_journal
+from alcs_cdtm.labeling.store.settings import OwnVectors, Settings, name_from, named_in
+from alcs_cdtm.labeling.store.version1 import old_spellings
 from alcs_cdtm.limits import check_limits
 from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER, SELECTORS, canonical_name
 
 
+@dataclass
+class OpenPool:
+    """A pool's `table`, and its `settings`: the options given now over the `remembered` ones.
+
+    Call `learn_schema` and then `label_store`, as the labels are matched by the id that is found.
+    """
+
+    table: Table
+    label_path: Path | None
+    journal: Journal | None
+    remembered: Settings
+    settings: Settings
+
+    @property
+    def earlier_preparation(self) -> Options | None:
+        """How the columns were prepared when the pool was last labelled, if it ever was."""
+        return self.remembered.preparation if self.journal and self.journal.pool else None
+
+    def labels_in(self, column: str) -> Labels:
+        """Return the labels in one of the pool's columns, under the classes' present names."""
+        return read_labels(self.table, column).renamed(self.settings.renamed)
+
+    def learn_schema(
+        self,
+        preparation: Options,
+        encoder: str | None,
+        embeddings: Path | None,
+        accept_changes: bool,
+    ) -> tuple[Table, Schema]:
+        """Return the table with the user's vectors, and its schema. The settings record both."""
+        settings = self.settings
+        table = self._with_own_vectors(embeddings, accept_changes)
+        schema = Schema.learn(
+            table,
+            ignore=settings.no_features(),
+            declared=settings.declared_kinds(),
+            options=preparation,
+            choice=EncoderChoice(encoder, settings.encoders, accept_changes),
+        )
+        settings.id = settings.id or find_id(table, [*schema.ids, *settings.image])
+        settings.encoders = self.remembered.encoders | schema.encoders
+        return table, schema
+
+    def encoder_changes(self) -> list[str]:
+        """Return a note on each encoder, or file of vectors, that replaces the last run's."""
+        notes = []
+        for kind, now in self.settings.encoders.items():
+            was = self.remembered.encoders.get(kind, now)
+            if was.identity != now.identity:
+                model = was.sha256[:12] or "no model"
+                notes.append(f"The encoder was {was.name} ({model}); {now.name} takes over.")
+        old, new = self.remembered.vectors, self.settings.vectors
+        if old and new and old.sha256 != new.sha256:
+            notes.append(f"The vectors in {new.file} take over from those of the last run.")
+        return notes
+
+    def label_store(self, accept_changes: bool, labeller: str | None = None) -> FileStore:
+        """Match the label file to the pool's rows as they are now. Nothing is written yet."""
+        assert self.label_path and self.journal
+        return FileStore(
+            self.label_path,
+            self.journal,
+            self.table,
+            self.settings,
+            labeller=labeller,
+            accept_changes=accept_changes,
+        )
+
+    def _with_own_vectors(self, path: Path | None, accept_changes: bool) -> Table:
+        """Add the vectors in `path`, or else the remembered ones, to the table."""
+        earlier = self.settings.vectors
+        if not path and earlier and self.label_path:
+            path = real(self.label_path).parent / earlier.file
+            if not path.is_file():
+                raise InputError(
+                    f"The pool was labelled with the vectors in {path}, which is gone. Say where "
+                    "they are now with `embeddings`."
+                )
+        table = with_vectors(self.table, path)
+        if path and self.label_path and table.vectors is not None:
+            records = Fingerprint.of(table, self.settings.label, None).hashes("records")
+            now = OwnVectors(
+                file=name_from(path, self.label_path),
+                sha256=hashlib.sha256(table.vectors.data).hexdigest(),
+                order=hashlib.sha256(records.data).hexdigest(),
+            )
+            if earlier and earlier.file == now.file and not accept_changes:
+                _check_in_step(earlier, now, path)
+            self.settings.vectors = now
+        return table
+
+
+def open_pool(
+    path: Path,
+    label_path: Path | None,
+    options: Mapping[str, Any],
+    reading: Reading | None = None,
+    *,
+    oracle: str | None = None,
+    check_size: Callable[[Settings, int, int], None] | None = None,
+    revise_options: Callable[[Table], Mapping[str, Any]] | None = None,
+) -> OpenPool:
+    """Read a pool and the journal of its label file, if it has one, once each.
+
+    `options` are keys of `Settings`. The `oracle` column is hidden from people and models.
+    `check_size` is given the remembered settings and the numbers of rows and features, as early
+    as the file's format allows. `revise_options` returns the options that must first see the table.
+    """
+    journal = load_journal(label_path) if label_path else None
+    remembered = journal.settings if journal else Settings()
+    named = {*named_in(options), *remembered.named_columns()}
+    if oracle:
+        named.add(oracle)
+
+    def check_shape(n_rows: int, names: Sequence[str]) -> None:
+        if check_size:
+            check_size(remembered, n_rows, max(len(names) - len(named), 1))
+
+    table = read_table(path, reading, expected=named, check_size=check_shape)
+    if revise_options:
+        options = {**options, **revise_options(table)}
+    settings = remembered.merged(table, options)
+    if oracle and table.column(oracle) not in settings.hidden:
+        settings.hidden.append(table.column(oracle))
+    if journal and journal.version == 1:
+        settings.renamed |= old_spellings(table, settings, journal.answers.values())
+    return OpenPool(table, label_path, journal, remembered, settings)
+
+
 class PoolFile:
-    """The `table` in `path`, and its `settings`: the `options` over the `remembered` ones."""
+    """A pool that is `opened` for labelling, which also takes a method and a number of classes.
+
+    `out` is the label file. `options` are keys of `Settings`, `encoder` and `embeddings`.
+    """
 
     def __init__(
         self,
@@ -27,39 +172,42 @@ class PoolFile:
         reading: Reading | None = None,
         oracle: str | None = None,
     ) -> None:
-        self.path, self.out, self.reading = path, _label_path(path, out), reading
-        journal, options = load_journal(self.out), dict(options or {})
-        self.encoder, self.embeddings = (
-            options.pop("encoder", None),
-            options.pop("embeddings", None),
-        )
+        self.path = path
+        self.out = _label_path(path, out)
+        self.reading = reading
+        given = dict(options or {})
+        self.encoder = given.pop("encoder", None)
+        self.embeddings = given.pop("embeddings", None)
         if self.embeddings:
             check_output(self.out, [self.embeddings], labels=True)
-        self.is_begun = journal.pool is not None
-        self.remembered = remembered = journal.settings
-        method = options.get("method") or (SEEKER if options.get("positive") else remembered.method)
-        self.method = options["method"] = canonical_name(method or DEFAULT_SELECTOR, SELECTORS)
-        if self.method != SEEKER:
-            options.pop("positive", None)
-        elif not (options.get("classes") or remembered.classes):
-            options["classes"] = 2
-        hidden = [*remembered.hidden, *filter(None, [oracle])]
-        named = {*named_in(options), *hidden, *remembered.named_columns()}
+        if given.get("method"):
+            given["method"] = canonical_name(given["method"], SELECTORS)
+        elif given.get("positive"):
+            given["method"] = SEEKER
+        if given.get("method") != SEEKER:
+            given.pop("positive", None)
 
-        def refuse_too_large(n_rows: int, names: Sequence[str]) -> None:
-            shape = n_rows, max(len(names) - len(named), 1)
-            check_limits(self.method, SELECTORS[self.method].limits, *shape, is_selector=True)
+        def method_after(remembered: Settings) -> str:
+            name = given.get("method") or remembered.method or DEFAULT_SELECTOR
+            return canonical_name(name, SELECTORS)
 
-        self.table = table = read_table(path, reading, expected=named, check_size=refuse_too_large)
-        self.oracle = oracle and table.column(oracle)
-        options["hidden"] = list(filter(table.find, hidden))
-        self.settings = settings = remembered.merged(table, options)
+        def check_size(remembered: Settings, n_rows: int, n_features: int) -> None:
+            method = method_after(remembered)
+            check_limits(method, SELECTORS[method].limits, n_rows, n_features, is_selector=True)
+
+        self.opened = open_pool(
+            path, self.out, given, reading, oracle=oracle, check_size=check_size
+        )
+        settings = self.opened.settings
+        self.method = settings.method = method_after(self.opened.remembered)
+        self.oracle = self.opened.table.column(oracle) if oracle else None
         if settings.label and settings.label == self.oracle:
             raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
+        if settings.classes is None and self.method == SEEKER:
+            settings.classes = 2
         if settings.classes is None:
             raise InputError("Give `classes`, the number of classes you expect. A guess will do.")
         self.n_classes = settings.classes
-        settings.renamed |= old_spellings(table, settings, journal)
 
     def read_again(self) -> "PoolFile":
         return PoolFile(self.path, self.out, reading=self.reading, oracle=self.oracle)
@@ -74,3 +222,17 @@ def _label_path(pool: Path, out: Path | None) -> Path:
     if real(journal_path(out)) == real(pool):
         raise InputError(f"The journal of {out} would overwrite the pool. Choose another name.")
     return out
+
+
+def _check_in_step(earlier: OwnVectors, now: OwnVectors, path: Path) -> None:
+    """A pool and its vectors may change together, as when rows are added, but not alone."""
+    if earlier.sha256 != now.sha256 and earlier.order == now.order:
+        raise InputError(
+            f"{path} holds other vectors than when the pool was last labelled. Put those back, or "
+            "go on with these: `accept_changes`."
+        )
+    if earlier.sha256 == now.sha256 and earlier.order != now.order:
+        raise InputError(
+            f"The pool has changed, and {path} has not. If rows were sorted, sort the vectors "
+            "alike. If each row still has its own, go on: `accept_changes`."
+        )

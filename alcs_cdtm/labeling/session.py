@@ -1,20 +1,43 @@
-"""The one labelling session, of which the terminal, the batches and `PoolLabeling` are views."""
+"""The one labelling session, of which the terminal, the page, the batches and Python are views."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.labeling.ledger import Ledger
+from alcs_cdtm._numerics.threads import one_blas_thread
+from alcs_cdtm.features.schema import FULL, PLAIN, Options, Schema
+from alcs_cdtm.features.tfidf import term_matrix
+from alcs_cdtm.io.kinds import TEXT
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.store.answers import FileStore, MemoryStore
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
-from alcs_cdtm.learners.quick_model import ScaledPool
+from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool
 from alcs_cdtm.progress import busy, tracked
+from alcs_cdtm.registry import SELECTORS, canonical_name
+from alcs_cdtm.selection import DoubtCover
 from alcs_cdtm.selection.labeling import Labeling, checked_label
+from alcs_cdtm.selection.margin import Margin
+from alcs_cdtm.selection.seek import Seek
+
+CHECK_EVERY = 10  # labels between two checks of whether to stop
 
 
-class _State(NamedTuple):
-    """What a loop knows: the ledger's revision, and the rows in other terminals and in batches."""
+class SessionInputs(NamedTuple):
+    """What a session works on. `initial_labels` are those that the pool brought along, by row."""
+
+    X: np.ndarray
+    embedding_width: int | None
+    selector: Any
+    n_classes: int
+    store: MemoryStore | FileStore
+    initial_labels: Mapping[int, Hashable]
+
+
+class _LoopState(NamedTuple):
+    """What a loop knows: the store's revision, and the rows in other terminals and in batches."""
 
     revision: int
     shown: list[int]
@@ -22,39 +45,37 @@ class _State(NamedTuple):
 
 
 class Session:
-    """Asks a selector for rows that nobody else holds, and keeps the answers in a ledger.
+    """Asks a selector for rows that nobody else holds, and keeps the answers in a store.
 
-    `seeds` are labels that the pool brought along. `budget` counts the ledger's answers, those of
-    an audit aside. While `audit_size` is set, the audit's rows are asked for instead.
+    `budget` counts the store's answers, those of an audit aside. While `audit_size` is set, the
+    audit's rows are asked for instead.
     """
 
-    def __init__(
-        self,
-        X: np.ndarray,
-        selector: Any,
-        n_classes: int,
-        ledger: Ledger,
-        *,
-        seeds: Mapping[int, Hashable] | None = None,
-        budget: int | None = None,
-        embedding_width: int | None = None,
-    ) -> None:
-        self.X, self.embedding_width, self.n_classes = X, embedding_width, n_classes
-        self.selector = with_embedding_width(selector, embedding_width)
-        self.scaled_pool = ScaledPool(X, embedding_width)
-        self.ledger, self.seeds, self.budget = ledger, dict(seeds or {}), budget
+    def __init__(self, inputs: SessionInputs, budget: int | None = None) -> None:
+        self.budget = budget
         self.audit_size: int | None = None
-        self._state: _State | None = None
-        self._row: int | None = None
+        self.load(inputs)
+
+    def load(self, inputs: SessionInputs) -> None:
+        """Begin on a pool. The budget and the audit's size stay as they are."""
+        self.X = inputs.X
+        self.embedding_width = inputs.embedding_width
+        self.scaled_pool = ScaledPool(inputs.X, inputs.embedding_width)
+        self.selector = with_embedding_width(inputs.selector, inputs.embedding_width)
+        self.n_classes = inputs.n_classes
+        self.store = inputs.store
+        self.initial_labels = dict(inputs.initial_labels)
         self.is_spent = False  # whether `ask` last found no row
+        self._state: _LoopState | None = None
+        self._row: int | None = None
 
     @property
     def known(self) -> dict[int, Any]:
-        return self.seeds | self.ledger.answers
+        return self.initial_labels | self.store.answers
 
     def training_labels(self) -> dict[int, Any]:
         """Return the labels that a model may learn from: an audit's would spoil its estimate."""
-        audit = self.ledger.audit_rows
+        audit = self.store.audit_rows
         known = self.known.items()
         return {row: label for row, label in known if label is not None and row not in audit}
 
@@ -63,7 +84,7 @@ class Session:
 
     def progress(self) -> tuple[int, int | None]:
         """Return how many queries were answered, and of how many."""
-        answers, audit = self.ledger.answers, list(self.ledger.audit_rows)
+        answers, audit = self.store.answers, list(self.store.audit_rows)
         if self.audit_size is None:
             return len(answers) - sum(row in answers for row in audit), self.budget
         wanted = audit[: self.audit_size]
@@ -71,27 +92,36 @@ class Session:
 
     def start(self) -> None:
         """Set the selector up, so that its refusals come before the first question."""
-        self._follow(*self.ledger.refresh())
+        self._follow(*self.store.refresh())
+
+    def open_store(self) -> None:
+        """Let the store create its files, but only once the selector has shown that it can run."""
+        self.peek()
+        before = dict(self.store.answers)
+        self.store.open()
+        if self._state and before == self.store.answers:  # saved settings need no new loop
+            self._state = self._state._replace(revision=self.store.revision)
 
     def refresh(self) -> None:
         """Take in what others did, and let go of our row if one of them has answered it."""
-        self.ledger.refresh()
-        if self._row in self.ledger.answers:
+        self.store.refresh()
+        if self._row in self.store.answers:
             self.restart()
 
     def ask(self) -> int | None:
         """Return the row to label next, and hold it. None if the budget or the pool is spent."""
         while self._row is None:
             row = self.peek()
-            if self.ledger.claim(row):
-                self._row, self.is_spent = row, row is None
+            if self.store.claim(row):
+                self._row = row
+                self.is_spent = row is None
                 break
         return self._row
 
     @busy("Choosing a row")
     def peek(self) -> int | None:
         """Like `ask`, but leave the row free."""
-        shown, batched = self.ledger.refresh()
+        shown, batched = self.store.refresh()
         if self.audit_size is not None:
             return next(iter(self._open_audit_rows([*shown, *batched])), None)
         self._follow(shown, batched)
@@ -99,18 +129,19 @@ class Session:
 
     def tell(self, row: int, label: Hashable) -> None:
         """Save the label of a row; None if nobody can tell."""
-        label, state = checked_label(label), self._state
+        label = checked_label(label)
+        state = self._state
         was_asked = self.audit_size is None and row == self._row
         self._row = None
-        self.ledger.record(row, label)
-        if was_asked and state and self.ledger.revision == state.revision + 1:
+        self.store.record(row, label)
+        if was_asked and state and self.store.revision == state.revision + 1:
             self._loop.tell(label)
-            self._state = state._replace(revision=self.ledger.revision)
+            self._state = state._replace(revision=self.store.revision)
 
     def undo(self) -> int | None:
         """Take back our last answer, also one from an earlier run, and return its row."""
         self.restart()
-        return self.ledger.remove_last()
+        return self.store.remove_last()
 
     def restart(self) -> None:
         """Choose the next row anew, as the labels have changed."""
@@ -118,20 +149,21 @@ class Session:
 
     def close(self) -> None:
         self._row = None
-        self.ledger.claim(None)
+        self.store.claim(None)
 
     def answer_all(self, oracle: Callable[[int], Hashable]) -> None:
         done, total = self.progress()
-        for row in tracked(iter(self.ask, None), "Labelling", total and max(total - done, 0)):
+        n_left = None if total is None else max(total - done, 0)
+        for row in tracked(iter(self.ask, None), "Labelling", n_left):
             self.tell(row, oracle(row))
 
     def next_rows(self, size: int, avoided: Sequence[int] = ()) -> list[int]:
         """Return free rows for a batch: those that would be asked if nobody could tell any."""
-        shown, batched = self.ledger.refresh()
+        shown, batched = self.store.refresh()
         held = [*batched, *shown]
         if self.audit_size is not None:
             return self._open_audit_rows(held)[:size]
-        audit = self.ledger.audit_rows
+        audit = self.store.audit_rows
         loop = self._new_loop([*avoided, *held], n_promised=sum(row not in audit for row in held))
         rows: list[int] = []
         for _ in tracked(range(size), "Choosing"):
@@ -141,19 +173,72 @@ class Session:
             loop.tell(None)
         return rows
 
+    def stability_note(self) -> str | None:
+        """Say how many predictions the latest labels changed, which tells when to stop."""
+        if self.audit_size is not None:
+            return None
+        if (check := check_stability(self.scaled_pool, self.training_labels())) is None:
+            return None
+        return (
+            f"The last {check.n_latest} labels changed {check.share:.1%} of the predictions. "
+            "Once this stays low, more labels gain little."
+        )
+
     def _follow(self, shown: list[int], batched: list[int]) -> None:
         """Start the loop again if anything but its own last answer has changed."""
-        if (state := _State(self.ledger.revision, shown, batched)) != self._state:
-            self._loop, self._state = self._new_loop([*batched, *shown], len(shown)), state
+        if (state := _LoopState(self.store.revision, shown, batched)) != self._state:
+            self._loop = self._new_loop([*batched, *shown], len(shown))
+            self._state = state
 
     def _new_loop(self, held: list[int], n_promised: int) -> Labeling:
         """The selector takes rows that others hold, and an audit's, for skipped ones."""
-        known = dict.fromkeys(held) | self.known | dict.fromkeys(self.ledger.audit_rows)
-        left = (
-            None if self.budget is None else max(self.budget - self.progress()[0] - n_promised, 0)
-        )
+        known = dict.fromkeys(held) | self.known | dict.fromkeys(self.store.audit_rows)
+        left = None
+        if self.budget is not None:
+            left = max(self.budget - self.progress()[0] - n_promised, 0)
         return Labeling(self.selector, self.X, self.n_classes, known=known, budget=left)
 
     def _open_audit_rows(self, held: list[int]) -> list[int]:
-        taken = {*held, *self.ledger.answers}
-        return [row for row in list(self.ledger.audit_rows)[: self.audit_size] if row not in taken]
+        taken = {*held, *self.store.answers}
+        return [row for row in list(self.store.audit_rows)[: self.audit_size] if row not in taken]
+
+
+class StabilityCheck(NamedTuple):
+    """The `share` of the predictions that the `n_latest` of `n_labels` labels changed."""
+
+    n_labels: int
+    n_latest: int
+    share: float
+
+
+def check_stability(pool: ScaledPool, labels: Mapping[int, Hashable]) -> StabilityCheck | None:
+    """Compare a quick model's predictions with and without the latest tenth of the labels."""
+    n_latest = max(CHECK_EVERY, len(labels) // 10)
+    if len(labels) < 2 * CHECK_EVERY:
+        return None
+    earlier = dict(islice(labels.items(), len(labels) - n_latest))
+    with one_blas_thread():
+        before, after = QuickModel.fit(pool, earlier), QuickModel.fit(pool, labels)
+    if before is None or after is None:
+        return None
+    is_changed = before.sample_predictions() != after.sample_predictions()
+    return StabilityCheck(len(labels), n_latest, float(is_changed.mean()))
+
+
+def build_selector(name: str, seed: int) -> Any:
+    return SELECTORS[canonical_name(name, SELECTORS)].seeded(seed)
+
+
+def preparation_for(selector: Any) -> Options:
+    """Dates and blanks help a selector that learns. To the others they are only more distance."""
+    return FULL if isinstance(selector, DoubtCover | Margin | Seek) else PLAIN
+
+
+def with_sought_class(selector: Any, positive: Hashable, table: Table, schema: Schema) -> Any:
+    """Tell a `Seek` selector which class to look for, and give it the words of the texts."""
+    if not isinstance(selector, Seek):
+        return selector
+    columns = [table[name].tolist() for name in schema.named(TEXT)]
+    texts = [" ".join(cells) for cells in zip(*columns, strict=True)]
+    positive = selector.positive if positive is None else positive
+    return Seek(positive=positive, terms=term_matrix(texts) if texts else selector.terms)

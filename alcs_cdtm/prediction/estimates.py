@@ -1,7 +1,12 @@
-"""Each class's precision, recall, F1 and count, and their means, with 95% intervals."""
+"""Each class's precision, recall, F1 and count, and their means, with 95% intervals.
+
+The intervals come from draws of the hits and errors that a sample leaves plausible, under
+Jeffreys' prior. Tables here have a row for each true class and a column for each predicted one.
+"""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,14 +14,15 @@ from numpy.typing import ArrayLike
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.labeling.audit import Audit, audit_weights
-from alcs_cdtm.prediction.posterior import Counts, WeightedSample, draws_from_sample
 
 _TAILS = (0.025, 0.975)
 _SEED = 0  # the same labels always give the same intervals
+_DRAWS = 4_000
+_PRIOR_ROWS = 0.5  # Jeffreys' prior adds half a row to each result
 
 
 @dataclass(frozen=True)
-class Estimate:
+class PerformanceEstimate:
     """How well a model predicts.
 
     Attributes
@@ -37,9 +43,24 @@ class Estimate:
     n_labels: int
 
 
+class ClassCounts(NamedTuple):
+    """Each class against the rest, with a row for each draw and a column for each class."""
+
+    found: np.ndarray
+    false_alarms: np.ndarray
+    missed: np.ndarray
+    accuracy: np.ndarray
+
+    @classmethod
+    def of(cls, confusion: np.ndarray) -> Self:
+        found, errors = _split(confusion)
+        accuracy = np.array([found.sum() / confusion.sum()])
+        return cls(found[None], errors.sum(axis=0)[None], errors.sum(axis=1)[None], accuracy)
+
+
 def estimate_from_sample(
     truth: ArrayLike, predicted: ArrayLike, classes: Iterable[Hashable] = ()
-) -> Estimate:
+) -> PerformanceEstimate:
     """Score predictions whose truth is known. The intervals are for new rows like these.
 
     `classes` sets the order; other labels that occur follow them. The counts are exact.
@@ -49,12 +70,12 @@ def estimate_from_sample(
         raise InputError("An estimate needs one true label for each prediction, and one at least.")
     names = _all_classes(classes, predicted, truth)
     confusion = _tally(names.get_indexer(truth), names.get_indexer(predicted), len(names))
-    draws = draws_from_sample(confusion, np.random.default_rng(_SEED))
-    metrics = _metrics(names, Counts.of(confusion), draws)
+    draws = _draws_from_sample(confusion, np.random.default_rng(_SEED))
+    metrics = _metrics(names, ClassCounts.of(confusion), draws)
     is_count = metrics["metric"] == "count"
     for bound in ("low", "high"):
         metrics.loc[is_count, bound] = metrics.loc[is_count, "value"]
-    return Estimate(metrics, _confusion_table(confusion, names), len(truth))
+    return PerformanceEstimate(metrics, _confusion_table(confusion, names), len(truth))
 
 
 def estimate_from_audits(
@@ -63,8 +84,8 @@ def estimate_from_audits(
     predicted: ArrayLike,
     classes: Iterable[Hashable] = (),
     leave_out: Iterable[int] = (),
-) -> Estimate:
-    """Estimate how right the predictions for a pool are. The intervals are for that very pool.
+) -> PerformanceEstimate:
+    """PerformanceEstimate how right the predictions for a pool are. The intervals are for that very pool.
 
     Parameters
     ----------
@@ -93,20 +114,20 @@ def estimate_from_audits(
     rows, truth = np.fromiter(labels, dtype=int), np.fromiter(labels.values(), dtype=object)
     names = _all_classes(classes, predicted, truth)
     codes = names.get_indexer(predicted)
-    cells = names.get_indexer(truth), codes[rows], len(names)
+    true_codes = names.get_indexer(truth)
     weights = np.array([weight_of.get(row, 0.0) for row in labels])
     sample = WeightedSample(
-        known=_tally(*cells),
-        weights=_tally(*cells, weights),
-        squares=_tally(*cells, weights**2),
+        known=_tally(true_codes, codes[rows], len(names)),
+        weights=_tally(true_codes, codes[rows], len(names), weights),
+        squares=_tally(true_codes, codes[rows], len(names), weights**2),
         unknown=np.bincount(np.delete(codes, [*labels, *left_out]), minlength=len(names)),
     )
     confusion = sample.confusion()
     draws = sample.draws(np.random.default_rng(_SEED))
-    metrics = _metrics(names, Counts.of(confusion), draws)
+    metrics = _metrics(names, ClassCounts.of(confusion), draws)
     unseen = metrics["class"].isin(names[sample.unseen]) & (metrics["metric"] != "count")
     metrics.loc[unseen, "value"] = np.nan
-    return Estimate(metrics, _confusion_table(confusion, names), len(weight_of))
+    return PerformanceEstimate(metrics, _confusion_table(confusion, names), len(weight_of))
 
 
 def _all_classes(classes: Iterable[Hashable], *labels: np.ndarray) -> pd.Index:
@@ -129,7 +150,7 @@ def _confusion_table(confusion: np.ndarray, names: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(confusion, names.rename("truth"), names.rename("predicted"))
 
 
-def _metrics(names: pd.Index, estimate: Counts, draws: Counts) -> pd.DataFrame:
+def _metrics(names: pd.Index, estimate: ClassCounts, draws: ClassCounts) -> pd.DataFrame:
     values, drawn = _per_class(estimate), _per_class(draws)
     lines = []
     for code, name in enumerate(names):
@@ -144,7 +165,7 @@ def _metrics(names: pd.Index, estimate: Counts, draws: Counts) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["class", "metric", "value", "low", "high"])
 
 
-def _per_class(counts: Counts) -> dict[str, np.ndarray]:
+def _per_class(counts: ClassCounts) -> dict[str, np.ndarray]:
     found, false_alarms, missed, _ = counts
     with np.errstate(invalid="ignore"):
         return {
@@ -195,3 +216,100 @@ def _interval(value: float, draws: np.ndarray) -> tuple[float, float]:
         return np.nan, np.nan
     low, high = np.quantile(defined, _TAILS)
     return float(np.fmin(low, value)), float(np.fmax(high, value))
+
+
+def _draws_from_sample(confusion: np.ndarray, rng: np.random.Generator) -> ClassCounts:
+    """Draw for an endless population, of which `confusion` counts a simple random sample."""
+    hits, errors = _split(confusion)
+    shape = _DRAWS, len(confusion)
+    found = rng.gamma(hits + _PRIOR_ROWS, size=shape)
+    false_alarms = rng.gamma(errors.sum(axis=0) + _PRIOR_ROWS, size=shape)
+    missed = rng.gamma(errors.sum(axis=1) + _PRIOR_ROWS, size=shape)
+    if len(confusion) == 2:
+        missed = false_alarms[:, ::-1]  # one class's false alarms are the other's misses
+    accuracy = rng.beta(hits.sum() + _PRIOR_ROWS, errors.sum() + _PRIOR_ROWS, _DRAWS)
+    return ClassCounts(found, false_alarms, missed, accuracy)
+
+
+class WeightedSample:
+    """A pool whose labelled rows count as they are, and whose audited rows stand for the rest.
+
+    Parameters
+    ----------
+    known : table of the labelled rows.
+    weights, squares : tables of the sums of the audited rows' weights, and of their squares.
+    unknown : how many rows without a label each class is predicted for.
+
+    Attributes
+    ----------
+    unseen : for each class, whether it is predicted only for rows that no audited row stands for.
+    """
+
+    def __init__(
+        self, known: np.ndarray, weights: np.ndarray, squares: np.ndarray, unknown: np.ndarray
+    ) -> None:
+        represented = weights.sum(axis=0)
+        self.unseen = (represented == 0) & (unknown > 0)
+        # The number of rows with each prediction is known, so the weights are made to sum to it.
+        scales = unknown / np.where(represented > 0, represented, np.inf)
+        self._known = known
+        self._unknown = unknown
+        self._weights = weights * scales
+        self._squares = squares * scales**2
+        # Rows that the weights fall short of may lie in a stratum of which none was drawn.
+        self._shortfalls = np.maximum(unknown - represented, 0)
+
+    def confusion(self) -> np.ndarray:
+        """Return the estimated table. Unseen predictions are taken to be as right as the others."""
+        table = self._known + self._weights
+        accuracy, class_sizes = table.trace() / table.sum(), table.sum(axis=1)
+        for code in np.flatnonzero(self.unseen):
+            others = np.where(np.arange(len(table)) == code, 0, class_sizes)
+            wrong = self._unknown[code] * (1 - accuracy) * others / max(others.sum(), 1)
+            table[:, code] += wrong
+            table[code, code] += self._unknown[code] - wrong.sum()
+        return table
+
+    def draws(self, rng: np.random.Generator) -> ClassCounts:
+        """Draw the labels that are not known, and count the whole pool."""
+        n_classes = len(self._known)
+        is_hit = np.eye(n_classes, dtype=bool)
+        found, missed = np.empty((2, _DRAWS, n_classes))
+        for code, is_own in enumerate(is_hit):
+            members = np.broadcast_to(is_own[:, None], is_hit.shape)
+            found[:, code] = self._draw_count(members, is_own, rng)
+            missed[:, code] = self._draw_count(members, ~is_own, rng)
+        n_predicted = self._known.sum(axis=0) + self._unknown
+        false_alarms = n_predicted - found
+        if n_classes == 2:
+            missed = false_alarms[:, ::-1]
+        hits = self._draw_count(is_hit, np.ones(n_classes, dtype=bool), rng)
+        return ClassCounts(found, false_alarms, missed, hits / n_predicted.sum())
+
+    def _draw_count(
+        self, cells: np.ndarray, columns: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Draw how many of the rows with the predictions `columns` lie in `cells`."""
+        n_known, n_unknown = self._known[cells & columns].sum(), self._unknown[columns].sum()
+        if n_unknown == 0:
+            return np.full(_DRAWS, n_known)
+        # The prior's half rows weigh what a row picked blindly from these would, had it been drawn.
+        squares = self._squares[:, columns].sum() + (self._shortfalls[columns] ** 2).sum()
+        prior_weight = squares / n_unknown
+        inside = self._draw_weight(cells & columns, prior_weight, rng)
+        outside = self._draw_weight(~cells & columns, prior_weight, rng)
+        return n_known + rng.binomial(n_unknown, inside / (inside + outside))
+
+    def _draw_weight(
+        self, cells: np.ndarray, prior_weight: float, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Draw from the gamma law with the mean and variance of the cells' Bayesian bootstrap."""
+        mean = self._weights[cells].sum() + _PRIOR_ROWS * prior_weight
+        variance = self._squares[cells].sum() + _PRIOR_ROWS * prior_weight**2
+        return rng.gamma(mean**2 / variance, variance / mean, _DRAWS)
+
+
+def _split(confusion: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return a table's diagonal, and the table without it."""
+    hits = confusion.diagonal()
+    return hits, confusion - np.diag(hits)

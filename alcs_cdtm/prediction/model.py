@@ -1,6 +1,10 @@
-"""A model for Python programs: trained on a DataFrame, saved, loaded and applied."""
+"""The one model, which Python programs, `predict` and the page all train, save and apply."""
 
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,16 +13,27 @@ import pandas as pd
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.features.summary import later_table_notes, summary, table_notes
 from alcs_cdtm.io.in_memory import InMemory
+from alcs_cdtm.io.kinds import IMAGE, NUMBER, declared_kinds, find_id, is_id
 from alcs_cdtm.io.labels import read_labels
-from alcs_cdtm.prediction.model_file import load_model, save_model
-from alcs_cdtm.prediction.recipe import Recipe
-from alcs_cdtm.prediction.trained import Roles, Trained
-from alcs_cdtm.prediction.training_set import TrainingSet
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.prediction import evaluation
+from alcs_cdtm.prediction.classifier import ClassifierSpec, ClassScores
+from alcs_cdtm.prediction.evaluation import ClassifiedFile
+from alcs_cdtm.prediction.model_file import ColumnRoles, read_model_file, write_model_file
+from alcs_cdtm.prediction.training_set import TableFile, TrainingFile, TrainingSet
+from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection.labeling import checked_label
+from alcs_cdtm.thresholds.objectives import Cut
+
+_BLOCK_VALUES = 4_000_000
+_CHECKSUM_ROWS = 200
 
 
+@dataclass(eq=False, repr=False)
 class Model:
     """A table's schema and preparation, a classifier and its cut. Make one with `train` or `load`.
 
@@ -30,9 +45,20 @@ class Model:
         What a user should know, such as that the objective is out of reach.
     """
 
-    def __init__(self, trained: Trained) -> None:
-        self._trained = trained
-        self.classes, self.notes = trained.classes, trained.notes()
+    schema: Schema
+    preparation: Preparation
+    spec: ClassifierSpec
+    classifier: Any  # it knows the classes by their positions, as `positive` does
+    classes: tuple[Any, ...]
+    positive: int
+    roles: ColumnRoles
+    checksums: np.ndarray  # of some training rows, by which to recognise the training set
+    examples: tuple[np.ndarray, np.ndarray] | None  # X and y, if only a refit can restore it
+    requested_positive: int | None = None  # if the user named none, each fold takes its rarest
+    training_file: TrainingFile | None = None
+
+    def __post_init__(self) -> None:
+        self.notes = self.threshold_notes()
 
     @classmethod
     def train(
@@ -71,7 +97,7 @@ class Model:
         embeddings : array-like of shape (n_rows, width), optional
             Your own vectors. They stand for the texts that `text` does not name.
         """
-        recipe = Recipe.of(None, None, objective, random_state)
+        spec = ClassifierSpec.of(None, None, objective, random_state)
         given = InMemory(data, "The data", embeddings)
         table = given.table
         column = table.column(labels) if isinstance(labels, str) else None
@@ -83,26 +109,52 @@ class Model:
         by_row = _labels_by_row(given, data, labels, column)
         chosen = isinstance(labels, Mapping)
         training = TrainingSet.of(table, schema, by_row, "`labels`", chosen=chosen)
-        model = cls(Trained.fit(training, recipe, positive, Roles(label=column)))
+        model = cls._fit(training, spec, positive, ColumnRoles(label=column))
         model.notes += [*schema.faults(table.source), *training.warnings()]
         return model
 
-    def predict(self, data: Any, *, embeddings: Any = None) -> pd.DataFrame:
-        """Return `prediction`, `confidence` and `p_<class>` for each row, under the same index.
+    @classmethod
+    def train_on_file(
+        cls,
+        file: TableFile | str | Path,
+        labels: str | Path | None = None,
+        *,
+        target: TableFile | str | Path | None = None,
+        learner: str | None = None,
+        method: str | None = None,
+        objective: str | None = None,
+        positive: Any = None,
+        encoder: str | None = None,
+        accept_changes: bool = False,
+        random_state: int = 0,
+    ) -> Self:
+        """Train on a file's column of labels, on its label file `labels`, or on both.
 
-        Columns are matched by name, and read as those of the training table were. A row whose
-        picture cannot be read is left blank.
+        `target` is the file that `predict_file` is to classify; by default `file` itself. Dates
+        that it lacks are left out of the model. The other options are those of the command.
         """
-        given, trained = InMemory(data, "The data", embeddings), self._trained.unread()
-        values = trained.schema.read(trained.schema.matched(given.table))
-        verdicts = trained.judge(values)
-        predictions = pd.Index(self.classes)[verdicts.codes]
-        frame = pd.DataFrame({"prediction": predictions, **trained.figures(verdicts)}, given.index)
-        return frame.mask(np.broadcast_to(trained.schema.unusable(values)[:, None], frame.shape))
-
-    def save(self, path: str | Path) -> None:
-        """Write the model file that `load` and the command's `model` option read."""
-        save_model(self._trained, Path(path))
+        spec = ClassifierSpec.of(learner, method, objective, random_state)
+        file = _table_file(file)
+        source = TrainingFile(
+            file,
+            Path(labels) if labels else None,
+            _table_file(target or file),
+            spec,
+            encoder,
+            accept_changes,
+        )
+        training, settings = source.training, source.settings
+        roles = ColumnRoles(label=source.truth_column, id=settings.id, renamed=settings.renamed)
+        model = cls._fit(training, spec, positive, roles)
+        model.training_file = source
+        steps = summary(model.schema, model.preparation, training.values)
+        model.notes = [
+            *table_notes(training.table, model.schema, steps),
+            *source.notes,
+            *training.warnings(),
+            *model.threshold_notes(),
+        ]
+        return model
 
     @classmethod
     def load(cls, path: str | Path, *, encoder: str | None = None) -> Self:
@@ -110,7 +162,202 @@ class Model:
 
         `encoder` is a folder with the very encoder that it was trained with, if that has moved.
         """
-        return cls(load_model(Path(path), encoder))
+        return cls(**read_model_file(Path(path), encoder))
+
+    def save(self, path: str | Path) -> None:
+        """Write the model file that `load` and the command's `model` option read."""
+        write_model_file(self, Path(path))
+
+    def predict(self, data: Any, *, embeddings: Any = None) -> pd.DataFrame:
+        """Return `prediction`, `confidence` and `p_<class>` for each row, under the same index.
+
+        Columns are matched by name, and read as those of the training table were. A row whose
+        picture cannot be read is left blank.
+        """
+        given = InMemory(data, "The data", embeddings)
+        model = self._copy_for_new_table()
+        values = model.schema.read(model.schema.matched(given.table))
+        scored = model.classify(values)
+        predictions = pd.Index(self.classes)[scored.codes]
+        frame = pd.DataFrame({"prediction": predictions, **self.score_columns(scored)}, given.index)
+        return frame.mask(np.broadcast_to(model.schema.unusable(values)[:, None], frame.shape))
+
+    def predict_file(self, file: TableFile | str | Path | None = None) -> ClassifiedFile:
+        """Classify a file, by default the `target` of `train_on_file`, and evaluate the model."""
+        source = self.training_file
+        if file is not None:
+            result = self._copy_for_new_table()._classify_file(_table_file(file))
+        elif source is None:
+            raise InputError("This model was not trained on a file, so name the one to classify.")
+        elif source.target_table is None:
+            result = self._classify_table(source.training.table, source.target, source.training)
+        else:
+            result = self._classify_table(self.schema.matched(source.target_table), source.target)
+        if source:
+            self._evaluate_on_training_file(source, result)
+        return result
+
+    def classify(self, values: np.ndarray) -> ClassScores:
+        """Classify rows as `schema.read` returns them."""
+        step = 1 + _BLOCK_VALUES // len(self.preparation.sources())
+        blocks = [
+            ClassScores.of(
+                self.classifier, self.preparation.transform(values[start : start + step])
+            )
+            for start in tracked(range(0, len(values), step), "Predicting")
+        ]
+        return ClassScores.joined(blocks)
+
+    def score_columns(self, scored: ClassScores) -> dict[str, np.ndarray]:
+        """Return the columns that go beside a prediction."""
+        if (probabilities := scored.probabilities) is None:
+            about = self.positive if len(self.classes) == 2 else scored.codes
+            return {"score": scored.margins(about)}
+        confidence = probabilities[np.arange(len(probabilities)), scored.codes]
+        names = (f"p_{label}" for label in self.classes)
+        return {"confidence": confidence, **dict(zip(names, probabilities.T, strict=True))}
+
+    @property
+    def cut(self) -> Cut | None:
+        """The cut that the objective chose; None if a threshold method moves the scores."""
+        return _cut_of(self.classifier)
+
+    def threshold_notes(self) -> list[str]:
+        """Say if the objective is out of reach, or the rule fell back to something simpler."""
+        if self.cut:
+            shortfall = self.cut.shortfall(self.classes)
+            return [shortfall] if shortfall else []
+        fallback = getattr(getattr(self.classifier, "rule_", None), "note_", None)
+        return [f"{self.spec.method} used {fallback}."] if fallback else []
+
+    @property
+    def _trained(self) -> Self:  # only tests/content/test_encoders.py reads it
+        return self
+
+    @classmethod
+    @busy("Fitting the model")
+    def _fit(
+        cls, training: TrainingSet, spec: ClassifierSpec, positive: Any, roles: ColumnRoles
+    ) -> Self:
+        requested = training.position(positive)
+        values = training.values if spec.is_blend else training.labelled(training.values)
+        preparation = Preparation(training.schema).fit(values)
+        spec.check_size(len(training.y), len(preparation.sources()))
+        classifier = spec.classifier(requested, preparation.embedding_width)
+        X = preparation.transform(values)
+        if spec.is_blend:
+            classifier.fit(training.labelled(X), training.y, pool=X if training.is_chosen else None)
+        else:
+            classifier.fit(X, training.y)
+        if requested is not None:
+            place = requested
+        elif cut := _cut_of(classifier):
+            place = cut.positive
+        else:
+            place = int(training.counts.argmin())
+        step = 1 + len(training.rows) // _CHECKSUM_ROWS
+        return cls(
+            schema=training.schema,
+            preparation=preparation,
+            spec=spec,
+            classifier=classifier,
+            classes=training.classes,
+            positive=place,
+            roles=roles,
+            checksums=_row_checksums(training.values[training.rows[::step]]),
+            examples=None if spec.is_blend else (X, training.y),
+            requested_positive=requested,
+        )
+
+    def _copy_for_new_table(self) -> Self:
+        """A schema keeps the texts that it reads, and a model must not pile them up."""
+        schema = self.schema.unread()
+        preparation = copy(self.preparation)
+        preparation.schema = schema
+        return replace(self, schema=schema, preparation=preparation, roles=self.roles.model_copy())
+
+    def _classify_file(self, file: TableFile) -> ClassifiedFile:
+        names = [*self.schema.names, *(name for name in (self.roles.label, self.roles.id) if name)]
+        table = file.read(names, self.schema.named(NUMBER))
+        text, image = file.columns.get("text", ()), file.columns.get("image", ())
+        table = self.schema.matched(table, declared_kinds(table, text=text, image=image))
+        if label := file.columns.get("label"):
+            self.roles.label = table.column(label)
+        return self._classify_table(table, file)
+
+    def _classify_table(
+        self, table: Table, file: TableFile, training: TrainingSet | None = None
+    ) -> ClassifiedFile:
+        """Classify a table, and score it against its own labels. `training` is its training set."""
+        if training:
+            values, notes = training.values, []
+        else:
+            values = self.schema.read(table)
+            notes = later_table_notes(table, self.schema, self.preparation, values)
+        scored = self.classify(values)
+        id_column = self._id_column(table, file.columns.get("id"))
+        result = ClassifiedFile(self, table, values, scored, id_column, bool(training), notes=notes)
+        if not self.roles.label or not (column := table.find(self.roles.label)):
+            return result
+        labels = read_labels(table, column).renamed(self.roles.renamed)
+        left_out = np.flatnonzero(~result.is_classified)
+        if training:
+            left_out = np.union1d(training.rows, left_out)
+        where = f"the column '{column}'"
+        if found := evaluation.against_truth(self, scored, labels, where, left_out):
+            if not training and np.isin(self.checksums, _row_checksums(values)).all():
+                caveat = "These rows include the training set, so the figures are too good."
+                found = replace(found, caveat=caveat)
+            result.evaluations.append(found)
+        return result
+
+    def _evaluate_on_training_file(self, source: TrainingFile, result: ClassifiedFile) -> None:
+        training = source.training
+        if source.audited:
+            scored = result.scored if result.is_training_table else self.classify(training.values)
+            audit = evaluation.audit(self, training, scored, source.audits, source.audited)
+            result.evaluations.append(audit)
+        try:
+            if found := evaluation.cross_validation(self, training):
+                result.evaluations.append(found)
+        except InputError as error:
+            result.notes.append(f"So few labels cannot be cross-validated. In one fold: {error}")
+
+    def _id_column(self, table: Table, named: str | None) -> str | None:
+        """Return the id that is named, or the training table's, or else one of the table's own."""
+        if named:
+            return table.column(named)
+        if self.roles.id and (column := table.find(self.roles.id)):
+            return column
+        used = set(map(table.find, self.schema.names))
+        used |= {name for name in table if any(table[name] is table[own] for own in used if own)}
+        ids = [name for name in table if name not in used and is_id(table, name)]
+        return find_id(table, [*ids, *map(table.column, self.schema.named(IMAGE))])
+
+
+@contextmanager
+def recorded_warnings(notes: list[str]) -> Iterator[None]:
+    """Add the first line of each warning that the block raises to `notes`, and show none."""
+    with warnings.catch_warnings(record=True) as caught:
+        # A cold start holds about as many classes as rows by design.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        yield
+    notes += dict.fromkeys(str(each.message).partition("\n")[0] for each in caught)
+
+
+def _table_file(file: TableFile | str | Path) -> TableFile:
+    return file if isinstance(file, TableFile) else TableFile(Path(file))
+
+
+def _cut_of(classifier: Any) -> Cut | None:
+    return getattr(getattr(classifier, "rule_", classifier), "cut_", None)
+
+
+def _row_checksums(values: np.ndarray) -> np.ndarray:
+    checksums = np.zeros(len(values))
+    for place, column in enumerate(values.T):
+        checksums += np.nan_to_num(column) * np.sqrt(place + 2)
+    return checksums
 
 
 def _labels_by_row(given: InMemory, data: Any, labels: Any, column: str | None) -> dict[int, Any]:

@@ -8,6 +8,7 @@ import json
 import zipfile
 import zlib
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pydantic import BaseModel, NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
@@ -21,47 +22,68 @@ from alcs_cdtm.file_size import check_bytes
 from alcs_cdtm.files import check_output, write_atomically
 from alcs_cdtm.io.formats.file import read_bytes
 from alcs_cdtm.learners import BalancedBlend
-from alcs_cdtm.prediction.recipe import Recipe
-from alcs_cdtm.prediction.trained import Roles, Trained
+from alcs_cdtm.prediction.classifier import ClassifierSpec
 from alcs_cdtm.progress import busy
+
+if TYPE_CHECKING:
+    from alcs_cdtm.prediction.model import Model
 
 VERSION = 2  # which added texts, pictures and vectors
 _FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
 _DAMAGE = (
-    *(ValueError, KeyError, TypeError, IndexError, EOFError, MemoryError, RuntimeError, OSError),
-    *(zipfile.BadZipFile, zlib.error),
+    ValueError,
+    LookupError,
+    TypeError,
+    EOFError,
+    MemoryError,
+    RuntimeError,
+    OSError,
+    zipfile.BadZipFile,
+    zlib.error,
 )
 
 
-class _Description(BaseModel):
+class ColumnRoles(BaseModel):
+    """The training table's label and id columns, which a later table may have too."""
+
+    label: str | None = None
+    id: str | None = None
+    renamed: dict[str, str] = {}  # the classes that the label column calls otherwise
+
+
+class _ModelJson(BaseModel):
     format: str = _FORMAT
     version: int = VERSION
     written_by: str = __version__
     columns: Schema
     preparation: State
-    recipe: Recipe
+    recipe: ClassifierSpec
     classes: tuple[StrictStr | StrictBool | StrictInt | StrictFloat, ...]
     positive: NonNegativeInt
-    roles: Roles
+    roles: ColumnRoles
 
 
-def save_model(model: Trained, path: Path) -> None:
+def write_model_file(model: "Model", path: Path) -> None:
     check_output(path)
     classes = tuple(c.item() if isinstance(c, np.generic) else c for c in model.classes)
     if odd := [label for label in classes if not isinstance(label, str | int | float)]:
         raise InputError(f"Only text and numbers can be saved as labels, not {odd[0]!r}.")
-    description = _Description(
+    description = _ModelJson(
         columns=model.schema,
         preparation=model.preparation.state(),
-        recipe=model.recipe,
+        recipe=model.spec,
         classes=classes,
         positive=model.positive,
         roles=model.roles,
     )
-    # Other libraries' classifiers have no lasting form, so they are fitted again when loaded.
-    learned = dict(zip("Xy", model.examples, strict=True)) if model.examples else None
-    arrays = {"marks": model.marks, **(learned or model.classifier.to_arrays())}
-    arrays |= model.preparation.embedding_.to_arrays() if model.preparation.embedding_ else {}
+    arrays = {"marks": model.checksums}
+    if model.examples:
+        # Other libraries' classifiers have no lasting form, so they are fitted again when loaded.
+        arrays["X"], arrays["y"] = model.examples
+    else:
+        arrays |= model.classifier.to_arrays()
+    if model.preparation.embedding_:
+        arrays |= model.preparation.embedding_.to_arrays()
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         with archive.open(_DESCRIPTION, "w") as member:
@@ -74,12 +96,13 @@ def save_model(model: Trained, path: Path) -> None:
 
 
 @busy("Loading the model")
-def load_model(path: Path, encoder: str | None = None) -> Trained:
-    """`encoder` may say where the model's own encoder is now."""
+def read_model_file(path: Path, encoder: str | None = None) -> dict[str, Any]:
+    """Return the fields of a `Model`. `encoder` may say where the model's own encoder is now."""
     content = read_bytes(path)
     try:
         found, arrays = _unpacked(content, path)
-        found.columns = _with_encoder(found.columns, encoder, path) if encoder else found.columns
+        if encoder:
+            found.columns = _with_encoder(found.columns, encoder, path)
         return _restored(found, arrays)
     except _Refusal:
         raise
@@ -95,7 +118,7 @@ class _Refusal(InputError):
     """Told apart from the errors of a damaged file, which are ValueErrors too."""
 
 
-def _unpacked(content: bytes, path: Path) -> tuple[_Description, dict[str, np.ndarray]]:
+def _unpacked(content: bytes, path: Path) -> tuple[_ModelJson, dict[str, np.ndarray]]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_bytes("it", sum(entry.file_size for entry in archive.infolist()))
         found = json.loads(archive.read(_DESCRIPTION))
@@ -111,7 +134,7 @@ def _unpacked(content: bytes, path: Path) -> tuple[_Description, dict[str, np.nd
             for name in archive.namelist()
             if name != _DESCRIPTION
         }
-    return _Description.model_validate(found), arrays
+    return _ModelJson.model_validate(found), arrays
 
 
 def _with_encoder(schema: Schema, name: str, path: Path) -> Schema:
@@ -125,7 +148,7 @@ def _with_encoder(schema: Schema, name: str, path: Path) -> Schema:
     return schema.unread(found)
 
 
-def _restored(found: _Description, arrays: dict[str, np.ndarray]) -> Trained:
+def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
     preparation = Preparation.restored(found.columns, found.preparation, arrays)
     examples = None
     if found.recipe.is_blend:
@@ -133,12 +156,20 @@ def _restored(found: _Description, arrays: dict[str, np.ndarray]) -> Trained:
     else:
         examples = arrays["X"], arrays["y"]
         found.recipe.check_size(*arrays["X"].shape)
-        classifier = found.recipe.classifier(found.positive, preparation.embedding_width).fit(
-            *examples
-        )
+        classifier = found.recipe.classifier(found.positive, preparation.embedding_width)
+        classifier.fit(arrays["X"], arrays["y"])
     codes = list(range(len(found.classes)))
     is_whole = classifier.classes_.tolist() == codes and found.positive in codes
     if not is_whole or classifier.n_features_in_ != len(preparation.sources()):
         raise ValueError("its parts do not fit together")
-    fitted = (found.columns, preparation, found.recipe, classifier, found.classes, found.positive)
-    return Trained(*fitted, found.roles, arrays["marks"].astype(float), examples)
+    return {
+        "schema": found.columns,
+        "preparation": preparation,
+        "spec": found.recipe,
+        "classifier": classifier,
+        "classes": found.classes,
+        "positive": found.positive,
+        "roles": found.roles,
+        "checksums": arrays["marks"].astype(float),
+        "examples": examples,
+    }

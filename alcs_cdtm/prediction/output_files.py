@@ -5,21 +5,17 @@ from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 
-import pandas as pd
-
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import beside, check_folder, check_output, write_atomically
 from alcs_cdtm.io.writing import check_format, write_table
-from alcs_cdtm.labeling.batches import is_sheet
-from alcs_cdtm.labeling.label_csv import output_name
-from alcs_cdtm.prediction.model_file import save_model
-from alcs_cdtm.prediction.outcome import Outcome
-from alcs_cdtm.prediction.page import is_our_page, render_page
+from alcs_cdtm.labeling.batches import is_batch
+from alcs_cdtm.labeling.store.label_file import output_name
+from alcs_cdtm.prediction.evaluation import ClassifiedFile
+from alcs_cdtm.prediction.report import is_our_page, metric_rows, render_page
 from alcs_cdtm.progress import busy
 
 _DECIMALS = 6
 _UNLIKE_TEXT = (".xlsx", ".gz", ".parquet", ".jsonl")  # `check_output` cannot see their header
-_METRICS_HEADER = ["source", "class", "metric", "value", "low", "high"]
 
 
 @dataclass
@@ -37,7 +33,7 @@ class OutputFiles:
         for place, path in enumerate(paths):
             check_folder(path)
             check_output(path, [*inputs, *paths[:place]])
-            if path.suffix.lower() in _UNLIKE_TEXT and is_sheet(path):
+            if path.suffix.lower() in _UNLIKE_TEXT and is_batch(path):
                 raise InputError(
                     f"{path} is a batch, so it is not overwritten. Choose another name."
                 )
@@ -45,44 +41,36 @@ class OutputFiles:
             check_format(path)
 
     @busy("Writing")
-    def write(self, outcome: Outcome) -> list[str]:
+    def write(self, result: ClassifiedFile) -> list[str]:
         """Return a note if the page was not written."""
-        write_table(self.predictions, _prediction_rows(outcome))
+        write_table(self.predictions, _prediction_rows(result))
         if self.model:
-            save_model(outcome.model, self.model)
+            result.model.save(self.model)
         if self.metrics:
-            write_table(self.metrics, [_METRICS_HEADER, *_metric_rows(outcome)])
+            write_table(self.metrics, list(metric_rows(result, _DECIMALS)))
         page = self.report or beside(self.predictions, "html")
         if self.report is None and not self.predictions.is_file():
             return []
         if self.report is None and page.exists() and not is_our_page(page):
             return [f"{page} is a file of yours, so no page was written. Name one with `report`."]
-        write_atomically(page, render_page(outcome))
+        write_atomically(page, render_page(result))
         self.report = page
         return []
 
 
-def _prediction_rows(outcome: Outcome) -> Iterator[Sequence[object]]:
-    model, table, id_column = outcome.model, outcome.table, outcome.id_column
-    figures = model.figures(outcome.verdicts)
+def _prediction_rows(result: ClassifiedFile) -> Iterator[Sequence[object]]:
+    model, table, id_column = result.model, result.table, result.id_column
+    scores = model.score_columns(result.scored)
     rows = range(len(table))
     names = [str(label) for label in model.classes]
-    predictions = map(names.__getitem__, outcome.verdicts.codes)
+    predictions = map(names.__getitem__, result.scored.codes)
     columns: dict[str, Iterable[object]] = {"row": rows, "prediction": predictions}
     if id_column:
-        name = f"pool_{id_column}" if id_column in figures else output_name(id_column)
+        name = f"pool_{id_column}" if id_column in scores else output_name(id_column)
         columns[name] = table[id_column].tolist()
-    if outcome.file and outcome.is_training_table:
-        given = outcome.file.labels
+    if model.training_file and result.is_training_table:
+        given = model.training_file.labels
         columns["label"] = (given.get(row, "") for row in rows)
-    columns |= {name: map(float, values.round(_DECIMALS)) for name, values in figures.items()}
+    columns |= {name: map(float, values.round(_DECIMALS)) for name, values in scores.items()}
     yield list(columns)
-    yield from compress(zip(*columns.values(), strict=True), outcome.is_classified.tolist())
-
-
-def _metric_rows(outcome: Outcome) -> Iterator[Sequence[object]]:
-    for evaluation in outcome.evaluations:
-        metrics = evaluation.estimate.metrics
-        for label, metric, *numbers in metrics[metrics["metric"] != "count"].to_numpy().tolist():
-            shown = (None if pd.isna(number) else round(number, _DECIMALS) for number in numbers)
-            yield [evaluation.source, label, metric, *shown]
+    yield from compress(zip(*columns.values(), strict=True), result.is_classified.tolist())

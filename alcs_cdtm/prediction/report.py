@@ -1,22 +1,84 @@
-"""The figures of a prediction as text, which the terminal and the page both show."""
+"""The report on a classified file: for the terminal, as a table, as an HTML page and as JSON.
 
-from typing import Any
+All four take their numbers from `figures`. The HTML page has no script and needs no other file.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.prediction.evaluation import Evaluation
-from alcs_cdtm.prediction.outcome import Outcome
+from alcs_cdtm.html import render
+from alcs_cdtm.prediction.evaluation import ClassifiedFile, Evaluation
 from alcs_cdtm.thresholds.objectives import Objective
 
+_ALL = ""  # the class under which an estimate lists its means
 _NAMED_CLASSES = 10
+_GENERATOR = b'<meta name="generator" content="alcs-cdtm predict">'
+_CURVE_POINTS = 200
+_MOST_SHOWN = 15
+# The rows that are predicted again for all columns together, and the least and most for one.
+_SHUFFLED_ROWS, _ROWS_PER_COLUMN = 6000, (30, 400)
 
 
-def headline(outcome: Outcome) -> str:
-    model = outcome.model
-    is_about_one = model.recipe.objective not in ("balanced", "accuracy") and model.cut
-    is_macro = model.recipe.objective == "f1" and len(model.classes) > 2
-    about = f" for '{model.classes[model.positive]}'" if is_about_one and not is_macro else ""
-    return f"{model.recipe}{about} predicts: {_listed(outcome.predicted_counts)}."
+class MetricValue(NamedTuple):
+    """A metric with its 95% interval. NaN stands for what the labels say nothing about."""
+
+    value: float
+    low: float
+    high: float
+
+    def as_share(self) -> str:
+        if np.isnan(self.value):
+            return "n/a"
+        return f"{self.value:.3f} ({self.low:.2f}-{self.high:.2f})"
+
+    def as_count(self) -> str:
+        if np.isnan(self.value):
+            return "n/a"
+        if self.low < self.high:
+            return f"{self.value:,.0f} ({self.low:,.0f}-{self.high:,.0f})"
+        return f"{self.value:,.0f}"
+
+    def as_json(self) -> list[float] | None:
+        return None if np.isnan(self).any() else list(self)
+
+
+class PrecisionRecallCurve(NamedTuple):
+    """Recall and precision of one class at every cut, and at the chosen one."""
+
+    label: str
+    points: list[tuple[float, float]]
+    chosen: tuple[float, float] | None
+    share: float  # the precision of guessing
+
+
+class DoubtedLabel(NamedTuple):
+    row: int
+    id: str
+    label: str
+    prediction: str
+    probability: float | None  # of the given label
+
+
+def figures(evaluation: Evaluation) -> dict[tuple[str, str], MetricValue]:
+    """Return every figure by class and metric. The means are under the class `_ALL`."""
+    lines = evaluation.estimate.metrics.itertuples(index=False)
+    return {
+        (label, metric): MetricValue(float(value), float(low), float(high))
+        for label, metric, value, low, high in lines
+    }
+
+
+def headline(result: ClassifiedFile) -> str:
+    model = result.model
+    objective = model.spec.objective
+    is_macro_f1 = objective == "f1" and len(model.classes) > 2
+    about = ""
+    if model.cut and objective not in ("balanced", "accuracy") and not is_macro_f1:
+        about = f" for '{model.classes[model.positive]}'"
+    return f"{model.spec}{about} predicts: {_listed(result.predicted_counts)}."
 
 
 def _listed(counts: dict[str, int]) -> str:
@@ -29,51 +91,176 @@ def _listed(counts: dict[str, int]) -> str:
     return f"{listed}, and other classes ({n_left:,})" if n_left else listed
 
 
-def target_note(outcome: Outcome) -> str | None:
+def target_note(result: ClassifiedFile) -> str | None:
     """With chosen labels a target is only aimed at, so say what is known of the result."""
-    model, asked = outcome.model, Objective.parse(outcome.model.recipe.objective)
-    if asked.goal not in ("precision", "recall") or not outcome.file:
-        return None
-    if not outcome.file.training.is_chosen:
+    model = result.model
+    asked = Objective.parse(model.spec.objective)
+    is_chosen = model.training_file and model.training_file.training.is_chosen
+    if asked.goal not in ("precision", "recall") or not is_chosen:
         return None
     said = "With chosen labels the cut rests on the model's own probabilities, which may be off."
-    for evaluation in outcome.evaluations:
-        metrics = evaluation.estimate.metrics.set_index(["class", "metric"])
-        found = metrics.loc[str(model.classes[model.positive]), asked.goal]
-        if evaluation.source == "audit" and not np.isnan(found["value"]):
-            verdict = ", short of the target" * bool(found["high"] < asked.target)
-            return f"{said} The audit finds a {asked.goal} of {_with_interval(found)}{verdict}."
+    for evaluation in result.evaluations:
+        found = figures(evaluation)[str(model.classes[model.positive]), asked.goal]
+        if evaluation.source == "audit" and not np.isnan(found.value):
+            is_short = asked.target is not None and found.high < asked.target
+            shortfall = ", short of the target" if is_short else ""
+            return f"{said} The audit finds a {asked.goal} of {found.as_share()}{shortfall}."
     return f"{said} An audit would measure its {asked.goal}."
+
+
+def _cut_notes(result: ClassifiedFile) -> list[str]:
+    notes = result.model.threshold_notes()
+    if note := target_note(result):
+        notes.append(note)
+    return notes
 
 
 def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
     """Return a header, and a line for each class and each mean. Brackets hold 95% intervals."""
-    metrics = evaluation.estimate.metrics.set_index(["class", "metric"])
+    found = figures(evaluation)
     classes = evaluation.estimate.confusion.index
-
-    def cell(label: str, metric: str) -> str:
-        return _with_interval(metrics.loc[label, metric], is_count=metric == "count")
-
     header = ["class", "recall", "precision", "rows"]
-    lines = [[name, *(cell(name, m) for m in ("recall", "precision", "count"))] for name in classes]
-    means = {"G-mean": "g_mean", "Mean": "balanced_accuracy"}
-    is_measured = metrics["value"].xs("recall", level="metric").count() > 1
-    lines += [[name, cell("", m) if is_measured else "n/a", "", ""] for name, m in means.items()]
+    lines = []
+    for name in classes:
+        recall, precision = found[name, "recall"], found[name, "precision"]
+        lines.append(
+            [name, recall.as_share(), precision.as_share(), found[name, "count"].as_count()]
+        )
+    has_means = sum(not np.isnan(found[name, "recall"].value) for name in classes) > 1
+    for title, metric in (("G-mean", "g_mean"), ("Mean", "balanced_accuracy")):
+        lines.append([title, found[_ALL, metric].as_share() if has_means else "n/a", "", ""])
     if (unmoved := evaluation.unmoved_recalls) is not None:
         measured = unmoved[~np.isnan(unmoved)]
-        plain_means = [np.prod(measured ** (1 / len(measured))), measured.mean()]
+        means = [np.nan, np.nan]
+        if has_means:
+            means = [np.prod(measured ** (1 / len(measured))), measured.mean()]
         header.append("recall with no move")
-        for line, recall in zip(
-            lines, [*unmoved, *(plain_means if is_measured else [np.nan] * 2)], strict=True
-        ):
-            line.append("n/a" if np.isnan(recall) else f"{recall:.3f}")
+        for line, plain_recall in zip(lines, [*unmoved, *means], strict=True):
+            line.append("n/a" if np.isnan(plain_recall) else f"{plain_recall:.3f}")
     return header, lines
 
 
-def _with_interval(line: Any, *, is_count: bool = False) -> str:
-    value, low, high = line[["value", "low", "high"]]
-    if np.isnan(value):
-        return "n/a"
-    if is_count:
-        return f"{value:,.0f}" + (f" ({low:,.0f}-{high:,.0f})" if low < high else "")
-    return f"{value:.3f} ({low:.2f}-{high:.2f})"
+def metric_rows(result: ClassifiedFile, decimals: int) -> Iterator[list[object]]:
+    """Yield the header and the lines of the file of metrics."""
+    yield ["source", "class", "metric", "value", "low", "high"]
+    for evaluation in result.evaluations:
+        for (label, metric), numbers in figures(evaluation).items():
+            if metric != "count":
+                shown = [None if np.isnan(n) else round(n, decimals) for n in numbers]
+                yield [evaluation.source, label, metric, *shown]
+
+
+def report_as_json(result: ClassifiedFile) -> dict[str, Any]:
+    model = result.model
+    training = model.training_file.training if model.training_file else None
+    return {
+        "objective": model.spec.objective,
+        "positive": str(model.classes[model.positive]),
+        "trained_on": len(training.rows) if training else 0,
+        "predicted": [{"name": name, "count": n} for name, n in result.predicted_counts.items()],
+        "evaluations": [_evaluation_as_json(each) for each in result.evaluations],
+        "warnings": (training.warnings() if training else []) + _cut_notes(result),
+    }
+
+
+def _evaluation_as_json(evaluation: Evaluation) -> dict[str, Any]:
+    found = {key: value.as_json() for key, value in figures(evaluation).items()}
+    return {
+        "source": evaluation.source,
+        "title": evaluation.title,
+        "caveat": evaluation.caveat,
+        "classes": [
+            {"name": name, **{m: found[name, m] for m in ("recall", "precision", "count")}}
+            for name in evaluation.estimate.confusion.index
+        ],
+        "mean_recall": found[_ALL, "balanced_accuracy"],
+    }
+
+
+def is_our_page(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _GENERATOR in file.read(1000)
+
+
+def render_page(result: ClassifiedFile) -> str:
+    best = next(iter(result.evaluations), None)
+    return render(
+        "alcs_cdtm.prediction",
+        "page.html",
+        source=Path(result.table.source).name,
+        headline=headline(result),
+        notes=_cut_notes(result),
+        tables=[(each, *metric_table(each)) for each in result.evaluations],
+        best=best,
+        curve=precision_recall(result, best) if best else None,
+        influences=influences(result),
+        doubted=doubted_labels(result),
+    )
+
+
+def precision_recall(result: ClassifiedFile, evaluation: Evaluation) -> PrecisionRecallCurve | None:
+    from sklearn.metrics import precision_recall_curve
+
+    positive = result.model.positive
+    label = str(result.model.classes[positive])
+    if not (is_positive := evaluation.truth == label).any():
+        return None
+    weights = np.ones(len(is_positive)) if evaluation.weights is None else evaluation.weights
+    margins = evaluation.scored.margins(positive)
+    precision, recall, _ = precision_recall_curve(is_positive, margins, sample_weight=weights)
+    kept = np.unique(np.searchsorted(-recall[:-1], np.linspace(-1, 0, _CURVE_POINTS), "right") - 1)
+    flagged = evaluation.scored.codes == positive
+    chosen = None
+    if flagged.any():
+        found = weights[flagged & is_positive].sum()
+        chosen = found / weights[is_positive].sum(), found / weights[flagged].sum()
+    points = list(zip(recall[kept].tolist(), precision[kept].tolist(), strict=True))
+    return PrecisionRecallCurve(
+        label, points, chosen, float(np.average(is_positive, weights=weights))
+    )
+
+
+def influences(result: ClassifiedFile) -> list[tuple[str, float]]:
+    """Return how far shuffling a column moves the scores, as a share of the largest such move."""
+    model, values = result.model, result.values
+    rng = np.random.default_rng(0)
+    n_columns = values.shape[1]
+    n_rows = int(np.clip(_SHUFFLED_ROWS // n_columns, *_ROWS_PER_COLUMN))
+    # Every predicted class gets as many rows, or what tells a rare one apart would not show.
+    codes = result.scored.codes
+    probabilities = 1 / np.bincount(codes)[codes]
+    rows, donors = rng.choice(len(values), (2, n_rows), p=probabilities / probabilities.sum())
+    before = result.scored[rows].shares()
+    moves = []
+    for columns in np.array_split(np.arange(n_columns), 1 + n_columns // 50):
+        shuffled = np.tile(values[rows], (len(columns), 1, 1))
+        for copy, column in zip(shuffled, columns, strict=True):
+            copy[:, column] = values[donors, column]
+        after = model.classify(shuffled.reshape(-1, n_columns)).shares().reshape(-1, *before.shape)
+        moves += np.abs(after - before).mean(axis=(1, 2)).tolist()
+    ranked = sorted(zip(model.schema.names, moves, strict=True), key=lambda pair: -pair[1])
+    return [(name, move / ranked[0][1]) for name, move in ranked[:_MOST_SHOWN] if move > 0]
+
+
+def doubted_labels(result: ClassifiedFile) -> list[DoubtedLabel]:
+    """Return the training labels that a model which had not seen them contradicts most."""
+    held_out = next((e for e in result.evaluations if e.source == "cross_validation"), None)
+    source = result.model.training_file
+    if held_out is None or source is None:
+        return []
+    training, id_column = source.training, source.settings.id
+    predicted, probabilities = held_out.scored.codes, held_out.scored.probabilities
+    given = training.y[np.searchsorted(training.rows, held_out.rows)]
+    margins = held_out.scored.margins(given)
+    n_doubted = min(_MOST_SHOWN, int((margins < 0).sum()))
+    doubted = []
+    for place in np.argsort(margins, kind="stable")[:n_doubted]:
+        row = int(held_out.rows[place])
+        probability = None if probabilities is None else float(probabilities[place, given[place]])
+        row_id = training.table[id_column][row] if id_column else ""
+        label = str(training.classes[given[place]])
+        prediction = str(training.classes[predicted[place]])
+        doubted.append(DoubtedLabel(row, row_id, label, prediction, probability))
+    return doubted

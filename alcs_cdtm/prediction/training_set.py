@@ -1,18 +1,28 @@
-"""The rows that a model learns from, and the checks that they make sense."""
+"""The rows that a model learns from: finding their labels, and checking that they make sense."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.files import journal_path
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.kinds import DATE, is_named_like_an_id
 from alcs_cdtm.io.labels import sort_labels
 from alcs_cdtm.io.numerals import parse
+from alcs_cdtm.io.own_vectors import with_vectors
+from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.spelling import matcher, twin_warnings
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.wording import listed
+from alcs_cdtm.labeling.audit import Audit
+from alcs_cdtm.labeling.pool_file import OpenPool, open_pool
+from alcs_cdtm.labeling.store.settings import named_in
+from alcs_cdtm.prediction.classifier import ClassifierSpec
+from alcs_cdtm.wording import counted, listed
 
 # Below this many labels, one row moves a class's recall by more than 0.2.
 _ENOUGH_LABELS = 5
@@ -52,7 +62,8 @@ class TrainingSet:
         codes = {label: code for code, label in enumerate(classes)}
         rows = np.sort(np.fromiter(labels, dtype=int))
         y = np.array([codes[labels[row]] for row in rows.tolist()])
-        is_chosen = len(rows) < (len(table) - int(is_unusable.sum())) * (1 if chosen else 0.5)
+        n_usable = len(table) - int(is_unusable.sum())
+        is_chosen = len(rows) < (n_usable if chosen else n_usable / 2)
         return cls(table, schema, values, rows, y, classes, is_chosen)
 
     @property
@@ -104,6 +115,149 @@ class TrainingSet:
             if n_stretches == n_classes or len(levels) * 2 * _ENOUGH_LABELS <= len(y):
                 leaks.append(feature.name)
         return leaks
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """A user's file, and how to read it.
+
+    `columns` names the columns that have a role: `id` and `label` name one each, and `ignore`,
+    `categorical`, `numeric`, `text` and `image` several. `embeddings` holds a vector for each row.
+    """
+
+    path: Path
+    reading: Reading | None = None
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    embeddings: Path | None = None
+
+    def read(self, names: list[str], numbers: list[str]) -> Table:
+        """Read rows to classify, given the training table's column `names` and its `numbers`."""
+        words = [name for name in (*names, *named_in(self.columns)) if any(map(str.isalpha, name))]
+        table = read_table(self.path, self.reading, expected=words, may_be_numbers=numbers)
+        return with_vectors(table, self.embeddings)
+
+
+class TrainingFile:
+    """A file's `training` set, from its column of labels, its label file or both.
+
+    Attributes
+    ----------
+    labels : every label by row, the `audited` ones too.
+    truth_column : the column that a later table may be scored against.
+    target : the file that is to be classified.
+    target_table : its table, or None if it is the training file itself.
+    """
+
+    def __init__(
+        self,
+        file: TableFile,
+        label_path: Path | None,
+        target: TableFile,
+        spec: ClassifierSpec,
+        encoder: str | None,
+        accept_changes: bool,
+    ) -> None:
+        pool = _open_for_training(file, label_path)
+        self.settings = pool.settings
+        self.notes: list[str] = []
+        self.audits: list[Audit] = []
+        self.target = target
+        self.target_table = None
+        embeddings = file.embeddings
+        if target.path.samefile(file.path):
+            embeddings = embeddings or target.embeddings
+        else:
+            numbers = [name for name in pool.table if not pool.table[name].is_text]
+            self.target_table = target.read(list(pool.table), numbers)
+
+        self.truth_column = self._choose_label_column(pool)
+        self.labels = self._labels_in_column(pool)
+        spec.check_size(len(self.labels), len(set(pool.table) - self.settings.no_features()))
+        preparation = spec.preparation(pool.earlier_preparation)
+        table, schema = pool.learn_schema(preparation, encoder, embeddings, accept_changes)
+        if self.target_table is not None:
+            schema = _usable_on(self.target_table, schema)
+        self.notes += pool.encoder_changes()
+        if label_path:
+            self._add_answers(pool, accept_changes)
+        elif n_blank := len(table) - len(self.labels):
+            self.notes.append(f"Training leaves out {counted(n_blank, 'row')} with no label.")
+
+        drawn = {row for audit in self.audits for row in audit["rows"]}
+        self.audited = {row: self.labels[row] for row in drawn if row in self.labels}
+        taught = self.labels
+        if drawn:
+            taught = {row: label for row, label in self.labels.items() if row not in drawn}
+        source = str(label_path or f"{table.source}, column '{self.settings.label}'")
+        self.training = TrainingSet.of(table, schema, taught, source, chosen=label_path is not None)
+
+    def _choose_label_column(self, pool: OpenPool) -> str | None:
+        """Settle which column trains the model, and return the one that holds the truth."""
+        settings, table = pool.settings, pool.table
+        if pool.label_path is None:
+            settings.label = settings.label or table.label
+            if not settings.label:
+                raise InputError(
+                    f"Say where the labels are: `label` with a column of {table.source} "
+                    f"({listed(table)}), or `labels` with the file that 'label' wrote."
+                )
+        truth_column = settings.label or next(iter(settings.hidden), None)
+        if settings.label in settings.hidden:
+            self.notes.append(
+                f"'{truth_column}' was the oracle, so only {pool.label_path} is used."
+            )
+            settings.label = pool.remembered.label
+        return truth_column
+
+    def _labels_in_column(self, pool: OpenPool) -> dict[int, Any]:
+        if not pool.settings.label:
+            return {}
+        labels = pool.labels_in(pool.settings.label)
+        self.notes += labels.notes
+        return labels.by_row()
+
+    def _add_answers(self, pool: OpenPool, accept_changes: bool) -> None:
+        """An answer overrules the pool's own label, and a skip removes it."""
+        store = pool.label_store(accept_changes)
+        self.notes += store.sync_notes
+        known = self.labels | store.answers
+        self.labels = {row: label for row, label in known.items() if label is not None}
+        self.audits = store.journal.audits
+        if store.journal.disputes:
+            rows = listed(store.journal.disputes)
+            self.notes.append(f"Labellers disagree on these rows, so the first counts: {rows}.")
+
+
+def _open_for_training(file: TableFile, label_path: Path | None) -> OpenPool:
+    if journal_path(file.path).exists():
+        raise InputError(f"{file.path} is a label file. Give it as `labels`, its pool as `train`.")
+
+    def revise_options(table: Table) -> dict[str, Any]:
+        column = file.columns.get("label")
+        if column and not table.find(column) and Path(column).is_file():
+            raise InputError(f"`label` takes a column. For the file {column}, write `labels`.")
+        # The id may be a column that only the file to classify has.
+        return {"id": table.find(file.columns.get("id") or "")}
+
+    return open_pool(
+        file.path, label_path, file.columns, file.reading, revise_options=revise_options
+    )
+
+
+def _usable_on(later: Table, schema: Schema) -> Schema:
+    """Dates and ids are often absent from a later table, and a model can do without them."""
+    reasons = {}
+    for feature in schema.features:
+        is_grouping = is_named_like_an_id(feature.name) and feature.folds_case
+        if feature.kind == DATE or is_grouping:
+            try:
+                feature.read(later)
+            except InputError:
+                reasons[feature.name] = f"missing or unclear in {later.source}"
+    kept = tuple(feature for feature in schema.features if feature.name not in reasons)
+    if not kept:
+        return schema
+    return schema.model_copy(update={"features": kept, "left_out": schema.left_out | reasons})
 
 
 def _check_classes(classes: list[str], n_labels: int, n_rows: int, source: str) -> None:

@@ -1,4 +1,4 @@
-"""The page's addresses: each hands a checked request to the desk or to a view."""
+"""The page's routes: each hands a checked request to an edit of the session, or to a view."""
 
 import mimetypes
 from collections.abc import Callable
@@ -13,40 +13,39 @@ from werkzeug.exceptions import HTTPException
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.web import forms
-from alcs_cdtm.web.desk import Closed, Desk, Lookalike, Outdated
-from alcs_cdtm.web.guard import MOST_REQUEST_BYTES
-from alcs_cdtm.web.state import Json
-from alcs_cdtm.web.views import Views
+from alcs_cdtm.web.edits import LookalikeClass, ServerStopping, SharedSession, StaleRequest
+from alcs_cdtm.web.views import Json, Views
 
 Form = TypeVar("Form", bound=BaseModel)
 Wording = Callable[[str], str]  # spells the options that a message names
 
+MOST_REQUEST_BYTES = 32 * 1024
 _MOST_COMPARED = 8
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def build_app(desk: Desk, wording: Wording = str) -> Flask:
+def build_app(shared: SharedSession, wording: Wording = str) -> Flask:
     for ending, kind in _TYPES.items():
         mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
-    views = Views(desk)
-    _add_session(app, desk, views, wording)
+    views = Views(shared)
+    _add_session(app, shared, views, wording)
     _add_views(app, views, wording)
     _add_errors(app, wording)
     return app
 
 
-def _add_session(app: Flask, desk: Desk, views: Views, wording: Wording) -> None:
-    changes: dict[str, tuple[type[forms.Change], Callable[[Any], None]]] = {
-        "answer": (forms.Choice, desk.answer),
-        "correct": (forms.Correction, desk.correct),
-        "undo": (forms.Undo, desk.undo),
-        "note": (forms.Note, desk.annotate),
-        "rename": (forms.Renaming, desk.rename),
-        "audit": (forms.AuditOrder, desk.audit),
-        "budget": (forms.Budget, desk.set_budget),
+def _add_session(app: Flask, shared: SharedSession, views: Views, wording: Wording) -> None:
+    changes: dict[str, tuple[type[forms.Edit], Callable[[Any], None]]] = {
+        "answer": (forms.Answer, shared.answer),
+        "correct": (forms.Correction, shared.correct),
+        "undo": (forms.Undo, shared.undo),
+        "note": (forms.Note, shared.annotate),
+        "rename": (forms.Renaming, shared.rename),
+        "audit": (forms.AuditRequest, shared.audit),
+        "budget": (forms.Budget, shared.set_budget),
     }
 
     @app.get("/api/state")
@@ -100,17 +99,19 @@ def _add_views(app: Flask, views: Views, wording: Wording) -> None:
 
     @app.get("/api/model")
     def model() -> Json:
-        found = views.model(_query(forms.Goal), request.args.getlist("compare")[:_MOST_COMPARED])
+        found = views.model(
+            _query(forms.ObjectiveQuery), request.args.getlist("compare")[:_MOST_COMPARED]
+        )
         return found | {"warnings": list(map(wording, found["warnings"]))}
 
     @app.get("/pictures/<int:row>")
     def picture(row: int) -> Response:
-        content, kind = views.picture(row, _query(forms.Picture))
+        content, kind = views.picture(row, _query(forms.PictureQuery))
         return Response(content, mimetype=kind)
 
     @app.get("/download/<any(labels, predictions, model, report):kind>")
     def download(kind: str) -> Response:
-        name, content = views.download(kind, _query(forms.Goal))
+        name, content = views.download(kind, _query(forms.ObjectiveQuery))
         response = send_file(BytesIO(content), "application/octet-stream", True, name)
         response.headers["File-Name"] = quote(name)  # which a script can read without parsing
         return response
@@ -120,9 +121,9 @@ def _add_errors(app: Flask, wording: Wording) -> None:
     @app.errorhandler(Exception)
     def explain(error: Exception) -> tuple[Json, int]:
         match error:
-            case Lookalike():
+            case LookalikeClass():
                 return {"error": "That resembles a known class.", "known": error.known}, 409
-            case Outdated():
+            case StaleRequest():
                 return {"error": str(error)}, 409
             case Unreadable():
                 return {"error": f"The picture cannot be shown: {error}."}, 404
@@ -136,7 +137,7 @@ def _add_errors(app: Flask, wording: Wording) -> None:
                 return {"error": f"{error.filename or 'A file'}: {error.strerror or error}."}, 400
             case MemoryError():
                 return {"error": "There is not enough memory. Close other programs."}, 400
-            case Closed():
+            case ServerStopping():
                 return {"error": "The server is stopping."}, 503
             case HTTPException():
                 return {"error": f"{error.name}."}, error.code or 400

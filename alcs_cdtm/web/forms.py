@@ -9,13 +9,13 @@ Label = Annotated[str, Field(min_length=1, max_length=1000)]
 Words = Annotated[str, Field(max_length=200)]
 
 
-class Change(BaseModel):
+class Edit(BaseModel):
     """`pool` names the pool that the page showed, since another one has other row numbers."""
 
     pool: str
 
 
-class Choice(Change):
+class Answer(Edit):
     """A row's label, or None for a skip.
 
     `new` says that the label was typed as a new class, and that it is meant though it resembles
@@ -27,33 +27,33 @@ class Choice(Change):
     new: Literal["typed", "confirmed"] | None = None
 
 
-class Correction(Choice):
+class Correction(Answer):
     was: str | None
 
 
-class Undo(Change):
+class Undo(Edit):
     row: Row
 
 
-class Note(Change):
+class Note(Edit):
     row: Row
     text: str = Field(max_length=2000)
 
 
-class Renaming(Change):
+class Renaming(Edit):
     old: Label
     new: Label
     merges: bool = False
 
 
-class AuditOrder(Change):
+class AuditRequest(Edit):
     """`size` is the total, as for the command. None goes back to ordinary labelling."""
 
     size: int | None = Field(ge=1, le=1_000_000)
     positive: Label | None = None
 
 
-class Budget(Change):
+class Budget(Edit):
     budget: int = Field(ge=1, le=1_000_000_000)
 
 
@@ -67,11 +67,11 @@ class HistoryFilter(Search):
     only: Literal["skipped", "noted", "audited", "disputed"] | None = None
 
 
-class Picture(BaseModel):
+class PictureQuery(BaseModel):
     pool: str
     size: int = Field(default=1400, ge=16, le=2000)
 
 
-class Goal(BaseModel, frozen=True):
+class ObjectiveQuery(BaseModel, frozen=True):
     objective: Words = "balanced"
     positive: Label | None = None

@@ -1,56 +1,59 @@
 """Everything that the page reads. Slow work is done without the session, so answers never wait."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.prediction.insights import doubted_labels
-from alcs_cdtm.web import forms, lists
+from alcs_cdtm.prediction.report import doubted_labels, report_as_json
+from alcs_cdtm.web import forms, review
 from alcs_cdtm.web.advice import Adviser
-from alcs_cdtm.web.cards import Cards
-from alcs_cdtm.web.desk import Desk
-from alcs_cdtm.web.figures import figures
-from alcs_cdtm.web.pictures import picture_to_show
-from alcs_cdtm.web.pool_map import PoolMap
-from alcs_cdtm.web.results import Results
-from alcs_cdtm.web.state import Json, session_state, standing
-from alcs_cdtm.web.tradeoffs import tradeoffs
-from alcs_cdtm.web.trends import Stopping, discoveries, finds
+from alcs_cdtm.web.cards import Cards, picture_to_show
+from alcs_cdtm.web.edits import SharedSession
+from alcs_cdtm.web.model import ModelCache, tradeoffs
+from alcs_cdtm.web.progress import PoolMap, StoppingSignal, discoveries, finds
+
+Json = dict[str, Any]
 
 
-class _OfPool:
+class _PoolViews:
     """What is computed once for a pool, and anew if the session reads a changed one."""
 
     def __init__(self, session: FileSession) -> None:
-        self.table, pool = session.pool, session.scaled_pool
-        self.cards, self.adviser, self.map = Cards(session), Adviser(pool), PoolMap(pool)
-        self.stopping, self.results = Stopping(pool), Results(session.source)
+        self.table = session.pool
+        self.cards = Cards(session)
+        self.adviser = Adviser(session.scaled_pool)
+        self.map = PoolMap(session.scaled_pool)
+        self.stopping = StoppingSignal(session.scaled_pool)
+        self.models = ModelCache(session.source)
 
 
 class Views:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        with desk.session() as session:
-            self._of_pool = _OfPool(session)
+    """A method for each thing that the page asks for."""
+
+    def __init__(self, shared: SharedSession) -> None:
+        self._shared = shared
+        with shared.locked() as session:
+            self._pool_views = _PoolViews(session)
 
     def state(self) -> Json:
-        with self._desk.session() as session:
-            state = session_state(session, self.card)
-            return state | {"pool": self._desk.pool_key, "notes": session.file.take_notes()}
+        with self._shared.locked() as session:
+            state = _session_state(session, self.card)
+            return state | {"pool": self._shared.pool_key, "notes": session.store.take_notes()}
 
     def card(self, row: int, *, whole: bool = False, pool_key: str | None = None) -> Json:
-        with self._desk.session(pool_key) as session:
-            session.file.check_row(row)
-            card = self._of(session).cards.card(row, whole=whole)
-            return standing(session, [row])[0] | card | {"pool": self._desk.pool_key}
+        with self._shared.locked(pool_key) as session:
+            session.store.check_row(row)
+            card = self._views_of(session).cards.card(row, whole=whole)
+            return review.row_status(session, [row])[0] | card | {"pool": self._shared.pool_key}
 
     def advice(self, row: int) -> Json:
-        with self._desk.session() as session:
-            session.file.check_row(row)
+        with self._shared.locked() as session:
+            session.store.check_row(row)
             # A suggestion would sway the very labels that are to test the model.
-            if session.audit_size is not None or row in session.file.audit_rows:
+            if session.audit_size is not None or row in session.store.audit_rows:
                 return {"suggestions": [], "reason": {"kind": "audit"}}
-            adviser, labels = self._of(session).adviser, session.training_labels()
+            adviser, labels = self._views_of(session).adviser, session.training_labels()
             method, sought = session.source.method, session.sought
         advice = adviser.advise(row, labels) | {"method": method}
         if sought in (classes := set(labels.values())) and len(classes) > 1:
@@ -58,21 +61,23 @@ class Views:
         return advice
 
     def history(self, form: forms.HistoryFilter) -> Json:
-        with self._desk.session() as session:
-            return self._listing(lists.history_rows(session, self._of(session).cards, form), form)
+        with self._shared.locked() as session:
+            return self._listing(
+                review.history_rows(session, self._views_of(session).cards, form), form
+            )
 
     def search(self, form: forms.Search) -> Json:
-        with self._desk.session() as session:
-            of_pool, pool_key = self._of(session), self._desk.pool_key
-        rows = lists.pool_rows(of_pool.table, of_pool.cards, form.words)
+        with self._shared.locked() as session:
+            pool_views, pool_key = self._views_of(session), self._shared.pool_key
+        rows = review.pool_rows(pool_views.table, pool_views.cards, form.words)
         return self._listing(rows, form, pool_key)
 
     def doubts(self) -> Json:
-        results, version = self._results()
-        found = doubted_labels(results.outcome(version, forms.Goal()))
+        models, version = self._models()
+        found = doubted_labels(models.result(version, forms.ObjectiveQuery()))
         # The balanced cut also goes against some labels that the model itself finds likely.
         doubted = {each.row: each for each in found if (each.probability or 0) < 0.5}
-        with self._desk.session() as session:
+        with self._shared.locked() as session:
             known = session.known
             rows = [row for row, each in doubted.items() if known.get(row) == each.label]
             listing = self._listing(rows, forms.Search())
@@ -82,53 +87,107 @@ class Views:
         return listing
 
     def progress(self) -> Json:
-        with self._desk.session() as session:
-            answers = session.file.answers
-            found = {"found": discoveries(session.seeds, answers), "answers": len(answers)}
-            pool_map = self._of(session).map
+        with self._shared.locked() as session:
+            answers = session.store.answers
+            found = {"found": discoveries(session.initial_labels, answers), "answers": len(answers)}
+            pool_map = self._views_of(session).map
             labels = {row: label for row, label in session.known.items() if label is not None}
         return found | {"map": pool_map.draw(labels)}
 
     def stopping(self, *, whole: bool) -> Json:
-        with self._desk.session() as session:
-            stopping, labels = self._of(session).stopping, session.training_labels()
-            n_seeds = len(labels.keys() & session.seeds)
+        with self._shared.locked() as session:
+            stopping, labels = self._views_of(session).stopping, session.training_labels()
+            n_initial = len(labels.keys() & session.initial_labels)
             if session.sought is not None:
                 return finds(labels, session.sought)
-        return stopping.signal(labels, n_seeds, whole=whole)
+        return stopping.signal(labels, n_initial, whole=whole)
 
-    def model(self, goal: forms.Goal, compared: Sequence[str]) -> Json:
-        results, version = self._results()
-        outcome = results.outcome(version, goal)
-        return figures(outcome) | tradeoffs(outcome, compared)
+    def model(self, goal: forms.ObjectiveQuery, compared: Sequence[str]) -> Json:
+        models, version = self._models()
+        result = models.result(version, goal)
+        return report_as_json(result) | tradeoffs(result, compared)
 
-    def download(self, kind: str, goal: forms.Goal) -> tuple[str, bytes]:
+    def download(self, kind: str, goal: forms.ObjectiveQuery) -> tuple[str, bytes]:
         """Return a file's name and content."""
         if kind == "labels":
-            with self._desk.session() as session:
-                return session.file.path.name, session.file.path.read_bytes()
-        results, version = self._results()
-        return results.file(kind, version, goal)
+            with self._shared.locked() as session:
+                return session.store.path.name, session.store.path.read_bytes()
+        models, version = self._models()
+        return models.file(kind, version, goal)
 
-    def picture(self, row: int, form: forms.Picture) -> tuple[bytes, str]:
+    def picture(self, row: int, form: forms.PictureQuery) -> tuple[bytes, str]:
         """A picture is asked for by its row, so no request can name a file."""
-        with self._desk.session(form.pool) as session:
+        with self._shared.locked(form.pool) as session:
             path = session.image_path(row) if row < len(session.pool) else None
         if path is None:
             raise Unreadable("the row has none")
         return picture_to_show(path, form.size)
 
     def _listing(self, rows: list[int], form: forms.Search, pool_key: str | None = None) -> Json:
-        with self._desk.session(pool_key) as session:
-            listing = lists.listing(session, self._of(session).cards, rows, form)
-            return listing | {"pool": self._desk.pool_key}
+        with self._shared.locked(pool_key) as session:
+            listing = review.listing(session, self._views_of(session).cards, rows, form)
+            return listing | {"pool": self._shared.pool_key}
 
-    def _results(self) -> tuple[Results, int]:
-        with self._desk.session() as session:
-            version = hash((tuple(session.known.items()), tuple(session.file.audit_rows)))
-            return self._of(session).results, version
+    def _models(self) -> tuple[ModelCache, int]:
+        """Return the cache, and a number that changes whenever the labels do."""
+        with self._shared.locked() as session:
+            version = hash((tuple(session.known.items()), tuple(session.store.audit_rows)))
+            return self._views_of(session).models, version
 
-    def _of(self, session: FileSession) -> _OfPool:
-        if self._of_pool.table is not session.pool:
-            self._of_pool = _OfPool(session)
-        return self._of_pool
+    def _views_of(self, session: FileSession) -> _PoolViews:
+        if self._pool_views.table is not session.pool:
+            self._pool_views = _PoolViews(session)
+        return self._pool_views
+
+
+def _session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
+    """Ask for the next row, and describe it with the counts so far."""
+    row = session.ask()
+    store = session.store
+    done, total = session.progress()
+    last = store.last_own_row()
+    drawn = store.audit_rows
+    classes = _classes_in_order(session)
+    return {
+        "name": session.source.path.absolute().name,
+        "label_file": str(store.path),
+        "rows": len(session.pool),
+        "revision": store.journal.n_records,
+        "classes": [{"name": name, "count": count} for name, count in classes.items()],
+        "sought": session.sought,
+        "expected": session.n_classes,
+        "labels": sum(classes.values()),
+        "skipped": sum(label is None for label in store.answers.values()),
+        "done": done,
+        "total": total,
+        "audit": {
+            "size": session.audit_size,
+            "drawn": len(drawn),
+            "answered": sum(each in store.answers for each in drawn),
+        },
+        "last": None if last is None else {"row": last, "label": store.answers[last]},
+        "question": None if row is None else card_of(row),
+        "end": _why_no_row(session) if row is None else None,
+    }
+
+
+def _why_no_row(session: FileSession) -> str:
+    done, total = session.progress()
+    is_spent = total is not None and done >= total
+    if session.audit_size is not None:
+        return "audit" if is_spent else "held"
+    if len(session.known) == len(session.pool):
+        return "pool"
+    return "budget" if is_spent else "held"
+
+
+def _classes_in_order(session: FileSession) -> dict[str, int]:
+    """Count the labels. A class keeps its place, and so its key, through corrections and names."""
+    counts, renamed = session.counts(), session.settings.renamed
+    met = [
+        session.sought,
+        *dict.fromkeys(session.initial_labels.values()),
+        *session.store.journal.classes_met,
+    ]
+    named = [name if name in counts else renamed.get(str(name)) for name in met]
+    return {str(name): counts[name] for name in [*named, *counts] if name in counts}

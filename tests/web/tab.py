@@ -4,10 +4,9 @@ from werkzeug.test import Client
 
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
-from alcs_cdtm.web.address import Address
 from alcs_cdtm.web.app import build_app
-from alcs_cdtm.web.desk import Desk
-from alcs_cdtm.web.guard import Guard
+from alcs_cdtm.web.edits import SharedSession
+from alcs_cdtm.web.server import AccessGuard, Address
 
 ADDRESS = Address(port=8765, token="t" * 32)
 
@@ -20,7 +19,7 @@ class Tab:
         source = PoolFile(Path(path), options={"classes": 3, **options}, oracle=oracle)
         source.oracle = None
         self.session = FileSession(source, budget=budget, labeller=labeller)
-        self.client = Client(Guard(build_app(Desk(self.session)), ADDRESS))
+        self.client = Client(AccessGuard(build_app(SharedSession(self.session)), ADDRESS))
         self.state = self.get("state")
 
     def open(self, path, status=200, **more):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.web.address import listen
+from alcs_cdtm.web.server import listen
 from tests.web.tab import ADDRESS
 
 OURS = "http://127.0.0.1:8765"
@@ -54,7 +54,7 @@ def test_large_or_malformed_requests_and_other_files_are_refused(tab):
     tab.open("api/note", 400, method="POST", data="[" * 5000, content_type="application/json")
     for path in ("static/../app.py", "static/%2e%2e/app.py", "pictures/pool.csv", "download/pool"):
         tab.open(path, 404)
-    assert tab.session.file.journal.row_notes == {}
+    assert tab.session.store.journal.row_notes == {}
 
 
 def test_a_cell_that_names_no_picture_gives_no_file(tab, monkeypatch):

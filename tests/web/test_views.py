@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from alcs_cdtm.labeling.stability import stability_note
-from alcs_cdtm.web.pictures import picture_to_show
+from alcs_cdtm.web.cards import picture_to_show
 from tests.web.tab import Tab
 
 
@@ -92,7 +91,7 @@ def test_progress_maps_the_labels_and_agrees_with_the_terminal(tab, pool):
     assert [progress["map"]["pool"][mark["row"]] for mark in marks] == [m["at"] for m in marks]
     checks = tab.get("stopping", whole=1)["checks"]
     assert [check["n_labels"] for check in checks] == [20, 30] and len(marks) == 30
-    assert f"{checks[-1]['share']:.1%}" in stability_note(tab.session)
+    assert f"{checks[-1]['share']:.1%}" in tab.session.stability_note()
 
 
 def test_a_sought_class_comes_first_and_its_finds_are_counted(pool):

@@ -1,0 +1,40 @@
+"""Class names as people type them: tidying one, and noticing a misspelling."""
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.spelling import fold, same_but_for_form
+
+
+def tidy(typed: str) -> str:
+    """Bring a typed label into the form that cells have; empty if it holds control codes."""
+    label = unicodedata.normalize("NFC", " ".join(typed.split()))
+    return "" if any(unicodedata.category(char) in ("Cc", "Cs") for char in label) else label
+
+
+def checked_text(typed: str, kind: str = "label") -> str:
+    if not (label := tidy(typed)):
+        raise InputError(f"{typed!r} cannot be a {kind}: it is empty, or holds a control code.")
+    return label
+
+
+def lookalike(label: str, classes: Iterable[str]) -> str | None:
+    """Return the class of which a new `label` may be a misspelling."""
+    classes = list(classes)
+    if label in classes:
+        return None
+    similarity = {other: _similarity(label, other) for other in classes}
+    best = max(classes, key=similarity.__getitem__, default=None)
+    return best if best is not None and similarity[best] >= 0.8 else None
+
+
+def _similarity(label: str, other: str) -> float:
+    if same_but_for_form(label, other):
+        return 1
+    if list(filter(str.isdigit, label)) != list(filter(str.isdigit, other)):
+        return 0  # class1 and class2 are meant to differ.
+    if max(len(label), len(other)) < 4:
+        return 0  # So are short codes, such as im and imU.
+    return SequenceMatcher(None, fold(label), fold(other)).ratio()

@@ -1,0 +1,96 @@
+"""How the labelling has gone: the classes found, a map of the pool, and the sign to stop."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+
+from alcs_cdtm.labeling.session import CHECK_EVERY, StabilityCheck, check_stability
+from alcs_cdtm.learners.blend.sampling import class_sample
+from alcs_cdtm.learners.quick_model import ScaledPool
+
+_LOW = 0.03  # the share of changed predictions below which more labels gain little
+_STEADY_CHECKS = 3
+_SHOWN_CHECKS = 12
+_MOST_LABELLED_POINTS = 1200  # shared evenly among the classes
+
+
+def discoveries(
+    initial_labels: Mapping[int, Any], answers: Mapping[int, Any]
+) -> list[dict[str, Any]]:
+    """Return each class with the number of the answer that found it; 0 if the pool brought it."""
+    found = dict.fromkeys((label for row, label in initial_labels.items() if row not in answers), 0)
+    for number, label in enumerate(answers.values(), start=1):
+        found.setdefault(label, number)
+    return [{"label": label, "at": at} for label, at in found.items() if label is not None]
+
+
+def finds(labels: Mapping[int, str], sought: str) -> dict[str, Any]:
+    """Return at which counts of labels the sought class came. It comes ever more rarely."""
+    counts = [count for count, label in enumerate(labels.values(), start=1) if label == sought]
+    return {"finds": counts, "labels": len(labels), "next": len(labels) + 1}
+
+
+class StoppingSignal:
+    """The terminal's figure, at fixed counts of labels. Each is computed once."""
+
+    def __init__(self, pool: ScaledPool) -> None:
+        @lru_cache(4 * _SHOWN_CHECKS)
+        def change(labels: tuple[tuple[int, str], ...]) -> StabilityCheck | None:
+            return check_stability(pool, dict(labels))
+
+        self._change = change
+
+    def signal(self, labels: Mapping[int, str], n_initial: int, *, whole: bool) -> dict[str, Any]:
+        """Return the checks that the verdict rests on or, if `whole`, enough for a chart."""
+        counts = [2 * CHECK_EVERY]
+        while counts[-1] <= len(labels):
+            counts.append(counts[-1] + max(counts[-1] // (CHECK_EVERY * 10), 1) * CHECK_EVERY)
+        *due, upcoming = counts
+        n_shown = min(sum(count > n_initial for count in due), _SHOWN_CHECKS) if whole else 0
+        due = due[-max(n_shown, _STEADY_CHECKS) :]
+        found = (self._change(tuple(islice(labels.items(), count))) for count in due)
+        checks = [check for check in found if check]
+        are_low = [check.share <= _LOW for check in checks[-_STEADY_CHECKS:]]
+        return {
+            "checks": [check._asdict() for check in checks],
+            "low": _LOW,
+            "is_settled": len(are_low) == _STEADY_CHECKS and all(are_low),
+            "next": upcoming,
+        }
+
+
+class PoolMap:
+    """The pool on its first two principal components, so no row moves as the labels grow."""
+
+    def __init__(self, pool: ScaledPool) -> None:
+        self._pool = pool
+
+    def draw(self, labels: dict[int, str]) -> dict[str, Any]:
+        """Return places from 0 to 1: of a sample of the pool, and of the labelled rows."""
+        sample, rows = self._pool.sample_points, np.array(list(labels), dtype=int)
+        if len(rows) > _MOST_LABELLED_POINTS:
+            classes, codes = np.unique(list(labels.values()), return_inverse=True)
+            rng = np.random.default_rng(0)
+            rows = rows[class_sample(codes, max(_MOST_LABELLED_POINTS // len(classes), 1), rng)]
+        pool = sample @ self._axes
+        low, span = pool.min(axis=0), np.ptp(pool, axis=0)
+
+        def placed(points: np.ndarray) -> list[list[float]]:
+            places = np.where(span > 1e-9, (points - low) / np.maximum(span, 1e-9), 0.5)
+            return places.astype(float).clip(0, 1).round(3).tolist()
+
+        points = zip(rows.tolist(), placed(self._pool.points(rows) @ self._axes), strict=True)
+        return {
+            "pool": placed(pool),
+            "marks": [{"row": row, "label": labels[row], "at": at} for row, at in points],
+        }
+
+    @cached_property
+    def _axes(self) -> np.ndarray:
+        centred = self._pool.sample_points - self._pool.sample_points.mean(axis=0)
+        found = randomized_svd(centred, min(2, *centred.shape), random_state=0)[2].T
+        return np.pad(found, [(0, 0), (0, 2 - found.shape[1])])

@@ -1,0 +1,131 @@
+"""The labelling session for Python, on an array or a DataFrame of mixed columns."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.prepared import Prepared
+from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.io.in_memory import InMemory
+from alcs_cdtm.labeling.session import (
+    Session,
+    SessionInputs,
+    build_selector,
+    preparation_for,
+    with_sought_class,
+)
+from alcs_cdtm.labeling.store.answers import MemoryStore
+from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER
+from alcs_cdtm.selection.labeling import checked_label
+
+
+class PoolLabeling:
+    """Asks which row of a pool to label next, and adapts to each answer.
+
+    Numbers are standardised, blanks filled and categories and free text encoded. A DataFrame's
+    id-like columns are left out. To keep a matrix as it is, use `selection.Labeling`.
+
+    Parameters
+    ----------
+    pool : DataFrame, array-like of shape (n_rows, n_features), or list of str
+        A DataFrame's rows are known by their index, an array's by their position.
+    n_classes : int
+        The expected number of classes. Finding more is fine.
+    method : str or selector, default="DoubtCover"
+        A built-in method's name, seeded with 0 if it draws random numbers, or a selector.
+    known : mapping of row to label, optional
+        Labels held already. Passing an earlier loop's `answers` resumes it.
+    budget : int, optional
+        The most queries to make, `known` not counted.
+    text, image : iterable of str
+        Columns to read as free text, and as the paths of pictures.
+    encoder : str, optional
+        `tfidf`, a model on the Hugging Face hub, or a folder that holds one.
+    embeddings : array-like of shape (n_rows, width), optional
+        Your own vectors. They stand for the texts that `text` does not name.
+    positive : label, optional
+        Ask for the rows that are likeliest to be of this class, as in screening.
+
+    Attributes
+    ----------
+    preparation : str
+        What was done to the columns.
+    """
+
+    def __init__(
+        self,
+        pool: Any,
+        n_classes: int,
+        *,
+        method: Any = DEFAULT_SELECTOR,
+        known: Mapping[Any, Hashable] | None = None,
+        budget: int | None = None,
+        text: Iterable[str] = (),
+        image: Iterable[str] = (),
+        encoder: str | None = None,
+        embeddings: Any = None,
+        positive: Hashable = None,
+    ) -> None:
+        if positive is not None and method not in (DEFAULT_SELECTOR, SEEKER):
+            raise InputError(f"`positive` goes with the method {SEEKER}, so name no other.")
+        method = method if positive is None else SEEKER
+        selector = build_selector(method, seed=0) if isinstance(method, str) else method
+        self._data = data = InMemory(pool, "The pool", embeddings)
+        options = preparation_for(selector)
+        declared = data.declared(text=text, image=image)
+        choice = EncoderChoice(encoder)
+        schema = Schema.learn(data.table, declared=declared, options=options, choice=choice)
+        prepared = Prepared.of(data.table, schema, selector)
+        self.preparation = "\n".join([prepared.steps, *schema.faults("The pool")])
+        selector = with_sought_class(selector, positive, data.table, schema)
+        known = data.by_position({} if known is None else known)
+        initial_labels = {row: checked_label(label) for row, label in known.items()}
+        initial_labels |= dict.fromkeys(prepared.unusable)
+        inputs = SessionInputs(
+            prepared.X, prepared.embedding_width, selector, n_classes, MemoryStore(), initial_labels
+        )
+        self._session = Session(inputs, budget)
+        self._session.start()
+
+    @property
+    def answers(self) -> dict[Any, Hashable]:
+        """`known`, then every answer in order, by row. None stands for "cannot tell"."""
+        known = self._session.known
+        return dict(zip(self._data.index[list(known)].tolist(), known.values(), strict=True))
+
+    def ask(self) -> Any:
+        """Return the row to label next, or None when the budget or the pool is spent."""
+        position = self._session.ask()
+        return None if position is None else self._data.index[[position]].tolist()[0]
+
+    def tell(self, label: Hashable) -> None:
+        """Give the label of the row that `ask` returned; None if you cannot tell."""
+        if (position := self._session.ask()) is None:
+            raise InputError("No row is waiting for a label.")
+        self._session.tell(position, label)
+
+    def undo(self) -> None:
+        """Forget the last answer, so that its row is asked again."""
+        if self._session.undo() is None:
+            raise InputError("There is no answer to undo.")
+
+
+def label_pool(
+    pool: Any,
+    n_classes: int,
+    oracle: Callable[[Any], Hashable],
+    *,
+    budget: int,
+    method: Any = DEFAULT_SELECTOR,
+    known: Mapping[Any, Hashable] | None = None,
+    **options: Any,
+) -> dict[Any, Hashable]:
+    """Run a `PoolLabeling`, answering each query with ``oracle(row)``, and return its answers.
+
+    Any other `options`, such as `text`, are those of `PoolLabeling`.
+    """
+    loop = PoolLabeling(pool, n_classes, method=method, known=known, budget=budget, **options)
+    while (row := loop.ask()) is not None:
+        loop.tell(oracle(row))
+    return loop.answers
