@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.learners.blend.ridge import held_out_error
+from alcs_cdtm.learners.ridge import held_out_error
 from alcs_cdtm.learners.robust_scaling import RobustScaling
 
 _VARIANCE_ALONE = 30.0  # at which stock linear models do well on an embedding

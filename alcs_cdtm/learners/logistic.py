@@ -69,7 +69,8 @@ def solve(
     if n_classes == 1:
         return np.zeros((1, X.shape[1])), np.zeros(1)
     centre = X.mean(axis=0)
-    features, basis = X - centre, None
+    features = X - centre
+    basis = None
     if X.shape[1] > len(X):  # the solution lies in the span of the rows
         basis = np.linalg.qr(features.T)[0]
         features = features @ basis

@@ -10,19 +10,19 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from alcs_cdtm.learners.blend.ridge import Ridge
+from alcs_cdtm.learners.bayesian_logistic import NEARLY_STRAIGHT, BayesianLogistic
 from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
-from alcs_cdtm.learners.blend.smooth import NEARLY_STRAIGHT, Smooth
 from alcs_cdtm.learners.feature_blocks import BlockWeights, FeatureBlocks, ScaledRows
+from alcs_cdtm.learners.ridge import Ridge
 
 _SAMPLE_ROWS = 2000
 _TRAINING_ROWS = 3000  # shared evenly among the classes
 _RIDGE_SCALE_ROWS = 1000
 
 
-def fit_on_columns(Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray) -> Smooth:
+def fit_on_columns(Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray) -> BayesianLogistic:
     """Fit a nearly linear model, since on noisy tables a few labels cannot show curves."""
-    return Smooth.fit(Z, codes, is_number, np.random.default_rng(0), NEARLY_STRAIGHT)
+    return BayesianLogistic.fit(Z, codes, is_number, np.random.default_rng(0), NEARLY_STRAIGHT)
 
 
 def fit_on_embedding(Z: np.ndarray, codes: np.ndarray, pool: np.ndarray) -> Ridge:
@@ -84,7 +84,7 @@ class QuickModel:
         training = pool.scaled(rows[kept])
 
         # The offsets give back the classes' sizes, which the weights or the sample evened out.
-        self._model: Ridge | Smooth
+        self._model: Ridge | BayesianLogistic
         self._weights: BlockWeights | None = None
         if pool.blocks.embedding_width:
             self._weights = BlockWeights(pool.blocks, pool.X, pool.sample, coded)

@@ -1,4 +1,4 @@
-"""Columns on one footing, whatever their units and skew."""
+"""Scales each column mostly by its ranks, so that its units, skew and outliers do not matter."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from alcs_cdtm.learners.blend.arrays import require
+from alcs_cdtm.learners.arrays import require
 
 _KNOT_SHARES = np.concatenate([[0], ndtr(np.linspace(-3.5, 3.5, 43)), [1]])
 _FARTHEST = 5.0  # standard deviations; a wilder value counts as this
@@ -26,19 +26,23 @@ class RobustScaling:
 
     exponents: np.ndarray  # each column is first divided by 2 to this power, which is exact
     knots: np.ndarray
-    heights: np.ndarray
+    heights: np.ndarray  # the scaled value at each knot
     is_number: np.ndarray
 
     @classmethod
     def fit(cls, X: np.ndarray) -> Self:
         exponents = np.frexp(np.abs(X).max(axis=0))[1]
         knots, heights = np.zeros((2, X.shape[1], len(_KNOT_SHARES)))
-        is_number, spreads = np.zeros(X.shape[1], dtype=bool), np.zeros(X.shape[1])
+        is_number = np.zeros(X.shape[1], dtype=bool)
+        spreads = np.zeros(X.shape[1])
         for j, exponent in enumerate(exponents):
             column = np.sort(np.ldexp(X[:, j], -exponent))
             is_number[j] = ((column > column[0]) & (column < column[-1])).any()
             knots[j] = column[np.rint(_KNOT_SHARES * (len(X) - 1)).astype(int)]
-            heights[j] = (_number_heights if is_number[j] else _flag_heights)(column, knots[j])
+            if is_number[j]:
+                heights[j] = _number_heights(column, knots[j])
+            else:
+                heights[j] = _flag_heights(column, knots[j])
             spreads[j] = np.ldexp(column.std(), exponent)
         if is_number.sum() >= EMBEDDING_COLUMNS:
             # So many numbers are an embedding, whose small columns are meant to count for little.
@@ -68,5 +72,5 @@ def _number_heights(column: np.ndarray, knots: np.ndarray) -> np.ndarray:
     midranks = (np.searchsorted(column, knots) + np.searchsorted(column, knots, "right")) / 2
     standard = np.clip((knots - column.mean()) / column.std(), -_FARTHEST, _FARTHEST)
     heights = _RANK_SHARE * ndtri(midranks / len(column)) + (1 - _RANK_SHARE) * standard
-    tamed = np.interp(column, knots, heights)
-    return NUMBER_SPREAD * (heights - tamed.mean()) / max(tamed.std(), NUMBER_SPREAD)
+    scaled = np.interp(column, knots, heights)
+    return NUMBER_SPREAD * (heights - scaled.mean()) / max(scaled.std(), NUMBER_SPREAD)

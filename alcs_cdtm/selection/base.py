@@ -1,9 +1,13 @@
-"""What a cold-start selector is."""
+"""What a selector is, and the checks of its parameters."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Collection, Generator, Mapping
+from math import inf
+from numbers import Integral, Real
 
 import numpy as np
 from sklearn.base import BaseEstimator
+
+from alcs_cdtm.errors import InputError, suggestion
 
 Queries = Generator[int, int | None, None]
 
@@ -53,3 +57,27 @@ class BatchSelector(BaseEstimator):
     def select(self, X: np.ndarray, n_classes: int, budget: int) -> np.ndarray:
         """Return `budget` distinct row numbers of `X`; `budget` is at most ``len(X)``."""
         raise NotImplementedError
+
+
+def check_count(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"Unknown {name} {value!r}. {suggestion(str(value), choices)}")
+
+
+def check_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be true or false, not {value!r}.")
+
+
+def check_positive(method: object, *names: str) -> None:
+    for name in names:
+        value = getattr(method, name)
+        if not isinstance(value, Real) or not 0 < float(value) < inf:
+            raise InputError(
+                f"{type(method).__name__}'s {name} must be a positive number, not {value!r}."
+            )

@@ -63,9 +63,9 @@ class Labeling:
         self._selector = selector
         self._n_classes = n_classes
         self._n_known = len(self.answers)
-        self._most_answers = min(
-            len(self._X), self._n_known + (np.inf if budget is None else budget)
-        )
+        self._most_answers = len(self._X)
+        if budget is not None:
+            self._most_answers = min(len(self._X), self._n_known + budget)
         self._restart()
 
     def ask(self) -> int | None:

@@ -33,9 +33,8 @@ class Margin(Selector):
     def queries_after(
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
-        Z = standardised_in_blocks(
-            X, np.where(((X == 0) | (X == 1)).all(axis=0), X, scale(X)), self.embedding_width
-        )
+        is_flag = ((X == 0) | (X == 1)).all(axis=0)
+        Z = standardised_in_blocks(X, np.where(is_flag, X, scale(X)), self.embedding_width)
         labels = {row: answer for row, answer in known.items() if answer is not None}
         is_asked = np.isin(np.arange(len(X)), list(known))
         shuffled = np.random.default_rng(self.random_state).permutation(len(X))

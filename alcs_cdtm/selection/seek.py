@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 from alcs_cdtm._numerics.threads import one_blas_thread
-from alcs_cdtm.learners.blend.members import BalancedSmooth, row_batches
-from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
+from alcs_cdtm.learners.bayesian_logistic import BalancedLogistic
+from alcs_cdtm.learners.blend.sampling import class_sample, row_batches, row_sample
 from alcs_cdtm.learners.feature_blocks import BlockWeights, FeatureBlocks
 from alcs_cdtm.limits import LINEAR
 from alcs_cdtm.selection.base import Queries, Selector
@@ -18,7 +18,8 @@ from alcs_cdtm.selection.cover.doubt_cover import DoubtCover
 
 _REFIT_GROWTH = 50  # the model is refitted when the answers have grown by one part in this many
 _SAMPLE_ROWS = 10_000
-_MOST_LABELS_A_SIDE = 1500
+_VARIANCE_ROWS = 1000  # of the sample, to measure the variance of the ordinary columns
+_MOST_LABELS_PER_CLASS = 1500
 _SHARE_BESIDE_TERMS = 0.1
 _SOUGHT_WEIGHT = 10  # of the sought class against all the others
 _COST = 0.2  # the SVM's C
@@ -28,7 +29,7 @@ class Seek(Selector):
     """Asks for the row that is likeliest to be of one class.
 
     Until that class and another have turned up, it asks as `DoubtCover` does. On ordinary columns
-    its model is the blend's smooth one, and on an embedding a linear SVM.
+    its model is a Bayesian logistic one, and on an embedding a linear SVM.
 
     Parameters
     ----------
@@ -61,10 +62,10 @@ class Seek(Selector):
     def queries_after(
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
-        answers, reply = dict(known), None
-        search = DoubtCover(embedding_width=self.embedding_width).queries_after(
-            X, max(n_classes, 2), known
-        )
+        answers = dict(known)
+        opening = DoubtCover(embedding_width=self.embedding_width)
+        search = opening.queries_after(X, max(n_classes, 2), known)
+        reply = None
         while (found := self._found(answers)) is None and len(answers) < len(X):
             row = search.send(reply)
             answers[row] = reply = yield row
@@ -77,57 +78,73 @@ class Seek(Selector):
         while len(answers) < len(X):
             while (refit_at := fitted_at + 1 + fitted_at // _REFIT_GROWTH) <= len(answers):
                 fitted_at = refit_at
-            labels = {r: a for r, a in islice(answers.items(), fitted_at) if a is not None}
-            sides = {row: int(answer == sought) for row, answer in labels.items()}
+            is_sought = {
+                row: int(answer == sought)
+                for row, answer in islice(answers.items(), fitted_at)
+                if answer is not None
+            }
             with one_blas_thread():
-                scores = self._scores(X, blocks, sample, sides)
+                scores = self._scores(X, blocks, sample, is_sought)
             for row in islice(_best_first(scores, answers), refit_at - len(answers)):
                 answers[row] = yield row
 
     def _found(self, answers: Mapping[int, int | None]) -> tuple[int, int] | None:
         """Return the sought class, and how many answers it took to know it and another."""
-        classes: dict[int, None] = {}
+        classes = set()
         for count, answer in enumerate(answers.values(), start=1):
-            if answer is not None:
-                classes[answer] = None
-                if len(classes) > 1 and (self.positive is None or 0 in classes):
-                    return answer if self.positive is None else 0, count
+            if answer is None:
+                continue
+            classes.add(answer)
+            sought = answer if self.positive is None else 0
+            if len(classes) > 1 and sought in classes:
+                return sought, count
         return None
 
     def _scores(
-        self, X: np.ndarray, blocks: FeatureBlocks, sample: np.ndarray, sides: dict[int, int]
+        self, X: np.ndarray, blocks: FeatureBlocks, sample: np.ndarray, is_sought: dict[int, int]
     ) -> np.ndarray:
-        rng, codes = np.random.default_rng(0), np.array(list(sides.values()))
-        kept = class_sample(codes, _MOST_LABELS_A_SIDE, rng)
-        rows, codes = np.array(list(sides))[kept], codes[kept]
-        parts = blocks.transform(X[rows])
-        if not blocks.embedding_width:
-            model = BalancedSmooth.fit(parts.columns, codes, blocks.scaling.is_number, rng)
-            scores = [
-                model.scores(blocks.transform(X[block]).columns, 2) for block in row_batches(len(X))
-            ]
-            return np.vstack(scores) @ [-1, 1]
-        weights = BlockWeights(
-            blocks, X, blocks.transform(sample[:: 1 + len(sample) // 1000]), sides
-        )
-        # The terms belong to the texts, so they give way to ordinary columns as those do.
-        term_share = (
-            0 if self.terms is None else (1 - _SHARE_BESIDE_TERMS) * (1 - weights.column_share)
-        )
-        terms = sparse.csr_matrix((len(X), 1)) if self.terms is None else self.terms
-        dense, of_terms = np.sqrt([1 - term_share, term_share])
+        """Fit the sought class against the rest, and score every row of the pool."""
+        rng = np.random.default_rng(0)
+        codes = np.array(list(is_sought.values()))
+        kept = class_sample(codes, _MOST_LABELS_PER_CLASS, rng)
+        rows, codes = np.array(list(is_sought))[kept], codes[kept]
+        if blocks.embedding_width:
+            typical = blocks.transform(sample[:: 1 + len(sample) // _VARIANCE_ROWS])
+            weights = BlockWeights(blocks, X, typical, is_sought)
+            return self._svm_scores(X, blocks, weights, rows, codes)
+        training = blocks.transform(X[rows]).columns
+        model = BalancedLogistic.fit(training, codes, blocks.scaling.is_number, rng)
+        batches = (blocks.transform(X[batch]).columns for batch in row_batches(len(X)))
+        return np.vstack([model.scores(Z, n_classes=2) for Z in batches]) @ [-1, 1]
+
+    def _svm_scores(
+        self,
+        X: np.ndarray,
+        blocks: FeatureBlocks,
+        weights: BlockWeights,
+        rows: np.ndarray,
+        codes: np.ndarray,
+    ) -> np.ndarray:
+        def points(some: np.ndarray | slice) -> np.ndarray:
+            return weights.join(blocks.transform(X[some]))
+
+        if self.terms is None:
+            terms = sparse.csr_matrix((len(X), 1))
+            term_share = 0.0
+        else:
+            terms = self.terms
+            # The terms belong to the texts, so they give way to ordinary columns as those do.
+            term_share = (1 - _SHARE_BESIDE_TERMS) * (1 - weights.column_share)
+        point_scale, term_scale = np.sqrt([1 - term_share, term_share])
         features = sparse.hstack(
-            [sparse.csr_matrix(dense * weights.join(parts)), of_terms * terms[rows]]
+            [sparse.csr_matrix(point_scale * points(rows)), term_scale * terms[rows]]
         )
         row_weights = (np.array([1, _SOUGHT_WEIGHT]) / np.bincount(codes))[codes]
-        svm = LinearSVC(C=_COST, random_state=0).fit(
-            features, codes, row_weights / row_weights.mean()
-        )
-        on_columns, on_terms = np.split(svm.coef_[0], [X.shape[1]])
-        by_columns = [
-            weights.join(blocks.transform(X[block])) @ on_columns for block in row_batches(len(X))
-        ]
-        return dense * np.concatenate(by_columns) + of_terms * (terms @ on_terms)
+        svm = LinearSVC(C=_COST, random_state=0)
+        svm.fit(features, codes, row_weights / row_weights.mean())
+        on_points, on_terms = np.split(svm.coef_[0], [X.shape[1]])
+        by_points = np.concatenate([points(batch) @ on_points for batch in row_batches(len(X))])
+        return point_scale * by_points + term_scale * (terms @ on_terms)
 
 
 def _best_first(scores: np.ndarray, answers: Mapping[int, int | None]) -> Iterator[int]:

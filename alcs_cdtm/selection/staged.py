@@ -51,11 +51,10 @@ class Staged(Selector):
         known: dict[int, int | None] = {}
         if self.start is not None:
             budget = self.start_labels or _START_LABELS_PER_CLASS * n_classes
-            yield from _asked(self._loop(self.start, X, n_classes, budget=budget), known)
+            yield from _relay(self._loop(self.start, X, n_classes, budget=budget), known)
         if self.batch_size == 1:
-            yield from _asked(
-                self._loop(self.strategy, X, n_classes, known=known, budget=len(X)), {}
-            )
+            loop = self._loop(self.strategy, X, n_classes, known=known, budget=len(X))
+            yield from _relay(loop, known)
             return
         while batch := list(self._batch(X, n_classes, known)):
             for row in batch:
@@ -71,7 +70,8 @@ class Staged(Selector):
         return (row for row in loop.run(lambda row: None) if row not in known)
 
 
-def _asked(loop: Labeling, answers: dict[int, int | None]) -> Queries:
+def _relay(loop: Labeling, answers: dict[int, int | None]) -> Queries:
+    """Pass the loop's queries up and their labels down, and keep those in `answers`."""
     while (row := loop.ask()) is not None:
         answers[row] = yield row
         loop.tell(answers[row])

@@ -10,6 +10,9 @@ from sklearn.utils import check_array
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.thresholds.training import Training, read_only
 
+# Both of the CDTM paper's learners aim the majority class at -1.
+_MARGIN_DEPTHS = (0.1, 2.0)
+
 
 class Rule(BaseEstimator):
     """Decides what to add to a classifier's scores. Subclasses write `fit` and `offsets`.
@@ -121,3 +124,12 @@ def require_two_classes(method: object, n_classes: int) -> None:
             f"Only binary classification is supported. {type(method).__name__} takes two classes "
             f"and these rows have {n_classes}. LocalThreshold, ODOC and Sweep take any number."
         )
+
+
+def score_unit(is_minority: np.ndarray, scores: np.ndarray) -> float:
+    """Return 1 for margins near ±1, else how far the median majority score lies below 0.
+
+    The constants of THR and ODOC presume such margins.
+    """
+    depth = -float(np.median(scores[~is_minority]))
+    return 1.0 if _MARGIN_DEPTHS[0] <= depth <= _MARGIN_DEPTHS[1] else depth

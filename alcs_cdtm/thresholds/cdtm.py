@@ -96,10 +96,13 @@ class CDTM(Rule):
         n_clusters = int(self.clusters_.max()) + 1
         self.details_ = {"clusters": n_clusters, "fallback": int(n_clusters < 2)}
         if n_clusters < 2:
-            self._router, self.note_ = None, "one global threshold"
+            self._router = None
+            self.note_ = "one global threshold"
             return [rows]
-        is_noise, clusters = self.clusters_ == NOISE, self.clusters_.copy()
-        self._router, self.note_ = _NaiveBayes(majority[~is_noise], clusters[~is_noise]), None
+        clusters = self.clusters_.copy()
+        is_noise = clusters == NOISE
+        self._router = _NaiveBayes(majority[~is_noise], clusters[~is_noise])
+        self.note_ = None
         clusters[is_noise] = self._router.predict(majority[is_noise])
         return _split(rows, clusters)
 
@@ -111,10 +114,11 @@ class CDTM(Rule):
             return super().fit_training(training)
         if training.is_frozen:
             raise InputError("classifier_per_cluster refits the classifier: give it unfrozen.")
-        self._scorers, offsets = [], []
+        self._score_functions = []
+        offsets = []
         for rows in map(np.sort, self._subsets(self.checked_features(training.X), training.target)):
-            self._scorers.append(training.refit(rows))
-            y, scores = training.target[rows], self._scorers[-1](take(training.X, rows))
+            self._score_functions.append(training.refit(rows))
+            y, scores = training.target[rows], self._score_functions[-1](take(training.X, rows))
             offsets.append(best_offsets(y, scores, [slice(None)], self.random_state)[0])
         self.offsets_ = np.array(offsets)
 
@@ -126,7 +130,7 @@ class CDTM(Rule):
         shifted = self.offsets_[clusters]
         for cluster in np.unique(clusters):
             rows = np.flatnonzero(clusters == cluster)
-            shifted[rows] += self._scorers[cluster](take(X, rows))
+            shifted[rows] += self._score_functions[cluster](take(X, rows))
         return shifted
 
 

@@ -5,21 +5,25 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import get_config
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
+from sklearn.exceptions import UnsetMetadataPassedError
+from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, assert_all_finite, column_or_1d, get_tags, indexable
-from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
+from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import check_size
 from alcs_cdtm.thresholds.base import Rule, fit_rule, moved_scores
 from alcs_cdtm.thresholds.global_rules.sweep import OutOfFoldSweep
-from alcs_cdtm.thresholds.sample_weights import arguments_for_estimator
 from alcs_cdtm.thresholds.training import Training
 
-_TELLING_ROWS = 5  # any model may score fewer rare rows than this perfectly
-_SLIP = 0.01  # the share of errors that still counts as perfect: equal rows may differ in label
+_FEWEST_RARE_ROWS = 5  # any model may score fewer rare rows than this perfectly
+_ERROR_SHARE = 0.01  # still counts as perfect, since equal rows may differ in label
 
 
 class PerfectScoresWarning(UserWarning):
@@ -61,12 +65,9 @@ class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if not isinstance(rule, Rule):
             raise InputError(f"rule must be an instance of Rule, such as ODOC(), not {rule!r}.")
         X, labels = checked_training_data(self, X, y)
-        check_size(
-            rule, len(labels), getattr(self, "n_features_in_", 1) if rule.uses_features else 1
-        )
-        training = Training(
-            self.estimator, X, labels, arguments_for_estimator(self, labels, params)
-        )
+        n_columns = getattr(self, "n_features_in_", 1) if rule.uses_features else 1
+        check_size(rule, len(labels), n_columns)
+        training = Training(self.estimator, X, labels, _fit_params(self, labels, params))
         self.rule_ = fit_rule(rule, training)
         if rule.trusts_training_scores and not training.is_frozen and _is_perfect(training):
             warnings.warn(
@@ -77,20 +78,20 @@ class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 PerfectScoresWarning,
                 stacklevel=2,
             )
-        self._scorer = training.scorer
+        self._score_function = training.scorer
         self.estimator_, self.classes_ = training.scorer.model, training.scorer.classes
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Return the shifted scores: positive for `classes_[1]`, or one column per class."""
         check_is_fitted(self, "rule_")
-        scores = self._scorer(X)
+        scores = self._score_function(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        return self._scorer.orient(moved_scores(self.rule_, X, scores))
+        return self._score_function.orient(moved_scores(self.rule_, X, scores))
 
     def predict(self, X: Any) -> np.ndarray:
         decisions = self.decision_function(X)
-        return self._scorer.labels(decisions)
+        return self._score_function.labels(decisions)
 
     def get_metadata_routing(self) -> MetadataRouter:
         mapping = MethodMapping().add(caller="fit", callee="fit")
@@ -101,7 +102,9 @@ class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return OutOfFoldSweep() if self.rule is None else self.rule
 
     def __sklearn_tags__(self) -> Tags:
-        tags, accepted, rule = super().__sklearn_tags__(), get_tags(self.estimator), self._rule()
+        tags = super().__sklearn_tags__()
+        accepted = get_tags(self.estimator)
+        rule = self._rule()
         tags.input_tags.sparse = accepted.input_tags.sparse
         if isinstance(rule, Rule):  # anything else is reported by fit
             tags.classifier_tags.multi_class = rule.multiclass
@@ -112,14 +115,16 @@ class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
 def _is_perfect(training: Training) -> bool:
     scores, target = training.scores, training.target
-    if len(target) - np.bincount(target).max() < _TELLING_ROWS:
+    if len(target) - np.bincount(target).max() < _FEWEST_RARE_ROWS:
         return False
     if scores.ndim == 1:
         rare = scores[target]
-        false_alarms = np.count_nonzero(scores[~target] >= np.quantile(rare, _SLIP, method="lower"))
-        return bool(false_alarms <= _SLIP * len(rare))
+        false_alarms = np.count_nonzero(
+            scores[~target] >= np.quantile(rare, _ERROR_SHARE, method="lower")
+        )
+        return bool(false_alarms <= _ERROR_SHARE * len(rare))
     misses = np.bincount(target, scores.argmax(axis=1) != target)
-    return bool((misses <= _SLIP * np.bincount(target)).all())
+    return bool((misses <= _ERROR_SHARE * np.bincount(target)).all())
 
 
 def checked_training_data(wrapper: BaseEstimator, X: Any, y: Any) -> tuple[Any, np.ndarray]:
@@ -129,3 +134,48 @@ def checked_training_data(wrapper: BaseEstimator, X: Any, y: Any) -> tuple[Any, 
     assert_all_finite(labels, input_name="y")
     check_classification_targets(labels)
     return indexable(X, labels)[0], labels
+
+
+def weight_argument(estimator: Any) -> str | None:
+    """Return the name under which `fit` takes row weights without metadata routing, if any."""
+    if isinstance(estimator, Pipeline):
+        step, last = estimator.steps[-1]
+        argument = weight_argument(last)
+        return None if argument is None else f"{step}__{argument}"
+    if isinstance(estimator, GridSearchCV | RandomizedSearchCV):
+        return weight_argument(estimator.estimator)
+    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
+
+
+def _fit_params(wrapper: Any, y: np.ndarray, params: dict[str, Any]) -> dict[str, Any]:
+    """Return what `wrapper.estimator.fit` gets of the arguments that `wrapper.fit` was given."""
+    params = {name: value for name, value in params.items() if value is not None}
+    if not params:
+        return params
+    if isinstance(wrapper.estimator, FrozenEstimator):
+        raise InputError(f"A frozen model is not fitted again, so {min(params)} has no use.")
+    if "sample_weight" in params:
+        params["sample_weight"] = _checked_weights(params["sample_weight"], y)
+    if get_config()["enable_metadata_routing"]:
+        try:
+            return dict(process_routing(wrapper, "fit", **params).estimator.fit)
+        except (UnsetMetadataPassedError, TypeError) as error:
+            raise InputError(str(error)) from error
+    if "sample_weight" in params:
+        argument = weight_argument(wrapper.estimator)
+        if argument is None:
+            raise InputError(f"{type(wrapper.estimator).__name__} takes no sample_weight.")
+        params[argument] = params.pop("sample_weight")
+    return params
+
+
+def _checked_weights(sample_weight: Any, y: np.ndarray) -> np.ndarray:
+    try:
+        weights = np.broadcast_to(np.asarray(sample_weight, dtype=float), y.shape).copy()
+    except (TypeError, ValueError):
+        raise InputError(f"sample_weight must hold a number for each of {len(y)} rows.") from None
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("sample_weight must hold finite numbers from 0.")
+    if len(np.unique(y[weights > 0])) < len(np.unique(y)):
+        raise InputError("sample_weight is zero for every row of a class. Leave that class out.")
+    return weights

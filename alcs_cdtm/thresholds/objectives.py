@@ -122,7 +122,8 @@ def choose_cut(
     shares = _class_shares(table, codes, priors)
     positive = _positive_class(objective, shares)
 
-    weights, reached = np.ones(len(shares)), True
+    weights = np.ones(len(shares))
+    reached = True
     if objective.goal == "balanced":
         weights = shares.max() / shares
     elif objective.goal == "f1" and len(shares) > 2:
@@ -181,7 +182,8 @@ def _checked_probabilities(probabilities: ArrayLike) -> np.ndarray:
 
 
 def _checked_truth(truth: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
-    codes, (n_rows, n_classes) = np.asarray(truth), shape
+    codes = np.asarray(truth)
+    n_rows, n_classes = shape
     if codes.shape != (n_rows,) or not np.isin(codes, np.arange(n_classes)).all():
         raise InputError(f"truth must hold {n_rows} class positions, from 0 to {n_classes - 1}.")
     return codes.astype(int)

@@ -13,8 +13,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import CHEAP, PAIRWISE
 from alcs_cdtm.thresholds.base import require_two_classes
+from alcs_cdtm.thresholds.mover import weight_argument
 from alcs_cdtm.thresholds.refit_methods import Refit
-from alcs_cdtm.thresholds.sample_weights import weight_argument
 
 _FOLDS = 5
 _SMOTE_NEIGHBORS = 5

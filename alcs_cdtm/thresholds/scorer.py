@@ -19,7 +19,7 @@ _ONE_PER_CLASS = (
 
 
 @dataclass(frozen=True)
-class Scorer:
+class ScoreFunction:
     """Scores rows with a fitted model.
 
     With two classes a row has one score, and a score above 0 predicts `classes[minority]`. With

@@ -10,7 +10,7 @@ from alcs_cdtm.thresholds.base import Rule, fit_rule, moved_scores
 from alcs_cdtm.thresholds.training import Training, read_only
 
 
-class Outcome(NamedTuple):
+class RulePredictions(NamedTuple):
     """A rule's test predictions, its own wall time, and its note if it fell back."""
 
     labels: np.ndarray
@@ -32,15 +32,17 @@ class SharedFit:
         start = perf_counter()
         self._training = Training(estimator, X_train, y_train)
         self._training.scores  # noqa: B018 (computed now, so that no method is charged for it)
-        self._X_test, self._test_scores = X_test, read_only(self._training.scorer(X_test))
+        self._X_test = X_test
+        self._test_scores = read_only(self._training.scorer(X_test))
         self.model = self._training.scorer.model
         self.base_seconds = perf_counter() - start
 
-    def predict(self, method: Rule) -> Outcome:
+    def predict(self, method: Rule) -> RulePredictions:
         training, scorer = self._training, self._training.scorer
         check_size(method, len(training.y), training.X.shape[1] if method.uses_features else 1)
         start = perf_counter()
         rule = fit_rule(method, training)
         decisions = scorer.orient(moved_scores(rule, self._X_test, self._test_scores))
-        labels, note = scorer.labels(decisions), getattr(rule, "note_", None)
-        return Outcome(labels, perf_counter() - start, note, decisions, rule)
+        labels = scorer.labels(decisions)
+        note = getattr(rule, "note_", None)
+        return RulePredictions(labels, perf_counter() - start, note, decisions, rule)

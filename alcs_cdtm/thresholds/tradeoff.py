@@ -1,6 +1,6 @@
 """What each cut through calibrated probabilities would find, miss and wrongly flag.
 
-A count has two sources. The labels are unbiased, but a few rare rows jerk them about. The
+A count has two sources. The labels are unbiased, but noisy when rare rows are few. The
 probabilities are steady, but only as right as their calibration. So a count starts at what the
 probabilities expect, and moves to what the labels show as the rows behind it grow in number.
 """
@@ -23,7 +23,10 @@ _WEIGHT_STEPS = (2.0, 2.0, 1.4, 1.2)  # the factors tried in each round of the s
 
 
 class Tradeoff:
-    """Every distinct weight of one class against the rest, from the strictest to the loosest."""
+    """The precision-recall curve of one class against the rest.
+
+    It has a point for every distinct weight of that class, from the strictest to the loosest.
+    """
 
     def __init__(self, probabilities: np.ndarray, truth: np.ndarray | None, positive: int) -> None:
         own = probabilities[:, positive]

@@ -12,7 +12,7 @@ from sklearn.utils import _safe_indexing, get_tags  # the first is public, despi
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, splits
-from alcs_cdtm.thresholds.scorer import Scorer
+from alcs_cdtm.thresholds.scorer import ScoreFunction
 
 _ALIGNING_ROWS = 200
 _PROBED_ROWS = 50  # of each class, to see what a model's scores mean
@@ -34,7 +34,10 @@ class Training:
     def __init__(
         self, estimator: Any, X: Any, y: np.ndarray, fit_params: dict[str, Any] | None = None
     ) -> None:
-        self.estimator, self.X, self.y, self.fit_params = estimator, X, y, fit_params or {}
+        self.estimator = estimator
+        self.X = X
+        self.y = y
+        self.fit_params = fit_params or {}
         self.is_frozen = isinstance(estimator, FrozenEstimator)
         classes = np.unique(y)
         self.codes = classes.searchsorted(y)  # `return_inverse` would take longer than Sweep does
@@ -55,7 +58,7 @@ class Training:
                 f"The classifier knows the classes {np.asarray(model.classes_).tolist()}, but the "
                 f"rows have {classes.tolist()}. Give rows of exactly the classifier's classes."
             )
-        self.scorer = Scorer(model, classes, minority=int(counts[1] <= counts[0]))
+        self.scorer = ScoreFunction(model, classes, minority=int(counts[1] <= counts[0]))
         self.target = self.codes == self.scorer.minority if len(classes) == 2 else self.codes
         if len(classes) == 3 and not self.scorer.reads_probabilities:
             probed = [np.flatnonzero(self.codes == code)[:_PROBED_ROWS] for code in range(3)]
@@ -75,7 +78,8 @@ class Training:
             raise InputError("This rule refits the classifier: give it unfrozen.")
         if len(np.unique(self.codes[rows])) < len(self.scorer.classes):
             raise InputError("The rows of a refit must include every class.")
-        X, is_kernel = take(self.X, rows), _takes_a_kernel(self.estimator)
+        X = take(self.X, rows)
+        is_kernel = _takes_a_kernel(self.estimator)
         params = {
             name: take(value, rows) if np.shape(value)[:1] == self.y.shape else value
             for name, value in self.fit_params.items()
@@ -83,7 +87,7 @@ class Training:
         if is_kernel:
             X = _safe_indexing(X, rows, axis=1)
         model = clone(self.estimator).fit(X, self.y[rows], **params)
-        scorer = Scorer(model, self.scorer.classes, self.scorer.minority)
+        scorer = ScoreFunction(model, self.scorer.classes, self.scorer.minority)
         return _OnColumns(scorer, rows) if is_kernel else scorer
 
     def out_of_fold_scores(
@@ -126,11 +130,12 @@ class Training:
 class _OnColumns:
     """Scores the rows of a precomputed kernel with a model that was fitted to some of them."""
 
-    def __init__(self, scorer: Scorer, columns: np.ndarray) -> None:
-        self._scorer, self._columns = scorer, columns
+    def __init__(self, scorer: ScoreFunction, columns: np.ndarray) -> None:
+        self._score_function = scorer
+        self._columns = columns
 
     def __call__(self, X: Any) -> np.ndarray:
-        return self._scorer(_safe_indexing(X, self._columns, axis=1))
+        return self._score_function(_safe_indexing(X, self._columns, axis=1))
 
 
 def _takes_a_kernel(estimator: Any) -> bool:

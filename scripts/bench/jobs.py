@@ -21,8 +21,7 @@ from alcs_cdtm.registry import RULES, SELECTORS
 from alcs_cdtm.selection import ALCS, MAED, Labeling, Selector
 from alcs_cdtm.selection.base import Queries
 from alcs_cdtm.selection.design.greedy_design import greedy_order
-from alcs_cdtm.selection.design.maed import graph_laplacian, upper_kernel
-from alcs_cdtm.selection.design.warped_kernel import dense_route
+from alcs_cdtm.selection.design.maed import dense_route, graph_laplacian, upper_kernel
 from alcs_cdtm.thresholds import ThresholdMover
 
 N_PICKS = 50

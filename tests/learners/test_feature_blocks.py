@@ -8,8 +8,8 @@ from sklearn.preprocessing import scale
 from sklearn.utils.class_weight import compute_sample_weight
 
 from alcs_cdtm.learners import BalancedBlend
-from alcs_cdtm.learners.blend.ridge import KernelRidge, Ridge, held_out_error
 from alcs_cdtm.learners.feature_blocks import embedding_width_of, standardised_in_blocks
+from alcs_cdtm.learners.ridge import KernelRidge, Ridge, held_out_error
 from tests.small_models import long_tail
 
 

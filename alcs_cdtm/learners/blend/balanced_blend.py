@@ -14,25 +14,22 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds
-from alcs_cdtm.learners.blend.arrays import flattened, numbers, rebuilt, require
-from alcs_cdtm.learners.blend.members import (
-    EMBEDDING_MEMBERS,
-    member_scores,
-    members_for,
-    row_batches,
-    weigh,
-)
-from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
+from alcs_cdtm.learners.arrays import flattened, numbers, rebuilt, require
+from alcs_cdtm.learners.blend.members import EMBEDDING_MEMBERS, member_scores, members_for, weigh
+from alcs_cdtm.learners.blend.sampling import class_sample, row_batches, row_sample
 from alcs_cdtm.learners.feature_blocks import FeatureBlocks
 from alcs_cdtm.learners.robust_scaling import RobustScaling
 from alcs_cdtm.progress import tracked
 from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut
 
 _TRAINING_ROWS = 80_000  # shared evenly among the classes; the members sample from these
-_TAMING_ROWS = 10_000
+_SCALING_ROWS = 10_000
 _POOL_ROWS = 10_000
-_SCALE_ROWS = 1000
+_RIDGE_SCALE_ROWS = 1000  # on which the spread of the ridge scores is measured
 _HELD_OUT_SCORES = 2_000_000  # rows times classes
+# As model files spell them.
+_SCALING_KEY = "taming"
+_WIDTH_KEY = "embedded"
 
 
 class BalancedBlend(ClassifierMixin, BaseEstimator):
@@ -129,12 +126,9 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
             "members": np.array(list(self.weights_)),
             "weights": np.array(list(self.weights_.values())),
         }
-        arrays |= (
-            {"embedded": np.array(self._blocks.embedding_width)}
-            if self._blocks.embedding_width
-            else {}
-        )
-        parts = {"taming": self._blocks.scaling, "cut": self.cut_, **self._members}
+        if self._blocks.embedding_width:
+            arrays[_WIDTH_KEY] = np.array(self._blocks.embedding_width)
+        parts = {_SCALING_KEY: self._blocks.scaling, "cut": self.cut_, **self._members}
         for name, part in parts.items():
             arrays |= flattened(part, name)
         return arrays
@@ -148,13 +142,14 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         require(names.ndim == 1 and names.size > 0 and weights.shape == names.shape, "weights")
         cut = _stored_cut(arrays, len(classes))
         model = cls(objective=cut.objective, positive=classes.tolist()[cut.positive])
-        model.classes_, model.cut_ = classes, cut
+        model.classes_ = classes
+        model.cut_ = cut
         model.priors_, model._offsets = numbers(arrays, "priors"), numbers(arrays, "offsets")
         require(model.priors_.shape == model._offsets.shape == classes.shape, "classes")
-        taming = rebuilt(RobustScaling, arrays, "taming")
-        taming.check()
-        width = int(numbers(arrays, "embedded").item()) if "embedded" in arrays else 0
-        model._blocks = blocks = FeatureBlocks(taming, width)
+        scaling = rebuilt(RobustScaling, arrays, _SCALING_KEY)
+        scaling.check()
+        width = int(numbers(arrays, _WIDTH_KEY).item()) if _WIDTH_KEY in arrays else 0
+        model._blocks = blocks = FeatureBlocks(scaling, width)
         model.n_features_in_ = blocks.n_columns + width
         model.weights_ = dict(zip(names.tolist(), weights.tolist(), strict=True))
         kinds = members_for(blocks)
@@ -182,22 +177,25 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         n_classes = len(self.classes_)
         folds = assign_folds(codes, rng)
         training = class_sample(codes, max(_TRAINING_ROWS // n_classes, 100), rng)
-        seen = X[row_sample(training, _TAMING_ROWS, rng)]
+        sample = X[row_sample(training, _SCALING_ROWS, rng)]
         self._blocks = blocks = FeatureBlocks.fit(
-            seen if pool is None else np.vstack([seen, pool]), self.embedding_width
+            sample if pool is None else np.vstack([sample, pool]), self.embedding_width
         )
-        parts, kinds = blocks.transform(X[training]), members_for(blocks)
-        typical = seen if pool is None else pool
-        typical = blocks.transform(typical[:: 1 + len(typical) // _SCALE_ROWS]).embedding
+        scaled = blocks.transform(X[training])
+        kinds = members_for(blocks)
+        typical = sample if pool is None else pool
+        typical = blocks.transform(typical[:: 1 + len(typical) // _RIDGE_SCALE_ROWS]).embedding
 
         def fitted(names: Iterable[str], rows: np.ndarray | slice) -> dict[str, Any]:
-            (tamed, embedded), y = parts.take(rows), codes[training][rows]
-            return {
-                name: kinds[name].fit(embedded, y, typical, rng)
-                if name in EMBEDDING_MEMBERS
-                else kinds[name].fit(tamed, y, blocks.scaling.is_number, rng)
-                for name in names
-            }
+            columns, embedding = scaled.take(rows)
+            y = codes[training][rows]
+            members = {}
+            for name in names:
+                if name in EMBEDDING_MEMBERS:
+                    members[name] = kinds[name].fit(embedding, y, typical, rng)
+                else:
+                    members[name] = kinds[name].fit(columns, y, blocks.scaling.is_number, rng)
+            return members
 
         held = np.flatnonzero(folds != NEVER_HELD_OUT)
         held = row_sample(held, _HELD_OUT_SCORES // n_classes, rng)
@@ -205,17 +203,18 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         for fold in tracked(range(folds.max() + 1), "Training"):
             members = fitted(kinds, folds[training] != fold)
             places = np.flatnonzero(folds[held] == fold)
-            for block in row_batches(len(places)):
-                held_out = blocks.transform(X[held[places[block]]])
-                scores[:, places[block]] = member_scores(members, held_out, n_classes)
+            for batch in row_batches(len(places)):
+                held_out = blocks.transform(X[held[places[batch]]])
+                scores[:, places[batch]] = member_scores(members, held_out, n_classes)
 
         weights, offsets = weigh(scores, codes[held], rng, list(kinds))
         self._offsets = offsets + np.log(np.bincount(codes) / len(codes))
         self.out_of_fold_proba_ = np.full((len(X), n_classes), np.nan)
         self.out_of_fold_proba_[held] = self._blended(weights, scores)
         # The first member stays even with no weight, so that a model is never empty.
-        named = enumerate(zip(kinds, weights.tolist(), strict=True))
-        self.weights_ = {name: weight for place, (name, weight) in named if weight or not place}
+        first = next(iter(kinds))
+        named = zip(kinds, weights.tolist(), strict=True)
+        self.weights_ = {name: weight for name, weight in named if weight or name == first}
         self._members = fitted(self.weights_, slice(None))
 
     def _fit_cut(
@@ -237,12 +236,13 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         self.cut_ = choose_cut(objective, probabilities, truth, self.priors_)
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        n_classes, weights = len(self.classes_), np.array(list(self.weights_.values()))
+        n_classes = len(self.classes_)
+        weights = np.array(list(self.weights_.values()))
         probabilities = np.empty((len(X), n_classes))
         with one_blas_thread():
-            for block in row_batches(len(X)):
-                scores = member_scores(self._members, self._blocks.transform(X[block]), n_classes)
-                probabilities[block] = self._blended(weights, scores)
+            for batch in row_batches(len(X)):
+                scores = member_scores(self._members, self._blocks.transform(X[batch]), n_classes)
+                probabilities[batch] = self._blended(weights, scores)
         return probabilities
 
     def _blended(self, weights: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -1,92 +1,114 @@
 """The models of the blend, and how their scores are weighed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import minimize
 
-from alcs_cdtm.learners.blend.arrays import require
-from alcs_cdtm.learners.blend.boosting import Boosting
-from alcs_cdtm.learners.blend.forest import Forest
-from alcs_cdtm.learners.blend.nearest import Nearest
-from alcs_cdtm.learners.blend.ridge import KernelRidge, Ridge
-from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
-from alcs_cdtm.learners.blend.smooth import Smooth, log_loss
+from alcs_cdtm.learners.arrays import require
+from alcs_cdtm.learners.bayesian_logistic import BalancedLogistic, log_loss
+from alcs_cdtm.learners.blend.sampling import class_sample
+from alcs_cdtm.learners.blend.trees import Boosting, Forest
 from alcs_cdtm.learners.feature_blocks import FeatureBlocks, ScaledRows
+from alcs_cdtm.learners.ridge import KernelRidge, Ridge
 
-_SMOOTH_SAMPLE = {"ratio": 4, "least": 1000, "total": 12_000}
 _WEIGHING_ROWS = 20_000
 _WEIGHT_PULL = 15.0  # toward the usual weights: the precision of a normal prior
 _OFFSET_PULL = 10.0
 _LEAST_WEIGHT = 0.04  # a member with less is not worth its time and room
-_BATCH_ROWS = 2048
+
+_NEAREST_ROWS = 10_000
+_FLOOR = 1e-3  # keeps the log of a copy's distance finite
+_BLOCK_ROWS = 32
 
 
 @dataclass(frozen=True)
-class BalancedSmooth:
-    """The smooth model on a sample of the classes, with their shares taken out of its scores."""
+class Nearest:
+    """Scores a class by minus the log of the distance to its nearest row.
 
-    model: Smooth
-    log_counts: np.ndarray
+    It helps with classes that come in small, tight groups.
+    """
+
+    points: np.ndarray  # sorted by class
+    starts: np.ndarray  # of the classes among them
 
     @classmethod
     def fit(
         cls, Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray, rng: np.random.Generator
     ) -> Self:
-        rows = class_sample(codes, class_cap(codes, **_SMOOTH_SAMPLE), rng)
-        model = Smooth.fit(Z[rows], codes[rows], is_number, rng)
-        return cls(model, np.log(np.bincount(codes[rows])))
+        n_classes = codes.max() + 1
+        rows = class_sample(codes, ceil(_NEAREST_ROWS / n_classes), rng)
+        return cls(Z[rows], np.searchsorted(codes[rows], np.arange(n_classes)))
 
     def scores(self, Z: np.ndarray, n_classes: int) -> np.ndarray:
-        return self.model.scores(Z) - self.log_counts
+        # With a column of ones, one product gives |point|² − 2 point·row.
+        targets = np.vstack([-2 * self.points.T, np.square(self.points).sum(axis=1)])
+        sources = np.column_stack([Z, np.ones(len(Z))])
+        squares = np.empty((len(Z), n_classes))
+        for start in range(0, len(Z), _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            squares[block] = np.minimum.reduceat(sources[block] @ targets, self.starts, axis=1)
+        squares += np.square(Z).sum(axis=1, keepdims=True)
+        return -np.log(np.abs(squares) + _FLOOR**2) / 2
 
     def check(self, n_columns: int, n_classes: int) -> None:
-        self.model.check(n_columns, n_classes)
-        require(self.log_counts.shape == (n_classes,), "class counts")
+        require(self.points.shape[1:] == (n_columns,), "nearest rows")
+        require(self.starts.shape == (n_classes,) and self.starts.dtype.kind == "i", "nearest rows")
+        require((np.diff([*self.starts, len(self.points)]) > 0).all(), "nearest rows")
+        require(self.starts[0] == 0, "nearest rows")
 
 
-# Each member scores the classes in log odds, as if they were equally common.
-MEMBERS: dict[str, Any] = {
-    "smooth": BalancedSmooth,
+# Each member scores the classes in log odds, as if they were equally common. The names are keys
+# of `weights_` and of model files.
+COLUMN_MEMBERS = {
+    "smooth": BalancedLogistic,
     "boosting": Boosting,
     "forest": Forest,
     "nearest": Nearest,
 }
-USUAL_WEIGHTS = {"smooth": 0.6, "boosting": 0.2, "forest": 0.15, "nearest": 0.0}
-# These see an embedding, and the others the ordinary columns.
-EMBEDDING_MEMBERS: dict[str, Any] = {"ridge": Ridge, "kernel": KernelRidge}
-USUAL_WEIGHTS |= {"ridge": 1.0, "kernel": 0.0}
+EMBEDDING_MEMBERS = {"ridge": Ridge, "kernel": KernelRidge}
+_USUAL_WEIGHTS = {
+    "smooth": 0.6,
+    "boosting": 0.2,
+    "forest": 0.15,
+    "nearest": 0.0,
+    "ridge": 1.0,
+    "kernel": 0.0,
+}
 
 
 def members_for(blocks: FeatureBlocks) -> dict[str, Any]:
-    return (EMBEDDING_MEMBERS if blocks.embedding_width else {}) | (
-        MEMBERS if blocks.n_columns else {}
-    )
+    """Return the classes of the members that these blocks call for, by name."""
+    members: dict[str, Any] = {}
+    if blocks.embedding_width:
+        members |= EMBEDDING_MEMBERS
+    if blocks.n_columns:
+        members |= COLUMN_MEMBERS
+    return members
 
 
-def member_scores(members: Mapping[str, Any], parts: ScaledRows, n_classes: int) -> np.ndarray:
+def member_scores(members: Mapping[str, Any], rows: ScaledRows, n_classes: int) -> np.ndarray:
     """Return an array of members by rows by classes."""
-    inputs = (parts.embedding if name in EMBEDDING_MEMBERS else parts.columns for name in members)
-    pairs = zip(members.values(), inputs, strict=True)
-    scores = np.array([member.scores(Z, n_classes) for member, Z in pairs])
+    by_member = []
+    for name, member in members.items():
+        Z = rows.embedding if name in EMBEDDING_MEMBERS else rows.columns
+        by_member.append(member.scores(Z, n_classes))
+    scores = np.array(by_member)
     return scores - scores.mean(axis=2, keepdims=True)
 
 
-def row_batches(n_rows: int) -> Iterator[slice]:
-    return (slice(start, start + _BATCH_ROWS) for start in range(0, n_rows, _BATCH_ROWS))
-
-
 def weigh(
-    scores: np.ndarray, codes: np.ndarray, rng: np.random.Generator, names: Sequence[str] = ()
+    scores: np.ndarray, codes: np.ndarray, rng: np.random.Generator, names: Sequence[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each member's weight and each class's offset, from out-of-fold `scores`."""
-    usual = np.array([USUAL_WEIGHTS[name] for name in names or MEMBERS])
+    usual = np.array([_USUAL_WEIGHTS[name] for name in names])
     n_classes = scores.shape[2]
     if len(np.unique(codes)) < 2:
         return usual, np.zeros(n_classes)
-    rows = class_sample(codes, -(-_WEIGHING_ROWS // n_classes), rng)
+    rows = class_sample(codes, ceil(_WEIGHING_ROWS / n_classes), rng)
     scores, codes = scores[:, rows].astype(float), codes[rows]
     weights, _ = _best_weights(scores, codes, usual, np.full(len(usual), np.inf))
     is_kept = (weights >= _LEAST_WEIGHT) | (np.arange(len(usual)) == weights.argmax())

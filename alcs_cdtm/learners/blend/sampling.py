@@ -1,6 +1,11 @@
-"""Samples that bound the work without losing a rare class."""
+"""Samples and batches of rows, which bound the work without losing a rare class."""
+
+from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
+
+_BATCH_ROWS = 2048
 
 
 def class_sample(codes: np.ndarray, cap: int, rng: np.random.Generator) -> np.ndarray:
@@ -17,9 +22,13 @@ def class_cap(codes: np.ndarray, ratio: int, least: int, total: int) -> int:
     Of two classes the median is the rarer. Of many, one tiny class does not starve the others.
     """
     sizes = np.sort(np.bincount(codes))
-    return min(max(ratio * int(sizes[(len(sizes) - 1) // 2]), least), -(-total // len(sizes)))
+    return min(max(ratio * int(sizes[(len(sizes) - 1) // 2]), least), ceil(total / len(sizes)))
 
 
 def row_sample(X: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
     """Return `X`, or `size` random rows of it."""
     return X if len(X) <= size else X[np.sort(rng.choice(len(X), size, replace=False))]
+
+
+def row_batches(n_rows: int) -> Iterator[slice]:
+    return (slice(start, start + _BATCH_ROWS) for start in range(0, n_rows, _BATCH_ROWS))

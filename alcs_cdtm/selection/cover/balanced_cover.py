@@ -16,8 +16,8 @@ from alcs_cdtm.selection.base import Queries, Selector
 _SAMPLE_ROWS = 1024
 _BLOCK_ROWS = 64
 _LARGE_POOL = 30_000
-_HEAD_SHARES = (64, 16, 4)  # each head of a large pool is one part in this many
-_SKIPPED = -1  # the owner of rows nearest to a "cannot tell"
+_PREFIX_DIVISORS = (64, 16, 4)  # a large pool's prefixes hold its rows divided by these
+_SKIPPED = -1  # the class of the rows nearest to a "cannot tell"
 _ROUNDING_SPREAD = 1e-14  # a column that varies by less than this share of its size is constant
 
 
@@ -52,117 +52,138 @@ class BalancedCover(Selector):
     def queries_after(
         self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
     ) -> Queries:
-        cover = _LargeCover if len(X) >= _LARGE_POOL else _Cover
-        return cover(X, n_classes, self.embedding_width).queries_after(known)
+        Z = standardised_columns(X, self.embedding_width)
+        return _queries(GreedyCover(Z, use_prefixes=len(X) >= _LARGE_POOL), n_classes, known)
+
+
+def _queries(cover: "GreedyCover", n_classes: int, known: Mapping[int, int | None]) -> Queries:
+    for known_row, answer in known.items():
+        cover.record(known_row, answer)
+    while True:
+        search = len(cover.label_counts) < n_classes and len(cover.answers) % 2 == 1
+        row = cover.next_row(search)
+        if row is None:
+            break
+        cover.record(row, (yield row))
+    # Copies of an asked row tell nothing new, so they wait until no other row is left.
+    for copy in np.flatnonzero(~cover.is_asked):
+        yield int(copy)
 
 
 class _Gaps:
-    """How well the answers so far cover the rows `Z`.
+    """How far each of the rows `Z` lies from the rows that were asked.
 
     A row's *gap* is its least distance to an asked row, each distance divided by the *reach* of
-    the asked row. Its *owner* is the answer to that nearest row, the earliest if several tie.
+    the asked row. Its nearest class is the answer to that row, the earliest if several tie.
     """
 
     def __init__(self, Z: np.ndarray) -> None:
         self.Z = Z
-        self.plain_gaps = np.full(len(Z), np.inf)  # not divided by any reach
-        self.gaps = np.full(len(Z), np.inf)
-        self.owners = np.full(len(Z), _SKIPPED)
+        self.plain = np.full(len(Z), np.inf)  # not divided by any reach
+        self.scaled = np.full(len(Z), np.inf)
+        self.nearest_class = np.full(len(Z), _SKIPPED)
         self.n_answers = 0
 
-    def cover_from(self, point: np.ndarray, reach: float, answer: int | None) -> None:
+    def add(self, point: np.ndarray, reach: float, answer: int | None) -> None:
         lengths = distances(point[None], self.Z)[0]
-        np.minimum(self.plain_gaps, lengths, out=self.plain_gaps)
+        np.minimum(self.plain, lengths, out=self.plain)
         lengths /= reach
-        self.owners[lengths * (1 + TOLERANCE) < self.gaps] = _SKIPPED if answer is None else answer
-        np.minimum(self.gaps, lengths, out=self.gaps)
+        is_nearer = lengths * (1 + TOLERANCE) < self.scaled
+        self.nearest_class[is_nearer] = _SKIPPED if answer is None else answer
+        np.minimum(self.scaled, lengths, out=self.scaled)
         self.n_answers += 1
 
 
-class _Cover(_Gaps):
-    """The gaps of a whole pool, and the choice of the next row from them."""
+class GreedyCover:
+    """Chooses the greedy medoid of a group of the rows `Z`. `DoubtCover` opens with it too.
 
-    def __init__(self, X: np.ndarray, n_classes: int, embedding_width: int | None = None) -> None:
-        self.embedding_width = embedding_width
-        super().__init__(self.scaled(X))
-        self.n_classes = n_classes
-        self.squared_norms = np.einsum("ij,ij->i", self.Z, self.Z)
-        self.reach = self.reaches()
-        self.shuffled = np.random.default_rng(0).permutation(len(X))
-        self.is_asked = np.zeros(len(X), dtype=bool)
+    Recording an answer is cheap: distances to its row are measured only when they are needed.
+
+    A large group is sampled by taking its first rows in one fixed shuffle. With `use_prefixes`,
+    short prefixes of that shuffle are tried first. If one holds a full sample, the choice is the
+    same, and the other rows need not be measured yet.
+    """
+
+    def __init__(self, Z: np.ndarray, *, use_prefixes: bool = False) -> None:
+        self.Z = Z
+        self.answers: dict[int, int | None] = {}
+        self.is_asked = np.zeros(len(Z), dtype=bool)
         self.label_counts: Counter[int] = Counter()
-
-    def queries_after(self, known: Mapping[int, int | None]) -> Queries:
-        for row, answer in known.items():
-            self.record(row, answer)
-        # Copies of an asked row tell nothing new, so they wait until no other row is left.
-        while (is_open := self.plain_gaps > 0).any():
-            row = self.next_row(is_open)
-            self.record(row, (yield row))
-        for copy in np.flatnonzero(~self.is_asked):
-            yield int(copy)
-
-    def scaled(self, X: np.ndarray) -> np.ndarray:
-        """Return the columns with mean 0 and variance 1, and constant ones as zeros."""
-        # Dividing by a power of two is exact, and keeps squares from overflowing or vanishing.
-        Z = np.ldexp(X, -np.frexp(_largest_sizes(X))[1])
-        Z -= Z[0].copy()  # so that the mean of a column far from zero keeps its digits
-        Z -= Z.mean(axis=0)
-        spreads = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
-        Z /= np.where(spreads > _ROUNDING_SPREAD, spreads, np.inf)
-        return standardised_in_blocks(X, Z, self.embedding_width)
-
-    def reaches(self) -> np.ndarray:
-        """Return each row's root mean squared distance to all rows.
-
-        In many dimensions a row near the mean is near every row, whatever its class. Measuring
-        its distances against their usual size takes that advantage away.
-        """
-        return np.sqrt(self.squared_norms + (self.squared_norms.mean() or 1.0))
+        self._reach = _reaches(Z)
+        self._shuffled = np.random.default_rng(0).permutation(len(Z))
+        self._gaps = _Gaps(Z)
+        self._prefixes: list[_Gaps] = []
+        if use_prefixes:
+            longest = Z.take(self._shuffled[: len(Z) // min(_PREFIX_DIVISORS)], axis=0)
+            self._prefixes = [_Gaps(longest[: len(Z) // divisor]) for divisor in _PREFIX_DIVISORS]
 
     def record(self, row: int, answer: int | None) -> None:
-        self.count(row, answer)
-        self.cover_from(self.Z[row], self.reach[row], answer)
-
-    def count(self, row: int, answer: int | None) -> None:
+        self.answers[row] = answer
         self.is_asked[row] = True
         if answer is not None:
             self.label_counts[answer] += 1
 
-    def next_row(self, is_open: np.ndarray) -> int:
-        if not self.is_asked.any():
-            return int(first_smallest(self.reach))
-        in_group = self.farthest(is_open) if self.is_searching() else self.poorest(is_open)
-        rows = np.sort(self.shuffled[in_group[self.shuffled]][:_SAMPLE_ROWS])
-        return self.best_cover(rows, self.gaps[rows])
+    def next_row(self, search: bool) -> int | None:
+        """Return the row to ask for, or None if only copies of asked rows are left.
 
-    def is_searching(self) -> bool:
-        return len(self.label_counts) < self.n_classes and np.count_nonzero(self.is_asked) % 2 == 1
+        The group is the remote rows in a `search`, and else the rows of the least labelled classes.
+        """
+        if not self.answers:
+            return int(first_smallest(self._reach))
+        if not search and (row := self._medoid_from_a_prefix()) is not None:
+            return row
+        self.measure()
+        is_open = self._gaps.plain > 0
+        if not is_open.any():
+            return None
+        in_group = self._remote(is_open) if search else self._least_labelled(is_open)
+        rows = np.sort(self._shuffled[in_group[self._shuffled]][:_SAMPLE_ROWS])
+        return self._medoid(rows, self._gaps.scaled[rows])
 
-    def farthest(self, is_open: np.ndarray) -> np.ndarray:
+    def measure(self) -> None:
+        """Bring the gaps of the whole pool up to date with the answers."""
+        self._update(self._gaps)
+
+    def _update(self, gaps: _Gaps) -> None:
+        for row, answer in islice(self.answers.items(), gaps.n_answers, None):
+            gaps.add(self.Z[row], self._reach[row], answer)
+
+    def _remote(self, is_open: np.ndarray) -> np.ndarray:
         """Mark the √n of the n open rows that are farthest from the asked rows, and any ties."""
         size = isqrt(int(is_open.sum()))
-        return self.plain_gaps >= np.partition(self.plain_gaps, -size)[-size] * (1 - TOLERANCE)
+        return self._gaps.plain >= np.partition(self._gaps.plain, -size)[-size] * (1 - TOLERANCE)
 
-    def poorest(self, is_open: np.ndarray) -> np.ndarray:
-        """Mark the open rows whose owners hold the fewest labels."""
-        counts = self.owners_labels()[self.owners]
+    def _least_labelled(self, is_open: np.ndarray) -> np.ndarray:
+        """Mark the open rows whose nearest class holds the fewest labels."""
+        counts = self._labels_by_class()[self._gaps.nearest_class]
         return is_open & (counts == counts[is_open].min())
 
-    def owners_labels(self) -> np.ndarray:
+    def _labels_by_class(self) -> np.ndarray:
         """Return the number of labels of each class, and last what the skips count as."""
         held = np.bincount(np.fromiter(self.label_counts.elements(), dtype=int))
         # Skips count as a class that is never behind: one stray skip starts no run of queries
         # around it, and a region that nobody can label gets no more turns than a class does.
-        skips = np.count_nonzero(self.is_asked) - held.sum()
+        skips = len(self.answers) - held.sum()
         return np.append(held, held.max(initial=skips))
 
-    def best_cover(self, rows: np.ndarray, gaps: np.ndarray) -> int:
+    def _medoid_from_a_prefix(self) -> int | None:
+        """Return the least labelled classes' medoid, if a prefix holds their whole sample."""
+        for prefix in self._prefixes:
+            self._update(prefix)
+            counts = self._labels_by_class()
+            in_group = (prefix.plain > 0) & (counts[prefix.nearest_class] == counts.min())
+            places = np.flatnonzero(in_group)[:_SAMPLE_ROWS]
+            if len(places) == _SAMPLE_ROWS:
+                places = places[np.argsort(self._shuffled[places])]
+                return self._medoid(self._shuffled[places], prefix.scaled[places])
+        return None
+
+    def _medoid(self, rows: np.ndarray, gaps: np.ndarray) -> int:
         """Return the one of `rows` that would leave their summed gaps smallest; ties to the first.
 
         A matrix product finds the contenders, and subtraction decides between them.
         """
-        Z, reach = self.Z[rows], self.reach[rows, None]
+        Z, reach = self.Z[rows], self._reach[rows, None]
 
         def gaps_left(lengths: np.ndarray, reach: np.ndarray) -> np.ndarray:
             lengths /= reach
@@ -177,6 +198,27 @@ class _Cover(_Gaps):
         error = len(rows) * length_error / reach.min()
         close = rough - error <= (rough.min() + error) * (1 + TOLERANCE)
         return int(rows[close][first_smallest(gaps_left(distances(Z[close], Z), reach[close]))])
+
+
+def standardised_columns(X: np.ndarray, embedding_width: int | None) -> np.ndarray:
+    """Return the columns with mean 0 and variance 1, and constant ones as zeros."""
+    # Dividing by a power of two is exact, and keeps squares from overflowing or vanishing.
+    Z = np.ldexp(X, -np.frexp(_largest_sizes(X))[1])
+    Z -= Z[0].copy()  # so that the mean of a column far from zero keeps its digits
+    Z -= Z.mean(axis=0)
+    spreads = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(Z))
+    Z /= np.where(spreads > _ROUNDING_SPREAD, spreads, np.inf)
+    return standardised_in_blocks(X, Z, embedding_width)
+
+
+def _reaches(Z: np.ndarray) -> np.ndarray:
+    """Return each centred row's root mean squared distance to all rows.
+
+    In many dimensions a row near the mean is near every row, whatever its class. Measuring its
+    distances against their usual size takes that advantage away.
+    """
+    squared_norms = np.einsum("ij,ij->i", Z, Z)
+    return np.sqrt(squared_norms + (squared_norms.mean() or 1.0))
 
 
 def _largest_sizes(X: np.ndarray) -> np.ndarray:
@@ -197,43 +239,3 @@ def _rough_lengths(Z: np.ndarray, norms: np.ndarray) -> Iterator[tuple[slice, np
         squares += norms
         squares += norms[block, None]
         yield block, np.sqrt(np.abs(squares, out=squares), out=squares)
-
-
-class _LargeCover(_Cover):
-    """Makes the same choices, but measures only a *head* of the shuffled rows where that will do.
-
-    A group's sample is its first rows in that order. If a head holds them all, the gaps of the
-    other rows can wait.
-    """
-
-    def queries_after(self, known: Mapping[int, int | None]) -> Queries:
-        first_rows = self.Z.take(self.shuffled[: len(self.Z) // min(_HEAD_SHARES)], axis=0)
-        heads = [_Gaps(first_rows[: len(self.Z) // part]) for part in _HEAD_SHARES]
-        answers = dict(known)
-        for asked, answer in answers.items():
-            self.count(asked, answer)
-        while True:
-            if (row := self.from_a_head(heads, answers)) is None:
-                self.bring_up_to_date(self, answers)
-                if not (is_open := self.plain_gaps > 0).any():
-                    break
-                row = self.next_row(is_open)
-            answers[row] = yield row
-            self.count(row, answers[row])
-        yield from super().queries_after({})
-
-    def from_a_head(self, heads: list[_Gaps], answers: Mapping[int, int | None]) -> int | None:
-        if not answers or self.is_searching():
-            return None
-        labels = self.owners_labels()
-        for head in heads:
-            self.bring_up_to_date(head, answers)
-            in_group = (head.plain_gaps > 0) & (labels[head.owners] == labels.min())
-            if len(places := np.flatnonzero(in_group)[:_SAMPLE_ROWS]) == _SAMPLE_ROWS:
-                places = places[np.argsort(self.shuffled[places])]
-                return self.best_cover(self.shuffled[places], head.gaps[places])
-        return None
-
-    def bring_up_to_date(self, gaps: _Gaps, answers: Mapping[int, int | None]) -> None:
-        for row, answer in islice(answers.items(), gaps.n_answers, None):
-            gaps.cover_from(self.Z[row], self.reach[row], answer)

@@ -1,4 +1,4 @@
-"""DoubtCover on an embedding: the row that covers the most doubt."""
+"""DoubtCover on an embedding: greedy kernel coverage of the uncertain rows."""
 
 from itertools import islice
 
@@ -12,7 +12,7 @@ from alcs_cdtm.learners.quick_model import fit_on_embedding
 _SAMPLE_ROWS = 8000
 _CANDIDATES = 200
 _OPENING = 10  # answers, before the model is asked
-_ROUND = 20  # answers, after which a large pool is sampled again and the parts are weighed again
+_ROUND = 20  # answers, after which a large pool is sampled again and the blocks are weighed again
 _COVERING_ANSWERS = 800  # the latest; the model knows the older ones
 _TINY = 1e-12
 
@@ -25,11 +25,12 @@ class Herding:
     classes and sharpens old ones. The idea is UHerding's (Bae, Oliveira and Sutherland, 2025).
     """
 
-    covered: np.ndarray  # each sampled row's closeness to the nearest asked one
+    covered: np.ndarray  # each sampled row's similarity to the nearest asked one
     n_covering: int
 
     def __init__(self, X: np.ndarray, blocks: FeatureBlocks) -> None:
-        self.X, self.blocks = X, blocks
+        self.X = X
+        self.blocks = blocks
         self.answers: dict[int, int | None] = {}
         self.round_start: int | None = None
 
@@ -45,9 +46,10 @@ class Herding:
         draws = np.random.default_rng(len(self.answers)).exponential(size=len(needs))
         candidates = np.flatnonzero(is_open)
         candidates = candidates[np.argsort(draws[is_open] / needs[is_open])[:_CANDIDATES]]
-        gains = self._closeness(self.Z[candidates])
+        gains = self._similarity(self.Z[candidates])
         gains -= self.covered
-        return int(self.sample[candidates[(np.maximum(gains, 0, out=gains) @ needs).argmax()]])
+        np.maximum(gains, 0, out=gains)
+        return int(self.sample[candidates[(gains @ needs).argmax()]])
 
     def _catch_up(self) -> None:
         """Depend only on the answers, so that a resumed run goes on as an unbroken one would."""
@@ -55,7 +57,7 @@ class Herding:
         if start != self.round_start:
             self._begin_round(start)
         for row in islice(self.answers, self.n_covering, None):
-            np.maximum(self.covered, self._closeness(self._points([row]))[0], out=self.covered)
+            np.maximum(self.covered, self._similarity(self._points([row]))[0], out=self.covered)
         self.n_covering = len(self.answers)
 
     def _begin_round(self, start: int) -> None:
@@ -68,12 +70,12 @@ class Herding:
         self.Z = self.weights.join(parts)
         self.squares = np.einsum("ij,ij->i", self.Z, self.Z)
         covering = self._points(list(earlier)[-_COVERING_ANSWERS:])
-        self.covered = self._closeness(covering).max(axis=0, initial=0)
+        self.covered = self._similarity(covering).max(axis=0, initial=0)
 
     def _points(self, rows: list[int]) -> np.ndarray:
         return self.weights.join(self.blocks.transform(self.X[rows]))
 
-    def _closeness(self, points: np.ndarray) -> np.ndarray:
+    def _similarity(self, points: np.ndarray) -> np.ndarray:
         exponents = 2 * points @ self.Z.T
         exponents -= self.squares
         exponents -= np.einsum("ij,ij->i", points, points)[:, None]

@@ -1,24 +1,32 @@
 """ALCS: cycle through merged density-peak clusters, and split those that prove impure."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
 
 import numpy as np
+from sklearn.decomposition import PCA
 
 from alcs_cdtm._numerics.densities import Pairs
 from alcs_cdtm._numerics.density_peaks import Peaks, find_peaks
 from alcs_cdtm._numerics.neighbors import nearest_neighbors
+from alcs_cdtm._numerics.ties import first_smallest
+from alcs_cdtm._numerics.tiles import distances
 from alcs_cdtm.limits import PAIRWISE
-from alcs_cdtm.selection.base import Queries, Selector
-from alcs_cdtm.selection.density.alcs_cluster import Cluster
-from alcs_cdtm.selection.density.automatic_k import automatic_k
-from alcs_cdtm.selection.density.spaces import principal_components, weighted_by_answers
-from alcs_cdtm.selection.parameters import check_choice, check_count, check_flag
+from alcs_cdtm.selection.base import Queries, Selector, check_choice, check_count, check_flag
+from alcs_cdtm.selection.density.candidate_count import gamma_criteria
 
 _CENTRES_PER_CLASS = 3
 _FEWEST_LISTED = 8  # with this many neighbours listed, most rows find their leader among them
 _TRIAL_PICKS_PER_CLASS = 5
 _ANSWERS_PER_CLASS_FOR_A_METRIC = 2
+
+_TRIED_K = (3, 4, 6, 8, 12, 16, 24, 30)
+# Each trial is a whole run of ALCS, so larger pools take a fixed K (docs/alcs.md).
+_MOST_ROWS_FOR_TRIALS = 5000
+_LARGE_POOL_K = 6
+
+# A column's spreads within and between classes start from this many rows' worth of "no difference".
+_PRIOR_ROWS = 5
 
 
 class ALCS(Selector):
@@ -107,20 +115,23 @@ class ALCS(Selector):
 
     def _cycles_in_learned_metrics(self, X: np.ndarray, n_classes: int, k: int) -> Queries:
         answers: dict[int, int | None] = {}
-        space, due_at = X, _ANSWERS_PER_CLASS_FOR_A_METRIC * n_classes
+        space = X
+        due_at = _ANSWERS_PER_CLASS_FOR_A_METRIC * n_classes
         while len(answers) < len(X):
-            cycle, answer = self._cycle(space, n_classes, k, dict(answers)), None
+            cycle = self._cycle(space, n_classes, k, dict(answers))
+            answer = None
             while len(answers) < min(due_at, len(X)):
                 row = cycle.send(answer)
                 answers[row] = answer = yield row
-            space, due_at = weighted_by_answers(X, answers), 2 * due_at
+            space = weighted_by_answers(X, answers)
+            due_at *= 2
 
     def _cycle(
         self, X: np.ndarray, n_classes: int, k: int, known: Mapping[int, int | None]
     ) -> Queries:
         n_centres = self.centres_per_class * n_classes
         clusters = [
-            Cluster(peaks, _by_place(known, peaks), self.candidates == "adaptive")
+            _Cluster(peaks, _by_place(known, peaks), self.candidates == "adaptive")
             for peaks in precluster(X, n_centres, n_classes if self.merge else n_centres, k)
         ]
         while clusters := self._open_parts(clusters, X):
@@ -132,9 +143,11 @@ class ALCS(Selector):
                 row = cluster.next_row()
                 cluster.record((yield row))
 
-    def _open_parts(self, clusters: list[Cluster], X: np.ndarray) -> list[Cluster]:
+    def _open_parts(self, clusters: list[_Cluster], X: np.ndarray) -> list[_Cluster]:
         unspent = [cluster for cluster in clusters if not cluster.is_spent()]
-        return [part for cluster in unspent for part in cluster.split(X)] if self.split else unspent
+        if not self.split:
+            return unspent
+        return [part for cluster in unspent for part in cluster.split(X)]
 
 
 def _by_place(answers: Mapping[int, int | None], peaks: Peaks) -> dict[int, int | None]:
@@ -183,3 +196,107 @@ def _merge(links: np.ndarray, n_clusters: int) -> np.ndarray:
         links[dropped] = links[:, dropped] = links[kept, kept] = 0
         merged_into[merged_into == dropped] = kept
     return merged_into
+
+
+class _Cluster:
+    """A cluster's rows in γ order, with the answers given for them so far."""
+
+    def __init__(self, peaks: Peaks, answers: dict[int, int | None], adaptive: bool) -> None:
+        self._peaks = peaks
+        self._answers = answers  # by position in `peaks`
+        self._labels = set(answers.values()) - {None}
+        self._adaptive = adaptive
+        self._rank = 0  # of the first unasked row, in γ order
+        self._skip_answered()
+        self.limit = len(peaks.rows)
+        if adaptive:
+            self.limit = gamma_criteria(peaks.gamma[peaks.by_gamma]).n_candidates
+
+    def has_candidate(self) -> bool:
+        return self._rank < self.limit
+
+    def is_spent(self) -> bool:
+        return self._rank == len(self._peaks.rows)
+
+    def next_row(self) -> int:
+        return int(self._peaks.rows[self._peaks.by_gamma[self._rank]])
+
+    def record(self, label: int | None) -> None:
+        """Take the answer for `next_row`."""
+        self._answers[int(self._peaks.by_gamma[self._rank])] = label
+        if label is not None:
+            self._labels.add(label)
+        self._skip_answered()
+
+    def split(self, X: np.ndarray) -> list["_Cluster"]:
+        """Return a part for each label, without the spent ones; a pure cluster stays whole."""
+        if len(self._labels) < 2:
+            return [self]
+        peaks = self._peaks
+        answers = self._answers
+        centres = np.array(sorted(place for place in answers if answers[place] is not None))
+        labels = np.empty(len(peaks.rows), dtype=np.intp)
+        labels[centres] = np.array([answers[place] for place in centres])
+        if centres[0] != 0:
+            to_centres = distances(X[peaks.rows[:1]], X[peaks.rows[centres]])[0]
+            labels[0] = labels[centres[first_smallest(to_centres)]]
+        labels = labels[peaks.follow(centres)]
+        parts = []
+        for densest in np.sort(np.unique(labels, return_index=True)[1]):
+            is_member = labels == labels[densest]
+            moved = np.cumsum(is_member) - 1
+            kept = {int(moved[place]): answers[place] for place in answers if is_member[place]}
+            if len(kept) < is_member.sum():
+                parts.append(_Cluster(peaks.part(X, is_member), kept, self._adaptive))
+        return parts
+
+    def _skip_answered(self) -> None:
+        while not self.is_spent() and self._peaks.by_gamma[self._rank] in self._answers:
+            self._rank += 1
+
+
+def automatic_k(X: np.ndarray, n_classes: int, picks_with: Callable[[int], list[int]]) -> int:
+    """Return the K for `X`, the lowest of equals. ``picks_with(k)`` gives its first 5L picks."""
+    if len(X) > _MOST_ROWS_FOR_TRIALS:
+        return _LARGE_POOL_K
+    standard = standardised(X)  # judged in raw units, the widest column would decide alone
+    costs = [_cover_cost(standard, picks_with(k), n_classes) for k in _TRIED_K]
+    return _TRIED_K[first_smallest(np.array(costs))]
+
+
+def _cover_cost(X: np.ndarray, picks: list[int], n_classes: int) -> float:
+    """Return the root-mean-square distance to the nearest pick, summed from L picks on."""
+    nearest = np.full(len(X), np.inf)
+    costs = []
+    for row in picks:
+        nearest = np.minimum(nearest, distances(X[[row]], X)[0])
+        costs.append(np.sqrt(np.mean(nearest**2)))
+    return sum(costs[n_classes - 1 :])
+
+
+def principal_components(X: np.ndarray, n_components: int) -> np.ndarray:
+    """Return the rows on their leading principal axes, or as they are if that drops nothing."""
+    if n_components >= min(X.shape) or (X[0] == X).all():
+        return X
+    return np.ascontiguousarray(PCA(n_components, random_state=0).fit_transform(X))
+
+
+def standardised(X: np.ndarray) -> np.ndarray:
+    shifted = X - X[0]  # exactly 0 in a constant column, where a mean would leave rounding error
+    spreads = shifted.std(axis=0)
+    return shifted / np.where(spreads > 0, spreads, 1)
+
+
+def weighted_by_answers(X: np.ndarray, answers: Mapping[int, int | None]) -> np.ndarray:
+    """Standardise, then stretch each column by the root of its F ratio among the labelled rows."""
+    standard = standardised(X)
+    labelled = {row: label for row, label in answers.items() if label is not None}
+    rows, labels = standard[list(labelled)], np.array(list(labelled.values()))
+    classes = [rows[labels == label] for label in np.unique(labels)]
+    if len(classes) < 2:
+        return standard
+    within = sum(len(members) * members.var(axis=0) for members in classes)
+    between = len(rows) * rows.var(axis=0) - within
+    within = (within + _PRIOR_ROWS) / (len(rows) - len(classes) + _PRIOR_ROWS)
+    between = (between + _PRIOR_ROWS) / (len(classes) - 1 + _PRIOR_ROWS)
+    return standard * np.sqrt(between / within)

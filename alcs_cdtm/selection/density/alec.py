@@ -12,8 +12,7 @@ from alcs_cdtm._numerics.neighbors import nearest_neighbors
 from alcs_cdtm._numerics.tiles import NORMS, distinct_rows
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import PAIRWISE
-from alcs_cdtm.selection.base import Queries, Selector
-from alcs_cdtm.selection.parameters import check_choice, check_count
+from alcs_cdtm.selection.base import Queries, Selector, check_choice, check_count
 
 _NO_LABEL = -1
 _LISTED = 8  # neighbours per row, among which most rows find their leader
@@ -79,7 +78,8 @@ class ALEC(Selector):
         priority = peaks.by_gamma
         rank = np.argsort(priority)
         labels = np.full(len(X), _NO_LABEL)
-        is_open, asked = np.ones(len(X), dtype=bool), np.zeros(len(X), dtype=bool)
+        is_open = np.ones(len(X), dtype=bool)
+        asked = np.zeros(len(X), dtype=bool)
         n_blocks = self.n_blocks
         while is_open.any():
             blocks = rank[peaks.follow(priority[:n_blocks])]

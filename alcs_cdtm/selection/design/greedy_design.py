@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import inf
-from numbers import Real
 
 import numpy as np
 
-from alcs_cdtm.errors import InputError
 from alcs_cdtm.selection.base import Queries
 
 # Copies of a row tie exactly, and rounding would otherwise choose between them.
@@ -38,7 +35,8 @@ def greedy_order(kernel: Kernel, ridge: float) -> Queries:
     """
     n = len(kernel.diagonal)
     diagonal, squared_norms = kernel.diagonal.copy(), kernel.squared_norms.copy()
-    is_exact, is_open = np.full(n, kernel.is_exact), np.ones(n, dtype=bool)
+    is_exact = np.full(n, kernel.is_exact)
+    is_open = np.ones(n, dtype=bool)
     vectors = np.empty((16, n))
 
     @lru_cache(maxsize=256)
@@ -54,7 +52,9 @@ def greedy_order(kernel: Kernel, ridge: float) -> Queries:
                 break
             row = int(leaders[is_exact[leaders].argmin()])
             column = kernel_column(row) - earlier[:, row] @ earlier
-            diagonal[row], squared_norms[row], is_exact[row] = column[row], column @ column, True
+            diagonal[row] = column[row]
+            squared_norms[row] = column @ column
+            is_exact[row] = True
         row = int(leaders[0])
         yield row
 
@@ -66,12 +66,3 @@ def greedy_order(kernel: Kernel, ridge: float) -> Queries:
         if n_picked == len(vectors):
             vectors = np.concatenate([vectors, np.empty_like(vectors[: n - n_picked])])
         vectors[n_picked] = u
-
-
-def check_positive(method: object, *names: str) -> None:
-    for name in names:
-        value = getattr(method, name)
-        if not isinstance(value, Real) or not 0 < float(value) < inf:
-            raise InputError(
-                f"{type(method).__name__}'s {name} must be a positive number, not {value!r}."
-            )

@@ -8,9 +8,7 @@ import numpy as np
 
 from alcs_cdtm._numerics.ties import falling_order
 from alcs_cdtm.limits import PAIRWISE
-from alcs_cdtm.selection.base import Queries, Selector
-from alcs_cdtm.selection.design.greedy_design import check_positive
-from alcs_cdtm.selection.parameters import check_count
+from alcs_cdtm.selection.base import Queries, Selector, check_count, check_positive
 
 SMOOTHING = 1e-10  # inside each root, so that a norm of zero gives no infinite weight
 _BLOCK_VALUES = 250_000
@@ -63,8 +61,9 @@ def representations(X: np.ndarray, gamma: float) -> Iterator[Representation]:
     while True:
         # The SVD of the square root keeps the digits that an eigendecomposition would square away.
         _, roots, axes = np.linalg.svd(np.sqrt(uses)[:, None] * X, full_matrices=False)
-        turned, ridges = X @ axes.T, gamma * errors[:, None]
-        left, right = uses[:, None] * turned, turned / (roots**2 + ridges)
+        rotated = X @ axes.T
+        ridges = gamma * errors[:, None]
+        left, right = uses[:, None] * rotated, rotated / (roots**2 + ridges)
         yield Representation(left, right)
         uses = _twice_the_norms(left @ np.linalg.qr(right).R.T)
         errors = _twice_the_norms(ridges * right)

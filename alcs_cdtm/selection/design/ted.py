@@ -5,8 +5,8 @@ from scipy.linalg.blas import dsymv
 from sklearn.metrics.pairwise import rbf_kernel
 
 from alcs_cdtm.limits import MATRIX
-from alcs_cdtm.selection.base import Queries, Selector
-from alcs_cdtm.selection.design.greedy_design import Kernel, check_positive, greedy_order
+from alcs_cdtm.selection.base import Queries, Selector, check_positive
+from alcs_cdtm.selection.design.greedy_design import Kernel, greedy_order
 
 
 class TED(Selector):

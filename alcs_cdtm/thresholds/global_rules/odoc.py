@@ -6,8 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from alcs_cdtm.limits import CHEAP
-from alcs_cdtm.thresholds.base import GlobalRule
-from alcs_cdtm.thresholds.score_units import search_interval
+from alcs_cdtm.thresholds.base import GlobalRule, score_unit
 
 _GOLDEN = (5**0.5 - 1) / 2
 _GOLDEN_STEPS = 30
@@ -47,16 +46,27 @@ def best_offsets(
     if scores.ndim == 2:
         found = [_swarm(y[rows], scores[rows], np.random.default_rng(seed)) for rows in subsets]
         return np.array(found)
-    interval, parts = search_interval(y, scores), ((y[rows], scores[rows]) for rows in subsets)
-    return np.array(
-        [golden_section(np.sort(own[rare]), np.sort(own[~rare]), *interval) for rare, own in parts]
-    )
+    low, high = _search_interval(y, scores)
+    offsets = []
+    for rows in subsets:
+        is_minority, own = y[rows], scores[rows]
+        minority, majority = np.sort(own[is_minority]), np.sort(own[~is_minority])
+        offsets.append(golden_section(minority, majority, low, high))
+    return np.array(offsets)
+
+
+def _search_interval(is_minority: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
+    """Return [0, 2] for margins near ±1, else the offsets that reach from score to score."""
+    if score_unit(is_minority, scores) == 1:
+        return 0.0, 2.0
+    return -float(scores.max()), -float(scores.min())
 
 
 def golden_section(minority: np.ndarray, majority: np.ndarray, low: float, high: float) -> float:
     """Return an offset between `low` and `high`, given each class's sorted scores."""
 
     def probe(offset: float) -> tuple[float, int, bool]:
+        """Return the offset, a number that orders as its G-mean, and if minority recall lags."""
         found = len(minority) - int(minority.searchsorted(-offset, "right"))
         rejected = int(majority.searchsorted(-offset, "right"))
         # Whole numbers keep ties exact.

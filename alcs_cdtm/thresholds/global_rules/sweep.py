@@ -33,9 +33,11 @@ class OutOfFoldSweep(Sweep):
     trusts_training_scores = False
 
     def fit_training(self, training: Training) -> None:
-        scores, self.note_ = training.out_of_fold_scores(), None
+        scores = training.out_of_fold_scores()
+        self.note_ = None
         if scores is None:
-            scores, self.note_ = training.scores, "training scores: too few rows to hold any out"
+            scores = training.scores
+            self.note_ = "training scores: too few rows to hold any out"
         self.fit(training.X, training.target, scores)
 
 

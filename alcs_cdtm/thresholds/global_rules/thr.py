@@ -5,8 +5,7 @@ from typing import Self
 import numpy as np
 
 from alcs_cdtm.limits import CHEAP
-from alcs_cdtm.thresholds.base import GlobalRule
-from alcs_cdtm.thresholds.score_units import score_unit
+from alcs_cdtm.thresholds.base import GlobalRule, score_unit
 
 
 class THR(GlobalRule):

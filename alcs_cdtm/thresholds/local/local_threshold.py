@@ -6,8 +6,7 @@ import numpy as np
 
 from alcs_cdtm.limits import NEIGHBORS
 from alcs_cdtm.thresholds.base import Rule
-from alcs_cdtm.thresholds.local.closeness import Closeness
-from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
+from alcs_cdtm.thresholds.local.knn_scores import KnnScores
 from alcs_cdtm.thresholds.local.smoothing import (
     as_columns,
     as_margin,
@@ -23,11 +22,12 @@ _LEAST_SEPARATION = 0.01  # keeps the weight finite when a score says nothing ab
 class LocalThreshold(Rule):
     """Lower a class's threshold near its training rows, and raise it far from them.
 
-    A row's offset for a class is a constant plus a weight times its closeness to that class's 3
-    nearest rows. The weight grows as closeness separates the classes better than the classifier
-    does, and the constants maximise a smoothed G-mean. Both are learned from out-of-fold scores,
-    which costs 5 more fits of the classifier. A frozen model's scores are taken as they are, so
-    give it rows that it was not trained on. The features need no scaling.
+    A row's offset for a class is a constant plus a weight times a neighbour score: minus the log
+    of its distance to that class's 3 nearest rows. The weight grows as the neighbours separate the
+    classes better than the classifier does, and the constants maximise a smoothed G-mean. Both are
+    learned from out-of-fold scores, which costs 5 more fits of the classifier. A frozen model's
+    scores are taken as they are, so give it rows that it was not trained on. The features need no
+    scaling.
 
     In effect this is an ensemble with a neighbour classifier; `NeighborScore` is that part alone.
     With too few rows to refit the classifier, the rule is `NeighborScore`, and `note_` says so.
@@ -50,18 +50,19 @@ class LocalThreshold(Rule):
         return self._fit(X, y.astype(int), as_columns(scores))
 
     def offsets(self, X: np.ndarray) -> np.ndarray:
-        return as_margin(self._weight * self._closeness(X) + self._offsets)
+        return as_margin(self._weight * self._knn_scores(X) + self._offsets)
 
     def _fit(self, X: np.ndarray, codes: np.ndarray, scores: np.ndarray | None) -> Self:
-        self._closeness = Closeness(X, codes, FeatureSpace(X, codes))
-        closeness = self._closeness.left_out(X)
+        self._knn_scores = KnnScores(X, codes)
+        knn_scores = self._knn_scores.left_out(X)
         if scores is None:
             self.note_ = "neighbours alone: too few rows to refit the classifier"
-            self._weight, self._offsets = 1.0, smoothed_offsets(closeness, codes)
+            self._weight = 1.0
+            self._offsets = smoothed_offsets(knn_scores, codes)
         else:
             self.note_ = None
-            self._weight = fisher_weight(closeness, codes) / fisher_weight(scores, codes)
-            self._offsets = smoothed_offsets(scores + self._weight * closeness, codes)
+            self._weight = fisher_weight(knn_scores, codes) / fisher_weight(scores, codes)
+            self._offsets = smoothed_offsets(scores + self._weight * knn_scores, codes)
         return self
 
     def fit_training(self, training: Training) -> None:

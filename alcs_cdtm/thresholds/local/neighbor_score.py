@@ -6,8 +6,7 @@ import numpy as np
 
 from alcs_cdtm.limits import NEIGHBORS
 from alcs_cdtm.thresholds.base import Rule
-from alcs_cdtm.thresholds.local.closeness import Closeness
-from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
+from alcs_cdtm.thresholds.local.knn_scores import KnnScores
 from alcs_cdtm.thresholds.local.smoothing import as_margin, smoothed_offsets
 
 
@@ -23,13 +22,13 @@ class NeighborScore(Rule):
 
     def fit(self, X: np.ndarray, y: np.ndarray, scores: np.ndarray) -> Self:
         codes = y.astype(int)
-        self._closeness = Closeness(X, codes, FeatureSpace(X, codes))
-        self._offsets = smoothed_offsets(self._closeness.left_out(X), codes)
+        self._knn_scores = KnnScores(X, codes)
+        self._offsets = smoothed_offsets(self._knn_scores.left_out(X), codes)
         return self
 
     def offsets(self, X: np.ndarray) -> np.ndarray:
         """Return the values that take the place of the classifier's scores."""
-        return as_margin(self._closeness(X) + self._offsets)
+        return as_margin(self._knn_scores(X) + self._offsets)
 
     def move_scores(self, X: Any, scores: np.ndarray) -> np.ndarray:
         return super().move_scores(X, np.zeros_like(scores))

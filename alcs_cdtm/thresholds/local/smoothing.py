@@ -1,4 +1,4 @@
-"""Offsets that maximise a smoothed G-mean, which a few minority rows cannot jerk about.
+"""Offsets that maximise a smoothed G-mean, which is steady even when minority rows are few.
 
 Scores here have one column per class, also for two classes.
 """
@@ -25,7 +25,9 @@ def spread(scores: np.ndarray, codes: np.ndarray) -> float:
 
 def smoothed_offsets(scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """Return an offset per class, counting each row as a hit by its softmax probability."""
-    unit, sizes, rows = spread(scores, codes), np.bincount(codes), np.arange(len(codes))
+    unit = spread(scores, codes)
+    sizes = np.bincount(codes)
+    rows = np.arange(len(codes))
     means, _ = class_moments(scores, codes)
     start = -means.mean(axis=0)
     standard = np.ascontiguousarray((scores + start).T) / unit

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from alcs_cdtm import InputError
 from alcs_cdtm.learners import BalancedBlend
-from alcs_cdtm.learners.blend import balanced_blend, forest
+from alcs_cdtm.learners.blend import balanced_blend, trees
 
 
 def table(n_rows, seed):
@@ -26,7 +26,7 @@ NEW, TRUTH, CHANCES = table(5000, 1)
 
 @pytest.fixture(autouse=True)
 def small_forest(monkeypatch):
-    monkeypatch.setattr(forest, "_TREES", 4)
+    monkeypatch.setattr(trees, "_FOREST_TREES", 4)
 
 
 @pytest.fixture(scope="module")

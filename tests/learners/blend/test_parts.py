@@ -8,13 +8,10 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from alcs_cdtm.learners.blend.boosting import read_trees
-from alcs_cdtm.learners.blend.forest import read_tree
-from alcs_cdtm.learners.blend.members import MEMBERS, weigh
-from alcs_cdtm.learners.blend.nearest import Nearest
+from alcs_cdtm.learners.bayesian_logistic import BayesianLogistic
+from alcs_cdtm.learners.blend.members import COLUMN_MEMBERS, Nearest, weigh
 from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
-from alcs_cdtm.learners.blend.smooth import Smooth
-from alcs_cdtm.learners.blend.trees import Trees
+from alcs_cdtm.learners.blend.trees import Trees, read_lightgbm_trees, read_sklearn_tree
 from alcs_cdtm.learners.robust_scaling import RobustScaling
 
 X, y = make_classification(600, 6, n_informative=4, n_classes=3, random_state=0)
@@ -33,7 +30,9 @@ def test_stored_boosting_gives_lightgbms_scores(n_classes):
     )
     data = lightgbm.Dataset(X[:300], y[:300] % n_classes)
     model = lightgbm.train({**goal, "verbose": -1, "num_threads": 1}, data, 20)
-    totals = Trees.joined(read_trees(model.model_to_string(), n_classes, 1)).totals(X, n_classes)
+    totals = Trees.joined(read_lightgbm_trees(model.model_to_string(), n_classes, 1)).totals(
+        X, n_classes
+    )
     expected = model.predict(X, raw_score=True)
     np.testing.assert_allclose(totals if n_classes == 3 else totals[:, 1], expected, atol=1e-12)
 
@@ -44,7 +43,9 @@ def test_stored_trees_vote_as_scikit_learns_do():
         for seed in range(70)  # enough for several blocks of rows
     ]
     votes = sum(np.eye(3)[model.predict(X)] for model in models)
-    np.testing.assert_array_equal(Trees.joined(list(map(read_tree, models))).totals(X, 3), votes)
+    np.testing.assert_array_equal(
+        Trees.joined(list(map(read_sklearn_tree, models))).totals(X, 3), votes
+    )
 
 
 def test_nearest_gives_the_log_distances(rng):
@@ -53,26 +54,26 @@ def test_nearest_gives_the_log_distances(rng):
     np.testing.assert_allclose(scores, -np.log(nearest).T, atol=1e-4)
 
 
-def test_the_smooth_model_is_ridge_logistic_regression_on_its_features(rng):
-    model = Smooth.fit(X, y, NUMBERS, rng)
+def test_the_model_is_ridge_logistic_regression_on_its_features(rng):
+    model = BayesianLogistic.fit(X, y, NUMBERS, rng)
     features = model.features(X)
     outside = LogisticRegression(fit_intercept=False, tol=1e-8, max_iter=5000).fit(features, y)
     np.testing.assert_allclose(model.probabilities(X), outside.predict_proba(features), atol=0.01)
 
 
-def test_the_smooth_model_shrinks_noise_and_finds_the_column_that_matters(rng):
+def test_the_model_shrinks_noise_and_finds_the_column_that_matters(rng):
     Z = rng.normal(scale=0.7, size=(400, 6))
-    noise = Smooth.fit(Z, rng.integers(2, size=400), NUMBERS, rng)
-    signal = Smooth.fit(Z, (Z[:, 4] > 0).astype(int), NUMBERS, rng)
+    noise = BayesianLogistic.fit(Z, rng.integers(2, size=400), NUMBERS, rng)
+    signal = BayesianLogistic.fit(Z, (Z[:, 4] > 0).astype(int), NUMBERS, rng)
     assert noise.probabilities(Z)[:, 1].std() < 0.1 < 0.4 < signal.probabilities(Z)[:, 1].std()
     assert signal.basis.weights[4] > 2 * np.delete(signal.basis.weights, 4).max()
 
 
 def test_weighing_finds_the_member_that_knows(rng):
     codes = (rng.random(4000) < 0.2).astype(int)
-    scores = rng.normal(size=(len(MEMBERS), 4000, 2))
+    scores = rng.normal(size=(len(COLUMN_MEMBERS), 4000, 2))
     scores[2] += np.eye(2)[codes]  # now exactly the log likelihoods
-    weights, offsets = weigh(scores, codes, rng)
+    weights, offsets = weigh(scores, codes, rng, list(COLUMN_MEMBERS))
     np.testing.assert_allclose(weights, [0, 0, 1, 0], atol=0.1)
     np.testing.assert_allclose(offsets, 0, atol=0.1)
 
@@ -85,13 +86,13 @@ def test_one_tiny_class_does_not_starve_the_others(rng):
 
 @pytest.mark.parametrize("unit", [1e-310, 1e-200, 1e300])
 @pytest.mark.filterwarnings("error")
-def test_taming_ignores_units(unit):
+def test_scaling_ignores_units(unit):
     np.testing.assert_allclose(
         RobustScaling.fit(X * unit)(X * unit), RobustScaling.fit(X)(X), atol=1e-6
     )
 
 
-def test_taming_spreads_a_skewed_column_and_leaves_a_rare_flag_small(rng):
+def test_scaling_spreads_a_skewed_column_and_leaves_a_rare_flag_small(rng):
     table = np.column_stack([np.exp(3 * rng.normal(size=1000)), np.arange(1000) < 5, np.ones(1000)])
     amounts, flags, constant = RobustScaling.fit(table)(table).T
     assert np.array_equal(np.argsort(amounts), np.argsort(table[:, 0]))
@@ -100,7 +101,7 @@ def test_taming_spreads_a_skewed_column_and_leaves_a_rare_flag_small(rng):
     assert not constant.any()
 
 
-def test_taming_keeps_the_weights_of_an_embeddings_columns(rng):
+def test_scaling_keeps_the_weights_of_an_embeddings_columns(rng):
     table = rng.normal(size=(500, 101)) * np.append(np.full(100, 0.1), 1)
     spreads = RobustScaling.fit(table)(table).std(axis=0)
     assert spreads[-1] / spreads[:-1].mean() == pytest.approx(10, rel=0.15)

@@ -3,10 +3,10 @@ import pytest
 from scipy.special import expit
 from sklearn.datasets import make_blobs
 
-from alcs_cdtm.learners.blend.smooth import Smooth
+from alcs_cdtm.learners.bayesian_logistic import BayesianLogistic
 from alcs_cdtm.selection import DoubtCover, Labeling
 from alcs_cdtm.selection.cover import doubt_cover
-from alcs_cdtm.selection.cover.doubt import Doubt
+from alcs_cdtm.selection.cover.doubt_cover import VarianceReduction
 from tests.selection.hard_pools import every_pool, noisy_answers, picks
 
 _rng = np.random.default_rng(0)
@@ -21,19 +21,21 @@ def following(known, budget, answers=y, pool=X, n_classes=2):
 
 def test_a_gain_is_the_fall_in_the_targets_variance():
     rng = np.random.default_rng(0)
-    model = Smooth.fit(X[:50], np.array(y[:50]), np.ones(4, dtype=bool), rng)
-    doubt = Doubt(model, X, list(range(50)), rng)
+    model = BayesianLogistic.fit(X[:50], np.array(y[:50]), np.ones(4, dtype=bool), rng)
+    reduction = VarianceReduction(model, X, list(range(50)), rng)
     for row in range(50, 60):
-        doubt.record(row)
+        reduction.record(row)
 
     asked = model.features(X[:60])
-    precision = np.eye(asked.shape[1]) + asked.T * doubt.informations(asked) @ asked
-    targets = np.linalg.solve(doubt.root, doubt.targets.T)
+    precision = np.eye(asked.shape[1]) + asked.T * reduction.informations(asked) @ asked
+    targets = np.linalg.solve(reduction.root, reduction.targets.T)
 
     def variance(precision):
         return np.sum(targets * np.linalg.solve(precision, targets))
 
-    for row, noise, gain in list(zip(doubt.rows, doubt.noises, doubt.gains(), strict=True))[:5]:
+    for row, noise, gain in list(
+        zip(reduction.rows, reduction.noises, reduction.gains(), strict=True)
+    )[:5]:
         features = model.features(X[[row]])
         fall = variance(precision) - variance(precision + features.T @ features / noise)
         assert gain == pytest.approx(fall)
@@ -98,9 +100,9 @@ def test_it_finds_a_small_remote_class_after_the_others():
 
 def test_the_search_for_a_class_that_never_comes_dies_down(monkeypatch):
     searches = []
-    search = doubt_cover._LazyCover.farthest
+    search = doubt_cover.GreedyCover._remote
     monkeypatch.setattr(
-        doubt_cover._LazyCover, "farthest", lambda *args: searches.append(1) or search(*args)
+        doubt_cover.GreedyCover, "_remote", lambda *args: searches.append(1) or search(*args)
     )
     shares = []
     for n_known in (30, 200, 500):

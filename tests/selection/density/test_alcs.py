@@ -8,9 +8,8 @@ from sklearn.preprocessing import StandardScaler
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.learners.logistic import OneVsRestLogistic
 from alcs_cdtm.metrics import accuracy, mnic
-from alcs_cdtm.selection.density.alcs import ALCS, gamma_values
+from alcs_cdtm.selection.density.alcs import ALCS, gamma_values, weighted_by_answers
 from alcs_cdtm.selection.density.candidate_count import gamma_criteria
-from alcs_cdtm.selection.density.spaces import weighted_by_answers
 from tests.data.available import load_or_skip
 from tests.selection.density.reference_alcs import alcs_order, candidate_count
 from tests.selection.hard_pools import POOLS, every_pool, noisy_answers, picks

@@ -5,10 +5,14 @@ from sklearn.exceptions import ConvergenceWarning
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.metrics import mnic
-from alcs_cdtm.selection.design import exclusive_sparsity
-from alcs_cdtm.selection.design.exclusive_sparsity import converged_order, solve
-from alcs_cdtm.selection.design.fista_locp import FistaLOCP
-from alcs_cdtm.selection.design.short_fista import random_start, short_run_scores
+from alcs_cdtm.selection.design import fista_locp
+from alcs_cdtm.selection.design.fista_locp import (
+    FistaLOCP,
+    converged_order,
+    random_start,
+    short_run_scores,
+    solve,
+)
 from tests.data.available import load_or_skip
 from tests.selection.design.reference_fista_locp import literal_optimum, literal_short_run
 
@@ -60,7 +64,7 @@ def test_the_working_set_ends_at_the_optimum_of_all_rows():
 
 
 def test_running_out_of_steps_is_reported(monkeypatch):
-    monkeypatch.setattr(exclusive_sparsity, "_MAX_STEPS", 2)
+    monkeypatch.setattr(fista_locp, "_MAX_STEPS", 2)
     with pytest.warns(ConvergenceWarning):
         solve(*pool(0, [20, 20], 3))
 

@@ -7,7 +7,7 @@ from scipy import linalg, sparse
 from alcs_cdtm._numerics.block_solver import BlockSolver
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.metrics import mnic
-from alcs_cdtm.selection.design import maed, warped_kernel
+from alcs_cdtm.selection.design import maed
 from alcs_cdtm.selection.design.greedy_design import Kernel, greedy_order
 from alcs_cdtm.selection.design.maed import MAED
 from tests.data.available import load_or_skip
@@ -35,13 +35,13 @@ def routes(monkeypatch):
     """The routes that were tried, in order."""
     tried = []
     for name in ("sparse", "faint", "dense"):
-        route = getattr(warped_kernel, f"{name}_route")
+        route = getattr(maed, f"{name}_route")
 
         def watched(*args, name=name, route=route):
             tried.append(name)
             return route(*args)
 
-        monkeypatch.setattr(warped_kernel, f"{name}_route", watched)
+        monkeypatch.setattr(maed, f"{name}_route", watched)
     return tried
 
 
@@ -85,7 +85,7 @@ def test_the_faint_route_bounds_the_matrix_and_multiplies_exactly(seed):
     X[: 100 * seed] += 100  # A graph in two parts has a second slow mode.
     M = dense_warped_kernel(X)
     upper, mean = maed.upper_kernel(X, 0.5)
-    kernel = warped_kernel.faint_route(upper, 100 * maed.graph_laplacian(X, 5, mean))
+    kernel = maed.faint_route(upper, 100 * maed.graph_laplacian(X, 5, mean))
     squared_norms = (M**2).sum(axis=0)
     assert (kernel.diagonal <= M.diagonal()).all()
     assert (squared_norms <= kernel.squared_norms).all()
@@ -100,7 +100,7 @@ def test_a_weak_graph_is_too_much_for_the_faint_route(routes):
 
 
 def test_inaccurate_sparse_factors_give_way_to_the_dense_route(routes, monkeypatch):
-    monkeypatch.setattr(warped_kernel, "BlockSolver", lambda A: BlockSolver(A * (1 + 1e-7)))
+    monkeypatch.setattr(maed, "BlockSolver", lambda A: BlockSolver(A * (1 + 1e-7)))
     X = box(60, 2)
     assert picks(X, 10) == dense_maed_order(X, 10)
     assert routes == ["sparse", "dense"]

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from alcs_cdtm import InputError
 from alcs_cdtm.thresholds import ObjectiveCut, ThresholdMover
-from alcs_cdtm.thresholds.calibration import Calibration
+from alcs_cdtm.thresholds.global_rules.objective_cut import Calibration
 from tests.thresholds.samples import blobs
 
 NAMES = np.array(["ok", "fraud", "odd"])

@@ -16,7 +16,7 @@ from alcs_cdtm import InputError
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.thresholds import LocalThreshold, NeighborScore, Sweep, ThresholdMover
 from alcs_cdtm.thresholds.local import closeness
-from alcs_cdtm.thresholds.local.feature_space import FeatureSpace
+from alcs_cdtm.thresholds.local.knn_scores import FeatureSpace
 from alcs_cdtm.thresholds.training import Training
 from tests.thresholds.samples import blobs
 

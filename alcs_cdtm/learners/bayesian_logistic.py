@@ -1,14 +1,17 @@
-"""A Bayesian logistic model that learns from its labels how far to trust them."""
+"""Bayesian logistic regression on curved features, with the shrinkage learned from the labels."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.linalg import cholesky
+from scipy.linalg.lapack import dtrtri
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from alcs_cdtm.learners.blend.arrays import require
-from alcs_cdtm.learners.blend.basis import INTERCEPT, Basis, inverse_root
+from alcs_cdtm.learners.arrays import require, require_positions
+from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
+from alcs_cdtm.learners.robust_scaling import EMBEDDING_COLUMNS, NUMBER_SPREAD
 
 # The variance that lines, bumps, kernels and the intercept are each expected to add to a score.
 CURVED = (0.3, 0.25, 1.0, 9.0)
@@ -20,9 +23,76 @@ _ROUNDS = 4
 _REWEIGHING_ROUND = 2  # in which the kernel takes up the columns' relevance
 _SOLVER = {"maxiter": 30, "gtol": 0.02}  # the gradient is in posterior standard deviations
 
+LINE, BUMP, KERNEL, INTERCEPT = range(4)
+
+_MOST_COLUMNS = 1500
+_LANDMARKS = 150
+_BUMP_CENTRES = NUMBER_SPREAD * np.array([-1.5, -0.5, 0.5, 1.5])
+_BUMP_WIDTH = NUMBER_SPREAD * 0.8
+_KERNEL_DECAY = 0.4  # per squared distance, where the columns' variances sum to 1
+_JITTER = 1e-4  # lets landmarks be copies of each other
+
 
 @dataclass(frozen=True)
-class Smooth:
+class Basis:
+    """Expands robustly scaled rows into the features that the model adds up.
+
+    They are the columns (*lines*), four Gaussian *bumps* along each number column, a Gaussian
+    kernel in Nyström's approximation, and the intercept.
+    """
+
+    columns: np.ndarray
+    bumpy: np.ndarray  # the positions in `columns` of those that get bumps
+    weights: np.ndarray  # of the columns in the kernel's distance
+    landmarks: np.ndarray
+    whitening: np.ndarray
+
+    @classmethod
+    def choose(
+        cls, Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray, rng: np.random.Generator
+    ) -> Self:
+        """Choose the columns and the landmarks, evenly from the classes. `weighted` comes next."""
+        counts = np.bincount(codes)
+        columns = np.arange(Z.shape[1])
+        if len(columns) > _MOST_COLUMNS:
+            means = np.array([Z[codes == code].mean(axis=0) for code in range(len(counts))])
+            columns = np.sort(np.argsort(-means.var(axis=0), kind="stable")[:_MOST_COLUMNS])
+        bumpy = np.flatnonzero(is_number[columns] & (is_number.sum() < EMBEDDING_COLUMNS))
+        rows = np.argsort(rng.random(len(Z)) * counts[codes])[:_LANDMARKS]
+        return cls(columns, bumpy, np.ones(len(columns)), Z[rows][:, columns], np.eye(len(rows)))
+
+    def weighted(self, weights: np.ndarray) -> Self:
+        kernel = _kernel(self.landmarks * weights, self.landmarks * weights)
+        whitening = inverse_root(kernel + _JITTER * np.eye(len(kernel))).T
+        return type(self)(self.columns, self.bumpy, weights, self.landmarks, whitening)
+
+    def __call__(self, Z: np.ndarray) -> np.ndarray:
+        lines = Z[:, self.columns]
+        numbers = lines[:, self.bumpy]
+        bumps = [np.exp(-0.5 * ((numbers - centre) / _BUMP_WIDTH) ** 2) for centre in _BUMP_CENTRES]
+        kernels = _kernel(lines * self.weights, self.landmarks * self.weights) @ self.whitening
+        return np.hstack([lines, *bumps, kernels, np.ones((len(Z), 1))])
+
+    def kinds(self) -> np.ndarray:
+        """Return each feature's kind."""
+        sizes = [len(self.columns), len(self.bumpy) * len(_BUMP_CENTRES), len(self.landmarks), 1]
+        return np.repeat([LINE, BUMP, KERNEL, INTERCEPT], sizes)
+
+    def sources(self) -> np.ndarray:
+        """Return the column of each line and bump, as a position in `columns`."""
+        lines = np.arange(len(self.columns))
+        return np.concatenate([lines, np.tile(self.bumpy, len(_BUMP_CENTRES))])
+
+    def check(self, n_columns: int) -> None:
+        require(self.columns.ndim == self.bumpy.ndim == 1, "columns")
+        require_positions(self.columns, n_columns, "columns")
+        require_positions(self.bumpy, len(self.columns), "columns")
+        require(self.weights.shape == self.landmarks.shape[1:] == self.columns.shape, "landmarks")
+        require(self.whitening.shape == (len(self.landmarks),) * 2, "landmarks")
+
+
+@dataclass(frozen=True)
+class BayesianLogistic:
     """Multinomial logistic regression on a `Basis`, with standard normal priors.
 
     `scales` multiply the features. They follow MacKay's updates toward the largest marginal
@@ -42,7 +112,7 @@ class Smooth:
         rng: np.random.Generator,
         usual_variances: tuple[float, ...] = CURVED,
     ) -> Self:
-        """Fit tamed rows, whose `codes` hold every class from 0 up, and two at least."""
+        """Fit robustly scaled rows, whose `codes` hold every class from 0 up, and two at least."""
         basis = Basis.choose(Z, codes, is_number, rng)
         prior = _Prior(basis, Z.var(axis=0)[basis.columns], np.array(usual_variances))
         targets = np.eye(codes.max() + 1)[codes]
@@ -76,6 +146,29 @@ class Smooth:
         self.basis.check(n_columns)
         require(self.scales.shape == self.basis.kinds().shape, "scales")
         require(self.coefficients.shape == (len(self.scales), n_classes), "coefficients")
+
+
+@dataclass(frozen=True)
+class BalancedLogistic:
+    """That model on a sample of each class, with the classes' shares taken out of its scores."""
+
+    model: BayesianLogistic
+    log_counts: np.ndarray
+
+    @classmethod
+    def fit(
+        cls, Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray, rng: np.random.Generator
+    ) -> Self:
+        rows = class_sample(codes, class_cap(codes, ratio=4, least=1000, total=12_000), rng)
+        model = BayesianLogistic.fit(Z[rows], codes[rows], is_number, rng)
+        return cls(model, np.log(np.bincount(codes[rows])))
+
+    def scores(self, Z: np.ndarray, n_classes: int) -> np.ndarray:
+        return self.model.scores(Z) - self.log_counts
+
+    def check(self, n_columns: int, n_classes: int) -> None:
+        self.model.check(n_columns, n_classes)
+        require(self.log_counts.shape == (n_classes,), "class counts")
 
 
 def information(probabilities: np.ndarray) -> np.ndarray:
@@ -120,7 +213,9 @@ class _Prior:
     """The variance of each kind of feature, and the relevance of each column."""
 
     def __init__(self, basis: Basis, spreads: np.ndarray, usual: np.ndarray) -> None:
-        self.kinds, self.sources, self.spreads = basis.kinds(), basis.sources(), spreads
+        self.kinds = basis.kinds()
+        self.sources = basis.sources()
+        self.spreads = spreads
         self.variances = self.usual = usual
         self.relevances = np.ones(len(spreads))
 
@@ -147,3 +242,15 @@ class _Prior:
         self.relevances = relative * np.bincount(self.sources, unexplained) + _COLUMN_PULL
         self.relevances /= np.bincount(self.sources, fixed[own]) + _COLUMN_PULL
         self.variances = variances
+
+
+def inverse_root(matrix: np.ndarray) -> np.ndarray:
+    """Return the triangular R for which RᵀR is the inverse of a positive definite matrix."""
+    return dtrtri(cholesky(matrix, lower=True, check_finite=False), lower=True)[0]
+
+
+def _kernel(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+    exponents = A @ (2 * _KERNEL_DECAY * B.T)
+    exponents -= _KERNEL_DECAY * np.square(A).sum(axis=1, keepdims=True)
+    exponents -= _KERNEL_DECAY * np.square(B).sum(axis=1)
+    return np.exp(exponents, out=exponents)

@@ -6,11 +6,12 @@ from typing import Self
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from alcs_cdtm.learners.blend.arrays import require
+from alcs_cdtm.learners.arrays import require
 from alcs_cdtm.learners.blend.sampling import class_sample
 
 _PENALTY = 4.0  # so strong that a class of few labels is little more than their mean
-_KERNEL_PENALTY, _KERNEL_DECAY = 0.1, 2.0
+_KERNEL_PENALTY = 0.1
+_KERNEL_DECAY = 2.0
 _KERNEL_ROWS = 4000
 # The standard deviation of the log odds over the pool, until held-out labels say otherwise.
 _SPREAD = 1.5
@@ -44,7 +45,7 @@ class Ridge:
 
 @dataclass(frozen=True)
 class KernelRidge:
-    """It follows curved borders, which takes many labels."""
+    """Ridge regression with a Gaussian kernel. It follows curved borders, given many labels."""
 
     points: np.ndarray
     coefficients: np.ndarray
@@ -57,7 +58,8 @@ class KernelRidge:
         caps = np.arange(1, _KERNEL_ROWS + 1)
         totals = np.minimum(np.bincount(codes), caps[:, None]).sum(axis=1)
         rows = class_sample(codes, int(caps[totals <= _KERNEL_ROWS].max(initial=1)), rng)
-        points, roots = Z[rows], _root_weights(codes[rows])
+        points = Z[rows]
+        roots = _root_weights(codes[rows])
         gram = roots * _kernel(points, points) * roots.T
         coefficients = roots * _solved(gram, _KERNEL_PENALTY, roots * _targets(codes[rows]))
         return cls(points, coefficients * _scale(cls(points, coefficients).scores(pool)))
@@ -88,7 +90,8 @@ def _root_weights(codes: np.ndarray) -> np.ndarray:
 
 
 def _targets(codes: np.ndarray) -> np.ndarray:
-    return np.eye(n_classes := codes.max() + 1)[codes] - 1 / n_classes
+    n_classes = codes.max() + 1
+    return np.eye(n_classes)[codes] - 1 / n_classes
 
 
 def _solved(gram: np.ndarray, penalty: float, targets: np.ndarray) -> np.ndarray:
@@ -97,7 +100,7 @@ def _solved(gram: np.ndarray, penalty: float, targets: np.ndarray) -> np.ndarray
 
 
 def _scale(scores: np.ndarray) -> float:
-    """Scores that are rounding alone, as when all rows are equal, are not blown up."""
+    """Return the factor to the usual spread. Scores that are rounding alone are not blown up."""
     return _SPREAD / max(float(scores.std()), 1e-6)
 
 

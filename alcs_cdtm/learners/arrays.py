@@ -1,4 +1,7 @@
-"""A fitted model's dataclasses as named arrays, and back."""
+"""A fitted model's dataclasses as named arrays, and back.
+
+The names of the dataclasses' fields are the keys in model files, so they must not change.
+"""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -24,8 +27,10 @@ def rebuilt(kind: type[Part], arrays: Mapping[str, np.ndarray], prefix: str) -> 
     values = {}
     for name, hint in get_type_hints(kind).items():
         key = f"{prefix}.{name}"
-        is_part = isinstance(hint, type) and is_dataclass(hint)
-        values[name] = rebuilt(hint, arrays, key) if is_part else numbers(arrays, key)
+        if isinstance(hint, type) and is_dataclass(hint):
+            values[name] = rebuilt(hint, arrays, key)
+        else:
+            values[name] = numbers(arrays, key)
     return kind(**values)
 
 
