@@ -1,4 +1,4 @@
-"""How large an input a method accepts, and what a larger one would cost."""
+"""How large an input a method or a config accepts, and what a larger one would cost."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,16 @@ MAX_VALUES = 250_000_000
 
 # The most labelled rows on which `predict` trains an SVM.
 MAX_SVM_ROWS = 20_000
+
+# How much a config may ask for. Each limit is far beyond any study, and quick to check.
+MAX_CONFIG_BYTES = 200_000
+MAX_CONFIG_VALUES = 100_000  # once every alias is spelt out
+MAX_REPEATS = 10_000
+MAX_SWEEP_VALUES = 1_000
+MAX_TUNING_FOLDS = 100
+MAX_SEEDS = 100
+MAX_BUDGETS = 100
+MAX_CELLS = 500_000
 
 
 @dataclass(frozen=True)

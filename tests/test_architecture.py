@@ -2,6 +2,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import alcs_cdtm
@@ -17,10 +18,10 @@ ORDER = [
     "data selection",
     "labeling",
     "prediction workflows",
-    "experiments web",
+    "runner web",
     "reporting",
     "papers",
-    "study",
+    "experiments",
     "cli",
     "__main__",
 ]
@@ -37,6 +38,16 @@ def test_imports_go_one_way():
                 if target != part and LEVELS.get(target, -1) >= LEVELS.get(part, 2):
                     wrong.append(f"{path.name} imports {node.module}")
     assert wrong == []
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name.lstrip("_")
+        for path in PACKAGE.rglob("*.py")
+        for node in ast.parse(path.read_bytes()).body
+        if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_only_the_command_prints_or_names_a_flag():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.experiments.commands import invoke, read, spawn
+from tests.commands import invoke, read, spawn
 from tests.reporting.tex import compile_article, faults
 
 ROOT = Path(__file__).parents[1]

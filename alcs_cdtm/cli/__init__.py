@@ -13,7 +13,7 @@ import click
 
 from alcs_cdtm import InputError, __version__, progress
 from alcs_cdtm.cli import catalogs, check, compare, label, predict, run
-from alcs_cdtm.cli.file_options import with_flags
+from alcs_cdtm.cli.options import with_flags
 from alcs_cdtm.wording import printable
 
 

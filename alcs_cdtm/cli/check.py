@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from alcs_cdtm.cli.names import names_option
+from alcs_cdtm.cli.options import names_option
 from alcs_cdtm.wording import printable
 
 

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.file_options import with_flags
-from alcs_cdtm.cli.names import names_option
+from alcs_cdtm.cli.options import names_option, with_flags
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
-    from alcs_cdtm.experiments.config.presentation import Presentation
+    from alcs_cdtm.runner.config.presentation import Presentation
 
 _STATISTICS = ("wilcoxon", "alpha", "rope", "post_hoc")
 _COLUMNS = {"dataset": "dataset_column", "method": "method_column", "value": "score_column"}
@@ -104,7 +103,7 @@ def _presentation(given: dict[str, Any]) -> "Presentation":
     """Check the options by the rules of the config keys that have their names."""
     from pydantic import ValidationError
 
-    from alcs_cdtm.experiments.config.presentation import Presentation
+    from alcs_cdtm.runner.config.presentation import Presentation
 
     statistics = {name: value for name, value in given.items() if name in _STATISTICS}
     layout = {name: value for name, value in given.items() if name not in _STATISTICS}

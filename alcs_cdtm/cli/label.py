@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.file_options import INPUT_TABLE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.cli.options import INPUT_TABLE, OUTPUT_FILE, file_options, warn
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:

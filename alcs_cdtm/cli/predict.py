@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.file_options import INPUT_FILE, INPUT_TABLE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.cli.options import INPUT_FILE, INPUT_TABLE, OUTPUT_FILE, file_options, warn
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import beside
 from alcs_cdtm.registry import LEARNERS

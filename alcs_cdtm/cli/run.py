@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from alcs_cdtm.cli.names import names_option
+from alcs_cdtm.cli.options import names_option
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def run(
     so a second run computes only what is new or changed. A config can import code: trust it as
     you would a script.
     """
-    from alcs_cdtm.study import plan_configs, preview_plans, run_plans
+    from alcs_cdtm.experiments.running import plan_configs, preview_plans, run_plans
 
     plans = plan_configs(configs, datasets=datasets, methods=methods, notify=_remark)
     if dry_run:

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import click
 
-from alcs_cdtm.cli.file_options import warn
+from alcs_cdtm.cli.options import warn
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.spelling import same_but_for_form

@@ -10,7 +10,7 @@ from functools import partial
 
 import click
 
-from alcs_cdtm.cli.file_options import warn, with_flags
+from alcs_cdtm.cli.options import warn, with_flags
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.web.server import PageServer
 

@@ -24,7 +24,7 @@ def flattened(part: Any, prefix: str) -> dict[str, np.ndarray]:
 
 def rebuilt(kind: type[Part], arrays: Mapping[str, np.ndarray], prefix: str) -> Part:
     """Undo `flattened` for a dataclass of finite numbers. Its `check` must come next."""
-    values = {}
+    values: dict[str, Any] = {}
     for name, hint in get_type_hints(kind).items():
         key = f"{prefix}.{name}"
         if isinstance(hint, type) and is_dataclass(hint):

@@ -10,9 +10,6 @@ from matplotlib.patches import Patch, Rectangle
 from sklearn.datasets import make_blobs
 from sklearn.decomposition import PCA
 
-from alcs_cdtm.experiments.execution.factories import EstimatorFactory, make_factory
-from alcs_cdtm.experiments.execution.plan import Plan
-from alcs_cdtm.experiments.protocols.cold_start import ColdStart, Pool
 from alcs_cdtm.papers.alcs_seeds import cell_places, shares_alike
 from alcs_cdtm.registry import SELECTORS
 from alcs_cdtm.reporting.figures.heat_maps import draw_heat_map
@@ -20,6 +17,9 @@ from alcs_cdtm.reporting.figures.style import COLOURS, MARKERS, SMALL_SIZE, pane
 from alcs_cdtm.reporting.report import FigureFiles
 from alcs_cdtm.reporting.score_tables import RunResults
 from alcs_cdtm.reporting.text_table import file_stem
+from alcs_cdtm.runner.execution.factories import EstimatorFactory, make_factory
+from alcs_cdtm.runner.execution.plan import Plan
+from alcs_cdtm.runner.protocols.cold_start import ColdStart, Pool
 from alcs_cdtm.selection.density.alcs import gamma_values
 from alcs_cdtm.selection.density.candidate_count import gamma_criteria
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.config.yaml_file import read_mapping
-from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting.score_tables import ScoreTable
+from alcs_cdtm.runner.config.yaml_file import read_mapping
+from alcs_cdtm.runner.execution.plan import Plan
 
 DATASETS = (
     "glass", "ecoli", "jain", "r15", "aggregation", "wine", "robot", "electrical", "pendigits"

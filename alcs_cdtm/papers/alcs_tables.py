@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.papers.alcs_printed import (
     DATASETS,
     METHODS,
@@ -22,6 +21,7 @@ from alcs_cdtm.reporting.phrases import p_text
 from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
 from alcs_cdtm.reporting.tables import dataset_facts, protocol_notes, stand_ins
 from alcs_cdtm.reporting.text_table import Best, TextTable
+from alcs_cdtm.runner.execution.plan import Plan
 from alcs_cdtm.stats import ALPHA
 
 _DIFFERS = "≠"

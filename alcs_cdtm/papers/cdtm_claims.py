@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.config.yaml_file import read_mapping
-from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting.comparisons import RankComparison
 from alcs_cdtm.reporting.outputs import PaperComparison
 from alcs_cdtm.reporting.score_tables import RunResults, score_table_of
 from alcs_cdtm.reporting.scores import Scores
 from alcs_cdtm.reporting.tables import dataset_facts
 from alcs_cdtm.reporting.text_table import TextTable
+from alcs_cdtm.runner.config.yaml_file import read_mapping
+from alcs_cdtm.runner.execution.plan import Plan
 from alcs_cdtm.stats import ALPHA, wilcoxon
 
 _FOLD = ["dataset", "repeat", "fold"]

@@ -10,10 +10,10 @@ import pandas as pd
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.config.keys import load_config
 from alcs_cdtm.papers.alcs_printed import known_gaps, printed_cells
 from alcs_cdtm.reporting.output_folder import MANIFEST
 from alcs_cdtm.reporting.scores import CELL
+from alcs_cdtm.runner.config.keys import load_config
 
 EXPECTED_DECIMALS = 6
 # The most that a mean may drift: room for another CPU's rounding to flip a rare tie.

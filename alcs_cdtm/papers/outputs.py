@@ -1,7 +1,5 @@
 """All the tables and figures that a config can name: the general ones, and the two papers' own."""
 
-from alcs_cdtm.experiments.config.keys import Config
-from alcs_cdtm.experiments.protocols.cold_start import ColdStart
 from alcs_cdtm.papers import alcs_seeds, alcs_tables, cdtm_claims, cdtm_parameters
 from alcs_cdtm.reporting.outputs import (
     GENERAL_FIGURES,
@@ -10,6 +8,8 @@ from alcs_cdtm.reporting.outputs import (
     OutputCatalog,
     drawn_by,
 )
+from alcs_cdtm.runner.config.keys import Config
+from alcs_cdtm.runner.protocols.cold_start import ColdStart
 
 
 def _needs_selectors(config: Config) -> str | None:

@@ -85,7 +85,7 @@ def estimate_from_audits(
     classes: Iterable[Hashable] = (),
     leave_out: Iterable[int] = (),
 ) -> PerformanceEstimate:
-    """PerformanceEstimate how right the predictions for a pool are. The intervals are for that very pool.
+    """Estimate how right the predictions for a pool are. The intervals are for that very pool.
 
     Parameters
     ----------

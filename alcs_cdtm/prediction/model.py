@@ -230,10 +230,6 @@ class Model:
         fallback = getattr(getattr(self.classifier, "rule_", None), "note_", None)
         return [f"{self.spec.method} used {fallback}."] if fallback else []
 
-    @property
-    def _trained(self) -> Self:  # only tests/content/test_encoders.py reads it
-        return self
-
     @classmethod
     @busy("Fitting the model")
     def _fit(

@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.config.presentation import Presentation
-from alcs_cdtm.experiments.metric_catalog import METRICS, Metric
 from alcs_cdtm.io.formats.file import Reading
 from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import statistics_files
@@ -23,6 +21,8 @@ from alcs_cdtm.reporting.score_tables import ScoreTable, tabulate_scores
 from alcs_cdtm.reporting.significance_tables import effects_table, pairs_table, tests_table
 from alcs_cdtm.reporting.tables import means_table
 from alcs_cdtm.reporting.text_table import TextTable, file_stem
+from alcs_cdtm.runner.config.presentation import Presentation
+from alcs_cdtm.runner.metric_catalog import METRICS, Metric
 from alcs_cdtm.wording import listed
 
 # Not report.html, which a run in the same folder would lose.

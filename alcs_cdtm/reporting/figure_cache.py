@@ -14,9 +14,9 @@ from typing import Any
 import pandas as pd
 
 from alcs_cdtm import stats
-from alcs_cdtm.experiments.result_cells import digest
 from alcs_cdtm.reporting.output_folder import read_manifest
 from alcs_cdtm.reporting.report import FigureFiles
+from alcs_cdtm.runner.result_cells import digest
 
 _KEY = "figures"
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.experiments.metric_catalog import Metric
 from alcs_cdtm.files import check_output, write_atomically, writing
+from alcs_cdtm.runner.metric_catalog import Metric
 
 MANIFEST = "run.json"
 MANIFEST_VERSION = 1

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.experiments.config.keys import Config
-from alcs_cdtm.experiments.metric_catalog import METRICS
 from alcs_cdtm.reporting import significance_tables, tables
 from alcs_cdtm.reporting.score_tables import RunResults
 from alcs_cdtm.reporting.text_table import TextTable
+from alcs_cdtm.runner.config.keys import Config
+from alcs_cdtm.runner.metric_catalog import METRICS
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from typing import Any
 
-from alcs_cdtm.experiments.config.presentation import POINTS_PER_INCH, Layout
 from alcs_cdtm.html import render
 from alcs_cdtm.reporting.latex import floats
 from alcs_cdtm.reporting.text_table import TextTable, markdown, markdown_section
+from alcs_cdtm.runner.config.presentation import POINTS_PER_INCH, Layout
 
 # On a screen, a figure is shown at about twice its size in print.
 PIXELS_PER_INCH = 180

@@ -11,8 +11,6 @@ from typing import Any
 import yaml
 
 from alcs_cdtm.errors import suggestion
-from alcs_cdtm.experiments.execution.plan import Plan
-from alcs_cdtm.experiments.execution.runner import Run
 from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import csv_files
 from alcs_cdtm.reporting.figure_cache import FigureCache
@@ -22,6 +20,8 @@ from alcs_cdtm.reporting.report import Report
 from alcs_cdtm.reporting.score_tables import RunResults, all_score_tables
 from alcs_cdtm.reporting.scores import collect
 from alcs_cdtm.reporting.text_table import TextTable, terminal, wrapped
+from alcs_cdtm.runner.execution.plan import Plan
+from alcs_cdtm.runner.execution.runner import Run
 from alcs_cdtm.wording import printable
 
 _TESTS = ("tests", "effects", "pairs")

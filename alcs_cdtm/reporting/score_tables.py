@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from alcs_cdtm.experiments.config.presentation import Layout, Presentation
-from alcs_cdtm.experiments.execution.plan import Plan
-from alcs_cdtm.experiments.metric_catalog import Metric
 from alcs_cdtm.reporting.comparisons import FoldComparison, RankComparison, default_rope
 from alcs_cdtm.reporting.figure_cache import FigureCache
 from alcs_cdtm.reporting.report import FigureFiles
 from alcs_cdtm.reporting.scores import Scores
 from alcs_cdtm.reporting.text_table import file_stem
+from alcs_cdtm.runner.config.presentation import Layout, Presentation
+from alcs_cdtm.runner.execution.plan import Plan
+from alcs_cdtm.runner.metric_catalog import Metric
 
 
 @dataclass(frozen=True, eq=False)

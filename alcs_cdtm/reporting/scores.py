@@ -10,7 +10,7 @@ import pandas as pd
 from alcs_cdtm._numerics.ties import TOLERANCE
 
 if TYPE_CHECKING:
-    from alcs_cdtm.experiments.execution.runner import Run
+    from alcs_cdtm.runner.execution.runner import Run
 
 CELL = ["dataset", "learner", "method", "metric"]
 _DETAILS = [*CELL[:3], "repeat", "fold", "name", "value"]

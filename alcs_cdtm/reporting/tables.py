@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm.experiments.execution.plan import Plan
 from alcs_cdtm.reporting import phrases
 from alcs_cdtm.reporting.comparisons import RankComparison
 from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
 from alcs_cdtm.reporting.scores import Scores
 from alcs_cdtm.reporting.text_table import Best, TextTable, file_stem
+from alcs_cdtm.runner.execution.plan import Plan
 from alcs_cdtm.wording import listed
 
 # What stands in a cell that has no finite score, by dataset and method.

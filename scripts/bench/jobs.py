@@ -12,12 +12,12 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.data import load_dataset
-from alcs_cdtm.experiments.config.keys import load_config
-from alcs_cdtm.experiments.protocols.cold_start import Pool
-from alcs_cdtm.experiments.protocols.learning_curve import LearningCurve, entropy_sampling
 from alcs_cdtm.learners import OneVsRestLogistic
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.registry import RULES, SELECTORS
+from alcs_cdtm.runner.config.keys import load_config
+from alcs_cdtm.runner.protocols.cold_start import PoolSplit
+from alcs_cdtm.runner.protocols.learning_curve import LearningCurve, entropy_sampling
 from alcs_cdtm.selection import ALCS, MAED, Labeling, Selector
 from alcs_cdtm.selection.base import Queries
 from alcs_cdtm.selection.design.greedy_design import greedy_order
@@ -59,7 +59,9 @@ def table4(use_wrapper: bool) -> Call:
     for spec in load_config(bundled("configs/table4.yaml")).datasets:
         data = load_dataset(spec.name)
         train, test = LearningCurve(name="learning_curve").split(data.y, repeat=0)[0]
-        pool = Pool(data.X[train], data.y[train], data.X[test], data.y[test], len(data.classes))
+        pool = PoolSplit(
+            data.X[train], data.y[train], data.X[test], data.y[test], len(data.classes)
+        )
         starts.append((pool, pool.pick(ALCS(), 2 * pool.n_classes), 3 * pool.n_classes + 1))
 
     def wrapper() -> OneVsRestClassifier:

@@ -16,9 +16,9 @@ from sklearn.svm import SVC
 
 from alcs_cdtm import InputError, experiments
 from alcs_cdtm.data import load_dataset
-from alcs_cdtm.experiments.execution.fingerprint import described
+from alcs_cdtm.runner.execution.fingerprint import described
 from alcs_cdtm.thresholds import Sweep
-from tests.experiments.commands import invoke, run, write_config
+from tests.commands import invoke, run, write_config
 
 PROTOCOL = {"name": "thresholding", "folds": 3, "repeats": 1, "scale": "none"}
 NOTEBOOK = """

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.config.keys import load_config
 from alcs_cdtm.papers.alcs_printed import printed_cells
 from alcs_cdtm.papers.alcs_seeds import is_noise
 from alcs_cdtm.papers.check import read_summary
-from tests.experiments.commands import read, run
+from alcs_cdtm.runner.config.keys import load_config
+from tests.commands import read, run
 
 
 def expected(name):

@@ -8,8 +8,8 @@ import pytest
 
 from alcs_cdtm.data import catalog
 from alcs_cdtm.papers.alcs_printed import DATASETS, METHODS, printed_cells, printed_table
+from tests.commands import invoke, run
 from tests.data.available import load_or_skip
-from tests.experiments.commands import invoke, run
 
 PART = ["--datasets", "glass,ecoli", "--methods", "MAED,ALCS"]
 

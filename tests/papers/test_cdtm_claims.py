@@ -9,7 +9,7 @@ from sklearn.preprocessing import minmax_scale
 from alcs_cdtm.data import load_dataset
 from alcs_cdtm.papers.cdtm_claims import Clustering, Trial, verdicts_table
 from alcs_cdtm.reporting.comparisons import RankComparison
-from tests.experiments.commands import read, run
+from tests.commands import read, run
 
 RULES = ["Baseline", "THR", "OTHR", "ODOC", "CDTM"]
 

@@ -5,7 +5,7 @@ from sklearn.preprocessing import scale
 from alcs_cdtm.data import load_dataset
 from alcs_cdtm.papers import alcs_figures
 from alcs_cdtm.selection import ALCS, Labeling
-from tests.experiments.commands import invoke, run
+from tests.commands import invoke, run
 
 GOOD = "protocol: coverage\ndatasets: [ecoli]\nmethods: [ALCS]\n"
 

@@ -6,12 +6,12 @@ import pkgutil
 import pytest
 
 from alcs_cdtm.cli import main
-from alcs_cdtm.experiments import specs
-from alcs_cdtm.experiments.config.keys import Config
-from alcs_cdtm.experiments.config.presentation import Layout, Statistics
-from alcs_cdtm.experiments.metric_catalog import METRICS
-from alcs_cdtm.experiments.protocols import PROTOCOLS
 from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS
+from alcs_cdtm.runner import specs
+from alcs_cdtm.runner.config.keys import Config
+from alcs_cdtm.runner.config.presentation import Layout, Statistics
+from alcs_cdtm.runner.metric_catalog import METRICS
+from alcs_cdtm.runner.protocols import PROTOCOLS
 
 ARGUMENTS = {
     "alcs_cdtm.selection": {

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm.experiments.config.presentation import Presentation
-from alcs_cdtm.experiments.metric_catalog import Metric
 from alcs_cdtm.reporting.score_tables import tabulate_scores
 from alcs_cdtm.reporting.scores import CELL, Scores, summarise
+from alcs_cdtm.runner.config.presentation import Presentation
+from alcs_cdtm.runner.metric_catalog import Metric
 
 HARD_METHODS = [
     *["Baseline", "SVM with LocalThreshold + Balanced forest", "a_b&c", "<script>|*x*", "=1+1"],

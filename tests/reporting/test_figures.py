@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 from matplotlib.text import Text
 
-from alcs_cdtm.experiments.config.presentation import Layout
-from alcs_cdtm.experiments.specs import MethodSpec
 from alcs_cdtm.reporting.figures import style
 from alcs_cdtm.reporting.figures.critical_difference import cliques, pairwise_cliques, rank_diagram
 from alcs_cdtm.reporting.figures.differences import difference_figure
 from alcs_cdtm.reporting.figures.line_charts import Chart, draw, sweep_chart
-from tests.experiments.commands import run
+from alcs_cdtm.runner.config.presentation import Layout
+from alcs_cdtm.runner.specs import MethodSpec
+from tests.commands import run
 from tests.reporting.scores import HARD_DATASETS, HARD_METHODS, fold_scores, score_table_of
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from alcs_cdtm import experiments
-from tests.experiments.commands import invoke, run, write_config
+from tests.commands import invoke, run, write_config
 
 ROWS = "x,y\n" + "".join(f"{i},{i % 2}\n" for i in range(20))
 

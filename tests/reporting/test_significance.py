@@ -13,7 +13,7 @@ from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import statistics_files
 from alcs_cdtm.reporting.tables import means_table
 from alcs_cdtm.stats import holm
-from tests.experiments.commands import run
+from tests.commands import run
 from tests.reporting.scores import fold_scores, score_table_of
 
 DATASETS = [f"d{number}" for number in range(12)]

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import pairwise_distances_argmin
 
 from alcs_cdtm import InputError
-from alcs_cdtm.experiments.protocols.cold_start import needs_each_budget
+from alcs_cdtm.runner.protocols.cold_start import needs_each_budget
 from alcs_cdtm.selection import BalancedCover, Labeling, peers
 from alcs_cdtm.selection.cover.kmeans_centres import KMeansCentres
 from tests.selection.hard_pools import picks

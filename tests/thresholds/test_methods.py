@@ -16,9 +16,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from alcs_cdtm import InputError
-from alcs_cdtm.experiments.held_out import HeldOut
 from alcs_cdtm.learners.elm import ELMClassifier
 from alcs_cdtm.registry import RULES
+from alcs_cdtm.runner.held_out import HeldOut
 from alcs_cdtm.thresholds import CDTM, Baseline
 from alcs_cdtm.thresholds.peers import SMOTE, ClassWeight, TunedThreshold
 from alcs_cdtm.thresholds.refit_methods import with_method

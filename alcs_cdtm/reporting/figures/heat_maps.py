@@ -7,11 +7,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
-from alcs_cdtm.experiments.specs import MethodSpec
 from alcs_cdtm.reporting.figures.style import COLOURS, SMALL_SIZE, panels, save, styled
 from alcs_cdtm.reporting.report import FigureFiles
 from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
 from alcs_cdtm.reporting.text_table import file_stem
+from alcs_cdtm.runner.specs import MethodSpec
 
 # Pale enough for black text, which carries the meaning where there is no colour.
 _LOW, _HIGH = (0.4 + 0.6 * np.array(to_rgb(colour)) for colour in COLOURS[:2])

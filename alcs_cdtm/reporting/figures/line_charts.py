@@ -12,7 +12,6 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from alcs_cdtm.experiments.specs import MethodSpec
 from alcs_cdtm.reporting.figures import style
 from alcs_cdtm.reporting.figures.style import (
     COLOURS,
@@ -26,6 +25,7 @@ from alcs_cdtm.reporting.report import FigureFiles
 from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
 from alcs_cdtm.reporting.text_table import file_stem
 from alcs_cdtm.reporting.wrapping import even_runs
+from alcs_cdtm.runner.specs import MethodSpec
 
 _BANDS = {"std": "one standard deviation", "sem": "one standard error"}
 # Their counts share no factor, so no two of the first 44 lines look alike, even in grey.

@@ -13,10 +13,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 
-from alcs_cdtm.experiments.config.presentation import POINTS_PER_INCH, Layout
 from alcs_cdtm.reporting.report import PIXELS_PER_INCH, FigureFiles
 from alcs_cdtm.reporting.score_tables import RunResults
 from alcs_cdtm.reporting.wrapping import wrap
+from alcs_cdtm.runner.config.presentation import POINTS_PER_INCH, Layout
 from alcs_cdtm.wording import printable
 
 Drawing = Callable[[RunResults], Iterator[FigureFiles]]

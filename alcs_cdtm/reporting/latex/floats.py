@@ -1,9 +1,9 @@
 """Tables, figures and paragraphs as pieces of a LaTeX document."""
 
-from alcs_cdtm.experiments.config.presentation import Layout
 from alcs_cdtm.reporting.latex.table_layout import INDENT, Lines, Row, TablePart, fit, notes_height
 from alcs_cdtm.reporting.latex.text import NON_LATIN_MACRO, escaped, label, paragraph
 from alcs_cdtm.reporting.text_table import Best, TextTable
+from alcs_cdtm.runner.config.presentation import Layout
 
 # Notes that need more of the page's height than this are set as text, which can break.
 _MOST_FOR_NOTES = 0.4

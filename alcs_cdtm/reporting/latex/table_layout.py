@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from alcs_cdtm.experiments.config.presentation import Layout
 from alcs_cdtm.reporting.latex.text import BOLD_WIDENING, numeric, width
 from alcs_cdtm.reporting.text_table import Best, TextTable
 from alcs_cdtm.reporting.wrapping import even_runs, wrap
+from alcs_cdtm.runner.config.presentation import Layout
 
 Lines = list[str]  # one cell. The lines of the best one are each `Best`.
 Row = list[Lines]

@@ -143,7 +143,7 @@ class ALCS(Selector):
                 row = cluster.next_row()
                 cluster.record((yield row))
 
-    def _open_parts(self, clusters: list[_Cluster], X: np.ndarray) -> list[_Cluster]:
+    def _open_parts(self, clusters: list["_Cluster"], X: np.ndarray) -> list["_Cluster"]:
         unspent = [cluster for cluster in clusters if not cluster.is_spent()]
         if not self.split:
             return unspent

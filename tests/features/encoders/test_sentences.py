@@ -57,4 +57,4 @@ def test_an_interrupted_encoding_goes_on_where_it_stopped(encoded, monkeypatch):
 def test_a_model_in_a_program_keeps_none_of_the_texts_that_it_classifies(ticket_pool):
     model = Model.train(ticket_pool.body, ticket_pool.topic, encoder=sentence_model("m"))
     assert model.predict(["a stolen wallet"]).prediction.tolist() == ["card"]
-    assert "a stolen wallet" not in model._trained.schema.features[0].contents._texts
+    assert "a stolen wallet" not in model.schema.features[0].contents._texts

@@ -1,0 +1,238 @@
+"""The keys of a config, the checks between them, and narrowing it to some datasets or methods."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    FiniteFloat,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from alcs_cdtm.data.catalog import catalog
+from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.limits import MAX_SEEDS
+from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS, canonical_name
+from alcs_cdtm.runner.config.files import ConfigFile, read_config
+from alcs_cdtm.runner.config.presentation import Presentation
+from alcs_cdtm.runner.metric_catalog import METRICS, Metric
+from alcs_cdtm.runner.protocols import PROTOCOLS
+from alcs_cdtm.runner.protocols.base import Protocol
+from alcs_cdtm.runner.scorers import Scorer, is_of_predictions, scorer_for
+from alcs_cdtm.runner.specs import DatasetSpec, MethodSpec, MetricSpec, Name, is_plain
+from alcs_cdtm.wording import counted
+
+_METHODS = SELECTORS | RULES | LEARNERS
+
+
+def _protocol(content: Any) -> Protocol:
+    options = {"name": content} if isinstance(content, str) else content
+    if not isinstance(options, dict) or "name" not in options:
+        raise ValueError(f"Give the protocol a 'name': one of {', '.join(PROTOCOLS)}.")
+    name = str(options["name"]).casefold()
+    if name not in PROTOCOLS:
+        raise ValueError(f"Unknown protocol '{options['name']}'. {suggestion(name, PROTOCOLS)}")
+    return PROTOCOLS[name].model_validate({**options, "name": name})
+
+
+_WHO_PREDICTS = " Any metric of predictions needs classification, active_learning or thresholding."
+_AnyProtocol = Annotated[Protocol, BeforeValidator(_protocol)]
+
+
+class Config(Presentation):
+    """What to run and what to show. `docs/experiments.md` describes each key."""
+
+    extends: str | None = None
+    title: str | None = None
+    notes: list[str] = Field(default_factory=list)
+    protocol: _AnyProtocol | None = None
+    protocols: list[_AnyProtocol] = Field(default_factory=list)
+    seeds: Annotated[int, Field(gt=0, le=MAX_SEEDS)] = 1
+    datasets: list[DatasetSpec] = Field(default_factory=list)
+    methods: list[MethodSpec] = Field(default_factory=list)
+    control: str | None = None
+    metrics: list[MetricSpec] | None = None
+    pooled: bool = False
+    reach: dict[Name, FiniteFloat | Name] = Field(default_factory=dict)  # a score, or a method
+    tables: list[Name] = Field(default=["scores"])
+    figures: list[Name] = Field(default=["curves", "critical_difference"])
+    published: Name | None = None
+
+    @cached_property
+    def all_protocols(self) -> list[Protocol]:
+        """Each protocol under each of the seeds, which count on from its own."""
+        return [
+            each.model_copy(update={"seed": (each.seed + step) % 2**32})
+            for each in ([self.protocol] if self.protocol else self.protocols)
+            for step in range(self.seeds)
+        ]
+
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _accept_objects_by_name(cls, methods: Any) -> Any:
+        if isinstance(methods, dict) and not any(map(is_plain, methods.values())):
+            return [{"name": name, "class": method} for name, method in methods.items()]
+        return methods
+
+    @field_validator("methods")
+    @classmethod
+    def _one_method_for_each_learner(cls, methods: list[MethodSpec]) -> list[MethodSpec]:
+        return [paired for method in methods for paired in method.with_each_learner()]
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        if self.protocol and self.protocols:
+            raise ValueError("Give 'protocol' or 'protocols', not both.")
+        if not self.all_protocols and set(self.tables) - {"datasets"}:
+            raise ValueError(f"The key 'protocol' is missing: one of {', '.join(PROTOCOLS)}.")
+        for key, specs in (("datasets", self.datasets), ("methods", self.methods)):
+            if self.all_protocols and not specs:
+                raise ValueError(f"List at least one entry under '{key}'.")
+            for name, count in Counter(spec.name.casefold() for spec in specs).items():
+                if count > 1:
+                    raise ValueError(f"'{name}' is listed twice under '{key}'; rename one.")
+        self._check_metrics()
+        own = {spec.name.casefold(): spec.name for spec in self.datasets if spec.is_own}
+        known = list(({name: name for name in catalog()} | own).values())
+        mentioned = [name for method in self.methods for name in method.per_dataset]
+        for protocol in self.all_protocols:
+            mentioned += getattr(protocol, "classes_to_cover", None) or []
+        for name in mentioned:
+            if name not in known:
+                raise ValueError(f"No dataset is called '{name}'. {suggestion(name, known)}")
+        return self
+
+    def _check_metrics(self) -> None:
+        own = [name for each in self.all_protocols for name in each.metrics]
+        keeps_predictions = any(each.keeps_predictions for each in self.all_protocols)
+        for spec in self.metrics or []:
+            if spec.function and spec.name in METRICS:
+                raise ValueError(f"'{spec.name}' is a built-in metric. Give yours another name.")
+            if any(other.name == spec.name and other != spec for other in self.metrics or []):
+                raise ValueError(f"'{spec.name}' is listed twice under 'metrics'; rename one.")
+            if spec.name not in own and not (keeps_predictions and is_of_predictions(spec.name)):
+                advice = "" if keeps_predictions else _WHO_PREDICTS
+                raise ValueError(
+                    f"The protocol has no '{spec.name}'. {suggestion(spec.name, own)}{advice}"
+                )
+        named = [*own, *(spec.name for spec in self.metrics or [])]
+        methods = [variant.name.casefold() for spec in self.methods for variant in spec.variants()]
+        for metric, target in self.reach.items():
+            if all(each.name != "active_learning" for each in self.all_protocols):
+                raise ValueError("'reach' counts labels, so it needs the protocol active_learning.")
+            if metric not in named or not is_of_predictions(metric):
+                raise ValueError(f"reach: '{metric}' is no score under 'metrics'. List it there.")
+            if isinstance(target, str) and target.casefold() not in methods:
+                raise ValueError(f"reach: '{target}' is neither a number nor one of the methods.")
+        if self.pooled and not keeps_predictions:
+            raise ValueError(f"The protocol has no predictions for 'pooled'.{_WHO_PREDICTS}")
+
+    @cached_property
+    def scorers(self) -> dict[str, Scorer]:
+        """The metrics that come from predictions. The first use imports the user's own."""
+        own = [MetricSpec(name=name) for each in self.all_protocols for name in each.metrics]
+        specs = [*own, *(self.metrics or [])]
+        return {spec.name: scorer_for(spec) for spec in specs if is_of_predictions(spec.name)}
+
+    @property
+    def targets(self) -> dict[str, tuple[str, float | str]]:
+        """Each metric under `reach` with its target, by the name of the labels that it takes."""
+        spelt = {
+            each.name.casefold(): each.name for spec in self.methods for each in spec.variants()
+        }
+        return {
+            f"labels_to_{metric}": (metric, spelt.get(str(target).casefold(), target))
+            for metric, target in self.reach.items()
+        }
+
+    def metric(self, name: str) -> Metric:
+        if self.reach and name in self.targets:
+            metric, target = self.targets[name]
+            goal = (
+                f"the last {metric} of {target}"
+                if isinstance(target, str)
+                else f"{metric} {target:g}"
+            )
+            return Metric(f"Labels needed to reach {goal}", decimals=1, higher_is_better=False)
+        return self.scorers[name].metric_info if name in self.scorers else METRICS[name]
+
+    def shows(self, metric: str) -> bool:
+        if self.reach and metric in self.targets:
+            return True
+        if self.metrics:
+            return any(spec.name == metric for spec in self.metrics)
+        return not METRICS[metric].is_time
+
+
+def load_config(path: Path) -> Config:
+    return validated(read_config(path))
+
+
+def validated(file: ConfigFile) -> Config:
+    """Check every key, and give the built-in methods their own spelling."""
+    try:
+        config = Config.model_validate(file.content)
+    except ValidationError as error:
+        problems = "\n".join(_explain(problem) for problem in error.errors())
+        raise InputError(f"{file.where}: {problems}") from error
+    named = [_with_builtin_spelling(spec) for spec in config.methods]
+    shown = [variant for spec in named for variant in spec.variants()]
+    control = _pick(shown, [config.control], {}, MethodSpec)[0].name if config.control else None
+    return config.model_copy(update={"methods": named, "control": control})
+
+
+def narrowed(config: Config, datasets: Sequence[str] = (), methods: Sequence[str] = ()) -> Config:
+    """Pick from the config's datasets and methods, or add built-in ones. The title says so."""
+    picked: dict[str, Any] = {
+        "datasets": _pick(config.datasets, datasets, catalog(), DatasetSpec),
+        "methods": _pick(config.methods, methods, _METHODS, MethodSpec),
+    }
+    changes = [
+        counted(len(specs), f"chosen {key.removesuffix('s')}")
+        for key, specs in picked.items()
+        if getattr(config, key) and _names(specs) != _names(getattr(config, key))
+    ]
+    if config.title and changes:
+        picked["title"] = f"{config.title} (run on {' and '.join(changes)})"
+    return config.model_copy(update=picked)
+
+
+def _names(specs: list[Any]) -> set[str]:
+    return {spec.name.casefold() for spec in specs}
+
+
+def _explain(problem: Any) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"])
+    key = "".join(steps).lstrip(".")
+    if problem["type"] == "value_error":
+        reason = str(problem["ctx"]["error"])
+    elif problem["type"] == "missing":
+        reason = "This key is required."
+    else:
+        reason = f"{problem['msg']}, not {str(problem['input'])[:60]!r}."
+    return f"{key}: {reason}" if key else reason
+
+
+def _with_builtin_spelling(spec: MethodSpec) -> MethodSpec:
+    if spec.source or spec.steps or ":" in spec.name:
+        return spec
+    return spec.model_copy(update={"name": canonical_name(spec.name, _METHODS)})
+
+
+def _pick(specs: list[Any], names: Sequence[str], builtin: dict[str, Any], kind: Any) -> list[Any]:
+    if not names:
+        return specs
+    available = {name.casefold(): kind(name=name) for name in builtin}
+    available |= {spec.name.casefold(): spec for spec in specs}
+    for name in names:
+        if name.casefold() not in available:
+            choices = [spec.name for spec in [*specs, *available.values()]]
+            noun = "dataset" if kind is DatasetSpec else "method"
+            raise InputError(f"Unknown {noun} '{name}'. {suggestion(name, choices)}")
+    return [available[name] for name in dict.fromkeys(name.casefold() for name in names)]

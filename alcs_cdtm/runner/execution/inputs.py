@@ -1,0 +1,180 @@
+"""Loading a config's datasets."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
+from alcs_cdtm.data.dataset import Dataset, read_dataset
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.folds import Split
+from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.in_memory import InMemory
+from alcs_cdtm.io.labels import NO_LABEL, read_labels
+from alcs_cdtm.io.numerals import parse
+from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.runner.protocols.base import Protocol
+from alcs_cdtm.runner.result_cells import Workspace, digest
+from alcs_cdtm.runner.specs import DatasetSpec
+from alcs_cdtm.wording import listed
+
+_LABEL_COLUMN = "the labels"
+
+
+@dataclass(frozen=True, eq=False)
+class DatasetInput:
+    """A dataset as a config names it, with the `splits` of its test file or its partitions."""
+
+    dataset: Dataset
+    is_builtin: bool = False
+    splits: Sequence[Split] = ()
+
+    @property
+    def name(self) -> str:
+        return self.dataset.name
+
+    @cached_property
+    def digest(self) -> str:
+        data = self.dataset
+        splitting = joblib.hash([self.splits, data.groups])
+        return digest(data.digest, splitting, data.schema.model_dump() if data.schema else None)
+
+    def workspace(self) -> Workspace:
+        data = self.dataset
+        return Workspace(data.X, data.y, data.schema, self.splits, data.groups)
+
+    def adapted(self, protocol: Protocol) -> Protocol:
+        """Return the protocol as it applies to this dataset."""
+        changes: dict[str, Any] = {}
+        if self.splits:
+            changes["folds"] = len(self.splits) if len(self.splits) > 1 else None
+            if protocol.folds and "repeats" not in protocol.model_fields_set:
+                changes["repeats"] = 1  # the default is there to draw other folds
+        if self.dataset.schema and "scale" not in protocol.model_fields_set:
+            changes["scale"] = "standard"  # as the commands prepare a table
+        return protocol.model_copy(update=changes)
+
+    def needs_every_fold(self, protocol: Protocol, is_pooled: bool) -> bool:
+        """Tell whether a fold may lack a class, and is to be fitted even so."""
+        is_sampled = bool(protocol.max_rows or protocol.max_test_rows)
+        is_too_rare = bool(np.bincount(self.dataset.y).min() < (protocol.folds or 0))
+        is_given = bool(self.splits) or self.dataset.groups is not None
+        return is_given or (is_pooled and (is_sampled or is_too_rare))
+
+
+def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, DatasetInput], dict[str, str]]:
+    """Return the datasets by name, and why each of the others could not be had."""
+    inputs, absent = {}, {}
+    for spec in specs:
+        try:
+            loaded = _load(spec)
+        except DatasetUnavailable as error:
+            absent[spec.name] = str(error)
+        else:
+            inputs[loaded.name] = loaded
+    if absent and not inputs:
+        raise InputError("No dataset is available. " + " ".join(absent.values()))
+    return inputs, absent
+
+
+def _load(spec: DatasetSpec) -> DatasetInput:
+    if not spec.is_own:
+        return DatasetInput(load_dataset(spec.name), is_builtin=True)
+    if spec.partitions:
+        return _partitioned(spec)
+    train = _given_data(spec, spec.data.value) if spec.data else _read(spec, spec.path)
+    if spec.test is None:
+        return DatasetInput(train)
+    test = _read_like(train, spec, spec.test)
+    if unknown := [label for label in test.classes if label not in train.classes]:
+        raise InputError(
+            f"{spec.test} has classes that the training file lacks: {listed(unknown)}."
+        )
+    both, rows = _stacked([train, test])
+    return DatasetInput(both, splits=[(rows[0], rows[1])])
+
+
+def _read(spec: DatasetSpec, source: Any) -> Dataset:
+    return read_dataset(source, name=spec.name, **spec.file_options)
+
+
+def _given_data(spec: DatasetSpec, data: Any) -> Dataset:
+    if isinstance(data, Dataset):
+        if spec.file_options:
+            raise InputError(
+                f"A Dataset is read already, so it takes no '{min(spec.file_options)}'."
+            )
+        return replace(data, name=spec.name)
+    source = f"The dataset '{spec.name}'"
+    if isinstance(data, tuple) and len(data) == 2:
+        columns, labels = InMemory(data[0], source).table, np.asarray(data[1])
+        if labels.shape != (len(columns),):
+            raise InputError(f"{source} has {len(columns):,} rows, and labels of {labels.shape}.")
+        data = pd.DataFrame(data[0])
+        data.insert(data.shape[1], _LABEL_COLUMN, labels, allow_duplicates=True)
+    elif not isinstance(data, pd.DataFrame):
+        raise InputError(f"{source} must be a DataFrame, a tuple (X, y) or a Dataset.")
+    return _read(spec, InMemory(data, source).table)
+
+
+def _partitioned(spec: DatasetSpec) -> DatasetInput:
+    """Each pair of files holds the same rows, parted in another way. Keep each row once."""
+    first_path, *paths = [path for pair in spec.partitions for path in pair]
+    first = _read(spec, first_path)
+    stack, rows = _stacked([first, *(_read_like(first, spec, path) for path in paths)])
+    places: dict[tuple[bytes, int, int], int] = {}
+    place_of = np.empty(len(stack.y), dtype=int)
+    pairs = list(zip(rows[::2], rows[1::2], strict=True))
+    for train, test in pairs:
+        copies: Counter[tuple[bytes, int]] = Counter()
+        for row in (*train, *test):
+            copies[content := (stack.X[row].tobytes(), stack.y[row])] += 1
+            place_of[row] = places.setdefault((*content, copies[content]), len(places))
+    kept = np.unique(place_of, return_index=True)[1]
+    splits = [(place_of[train], place_of[test]) for train, test in pairs]
+    return DatasetInput(replace(stack, X=stack.X[kept], y=stack.y[kept]), splits=splits)
+
+
+def _read_like(train: Dataset, spec: DatasetSpec, path: Path) -> Dataset:
+    """Read a further file of a dataset, matching its columns and its classes by name."""
+    schema = train.schema
+    reading = Reading(spec.header, spec.encoding or "utf-8", spec.sheet)
+    table = read_table(path, reading, expected=train.feature_names)
+    no_labels = (*train.feature_names, *spec.ignore, *(schema.left_out if schema else ()))
+    others = [name for name in table if name not in set(map(table.find, no_labels))]
+    if not (label := spec.label or table.label or (others[-1] if others else None)):
+        raise InputError(f"{path} has no label column.")
+    if schema:  # by what the training file taught about the columns
+        y, classes, _ = read_labels(table, table.column(label))
+        X = schema.read(table)
+        if not (is_kept := (y != NO_LABEL) & ~schema.unusable(X)).any():
+            raise InputError(f"{path} has no label in its column '{label}'.")
+        X, y = X[is_kept], y[is_kept]
+    else:
+        test = read_dataset(table, name=spec.name, label=label, ignore=spec.ignore)
+        if missing := [name for name in train.feature_names if name not in test.feature_names]:
+            raise InputError(f"{path} lacks columns of the training file: {listed(missing)}.")
+        columns = list(map(test.feature_names.index, train.feature_names))
+        X, y, classes = test.X[:, columns], test.y, test.classes
+    return replace(train, X=X, y=y, classes=tuple(_spelt_as(train, each) for each in classes))
+
+
+def _spelt_as(train: Dataset, label: str) -> str:
+    """Let 1.0 be the class 1."""
+    equal = (known for known in train.classes if parse(known, ".") == parse(label, "."))
+    return label if label in train.classes else next(equal, label)
+
+
+def _stacked(parts: list[Dataset]) -> tuple[Dataset, list[np.ndarray]]:
+    """Return all parts as one dataset, matching classes by name, and each part's rows in it."""
+    classes = tuple(dict.fromkeys(label for part in parts for label in part.classes))
+    y = np.concatenate([np.array(list(map(classes.index, part.classes)))[part.y] for part in parts])
+    whole = replace(parts[0], X=np.vstack([part.X for part in parts]), y=y, classes=classes)
+    return whole, np.split(np.arange(len(y)), np.cumsum([len(part.y) for part in parts[:-1]]))

@@ -1,0 +1,152 @@
+"""What runs for a method: which object, and with the protocol's learner, its own, or none."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.registry import LEARNERS, SELECTORS
+from alcs_cdtm.runner.execution.factories import (
+    EstimatorFactory,
+    factory_of,
+    is_active_ml_strategy,
+    make_factory,
+)
+from alcs_cdtm.runner.execution.preflight import check_learner, check_method
+from alcs_cdtm.runner.protocols.base import Protocol
+from alcs_cdtm.runner.protocols.cold_start import ColdStart
+from alcs_cdtm.runner.scorers import is_of_predictions, scorer_for
+from alcs_cdtm.runner.specs import EstimatorSpec, MethodSpec, TunableSpec, combinations
+from alcs_cdtm.runner.tuning import Tuned
+from alcs_cdtm.selection.staged import Staged
+from alcs_cdtm.thresholds.refit_methods import RefitClassifier, Resampling, with_method
+
+
+class MethodAndLearner(NamedTuple):
+    method: EstimatorFactory
+    learner: EstimatorFactory | None
+    uses_protocols_learner: bool = False
+
+    def classifier(self) -> Any:
+        """Return an unfitted object like the one that will predict the test rows."""
+        method = self.method.build(0)
+        if self.learner is None or isinstance(method, Tuned):
+            return method
+        learner = self.learner.build(0)
+        is_selector = hasattr(method, "queries") or hasattr(method, "select")
+        return learner if is_selector else with_method(learner, method)
+
+
+def checked_learner(spec: TunableSpec | None) -> EstimatorFactory | None:
+    if spec is None:
+        return None
+    candidates = _candidates(spec, LEARNERS, "learner", {})
+    for candidate in candidates:
+        check_learner(candidate)
+    return _tuned(spec, candidates, None) if spec.tune else candidates[0]
+
+
+def pairs_by_dataset(
+    protocol: Protocol, spec: MethodSpec, learner: EstimatorFactory | None, datasets: Iterable[str]
+) -> dict[str, MethodAndLearner]:
+    """Return what the method runs on each dataset, having tried each distinct pair."""
+    common = _pair(protocol, spec, learner, {})
+    overrides = spec.per_dataset
+    return {
+        name: _pair(protocol, spec, learner, overrides[name]) if name in overrides else common
+        for name in datasets
+    }
+
+
+def _pair(
+    protocol: Protocol, spec: MethodSpec, shared: EstimatorFactory | None, overrides: dict[str, Any]
+) -> MethodAndLearner:
+    """`shared` is the protocol's learner, and `overrides` are one dataset's parameters."""
+    # If the protocol trains nothing, neither does any method.
+    builtin = protocol.builtin_methods | (LEARNERS if shared else {})
+    candidates = _candidates(spec, builtin, f"{protocol.name} method", overrides)
+    first = candidates[0]
+    if shared and _is_whole_classifier(first.cls):
+        if spec.learner:
+            raise InputError(
+                f"The method '{spec.name}' is a whole classifier, so it takes no learner."
+            )
+        for candidate in candidates:
+            check_learner(candidate)
+        return _as_classifier(
+            protocol, spec, _tuned(spec, candidates, None) if spec.tune else first
+        )
+    learner = (checked_learner(spec.learner) or shared) if shared else None
+    is_resampler = hasattr(first.cls, "fit_resample")
+    if not learner or (isinstance(protocol, ColdStart) and not is_resampler):
+        selector = _selector(spec, first, learner)
+        check_method(protocol, selector, learner)
+        return MethodAndLearner(selector, learner, learner is shared)
+    for candidate in candidates:
+        check_method(protocol, candidate, learner)
+    if spec.tune:
+        first = _tuned(spec, candidates, learner)
+    elif isinstance(protocol, ColdStart):
+        resampling = factory_of(spec.name, Resampling, {"sampler": first})
+        first = factory_of(spec.name, RefitClassifier, {"estimator": learner, "method": resampling})
+    pair = _as_classifier(protocol, spec, first)
+    return MethodAndLearner(pair.method, pair.learner or learner, learner is shared)
+
+
+def _as_classifier(
+    protocol: Protocol, spec: MethodSpec, method: EstimatorFactory
+) -> MethodAndLearner:
+    """Where labels are few, a method that picks no rows trains on random ones."""
+    if keys := spec.staging_keys:
+        raise InputError(f"The method '{spec.name}' picks no rows, so it takes no '{keys[0]}'.")
+    if not isinstance(protocol, ColdStart):
+        return MethodAndLearner(method, None)
+    random_rows = make_factory(EstimatorSpec(name="Random"), SELECTORS, "selector", {})
+    random_rows = replace(random_rows, name=method.name)
+    check_method(protocol, random_rows, method)
+    return MethodAndLearner(random_rows, method)
+
+
+def _candidates(
+    spec: TunableSpec, builtin: dict[str, Any], kind: str, overrides: dict[str, Any]
+) -> list[EstimatorFactory]:
+    return [make_factory(spec, builtin, kind, overrides | each) for each in combinations(spec.tune)]
+
+
+def _tuned(
+    spec: TunableSpec, candidates: list[EstimatorFactory], learner: EstimatorFactory | None
+) -> EstimatorFactory:
+    if not is_of_predictions(spec.tuning.metric.name):
+        raise InputError(f"'{spec.name}' cannot be tuned by '{spec.tuning.metric.name}'.")
+    params = {
+        "candidates": candidates,
+        "values": combinations(spec.tune),
+        "scorer": scorer_for(spec.tuning.metric),
+        "n_folds": spec.tuning.folds,
+        "learner": learner,
+    }
+    return replace(factory_of(candidates[0].name, Tuned, params), limits=candidates[0].limits)
+
+
+def _selector(
+    spec: MethodSpec, strategy: EstimatorFactory, learner: EstimatorFactory | None
+) -> EstimatorFactory:
+    if spec.tune:
+        raise InputError(f"The selector '{spec.name}' has no labels to be tuned on. Use 'sweep'.")
+    if not spec.staging_keys:
+        return strategy
+    if not (hasattr(strategy.cls, "queries") or is_active_ml_strategy(strategy.cls)):
+        raise InputError(f"'{spec.name}' picks one batch and reads no label. It can be a 'start'.")
+    start = make_factory(spec.start, SELECTORS, "start", {}) if spec.start else None
+    params = {"start": start, "start_labels": spec.start_labels, "batch_size": spec.batch_size or 1}
+    if is_active_ml_strategy(strategy.cls):
+        model = make_factory(spec.model, LEARNERS, "model", {}) if spec.model else learner
+        params |= {"strategy__estimator": model, "strategy__batch_size": params["batch_size"]}
+    elif spec.model:
+        raise InputError(f"'model' is for a scikit-activeml strategy, and '{spec.name}' is none.")
+    return factory_of(strategy.name, Staged, params | {"strategy": strategy})
+
+
+def _is_whole_classifier(cls: type) -> bool:
+    has_other_role = any(hasattr(cls, name) for name in ("queries", "select", "offsets"))
+    return hasattr(cls, "fit") and hasattr(cls, "predict") and not has_other_role

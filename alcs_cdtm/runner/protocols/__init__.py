@@ -1,0 +1,16 @@
+"""The ways of measuring a method, one to a file."""
+
+from alcs_cdtm.runner.protocols.active_learning import ActiveLearning
+from alcs_cdtm.runner.protocols.base import Protocol
+from alcs_cdtm.runner.protocols.classification import Classification
+from alcs_cdtm.runner.protocols.coverage import Coverage
+from alcs_cdtm.runner.protocols.learning_curve import LearningCurve
+from alcs_cdtm.runner.protocols.thresholding import Thresholding
+
+PROTOCOLS: dict[str, type[Protocol]] = {
+    "coverage": Coverage,
+    "classification": Classification,
+    "learning_curve": LearningCurve,
+    "active_learning": ActiveLearning,
+    "thresholding": Thresholding,
+}

@@ -1,0 +1,131 @@
+"""What every protocol has: options, splits and scaling."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.preparation import Preparation
+from alcs_cdtm.folds import Split, group_splits, stratified_splits
+from alcs_cdtm.registry import Entry
+from alcs_cdtm.runner.result_cells import Cell, Measurement, Workspace, seed_from
+from alcs_cdtm.runner.specs import Repeats, Section, TunableSpec
+
+Folds = Annotated[int, Field(ge=2)]
+Learners = Annotated[list[TunableSpec], Field(min_length=1)]
+Scale = Annotated[
+    Literal["none", "standard", "minmax"], BeforeValidator(lambda value: str(value).casefold())
+]
+
+
+class Protocol(Section):
+    """A way of measuring methods. Measuring touches no file and no global random state."""
+
+    metrics: ClassVar[tuple[str, ...]]
+    keeps_predictions: ClassVar[bool] = False  # so that it can give any metric of them
+    builtin_methods: ClassVar[dict[str, Entry]]
+
+    name: str
+    scale: Scale = "none"
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    repeats: Repeats = 1
+    folds: Folds | None = None
+    max_rows: int | None = Field(default=None, ge=2)
+    max_test_rows: int | None = Field(default=None, ge=2)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_one_learner(cls, content: Any) -> Any:
+        if "learners" in cls.model_fields and "learner" in content and "learners" not in content:
+            content = dict(content)
+            content["learners"] = [content.pop("learner")]
+        return content
+
+    def recorded_metrics(self, of_predictions: Iterable[str]) -> tuple[str, ...]:
+        added = set(of_predictions).difference(self.metrics) if self.keeps_predictions else ()
+        return (*self.metrics, *sorted(added))
+
+    def check_method(self, method: Any, learner: Any) -> None:
+        """Raise an InputError if the method cannot run under this protocol."""
+        raise NotImplementedError
+
+    def try_method(self, method: Any, X: np.ndarray, y: np.ndarray, learner: Any) -> None:
+        """Start the method on toy data, which makes it check its parameters."""
+        raise NotImplementedError
+
+    def cell_positions(self, repeats: int, is_random: bool) -> list[tuple[int, int | None]]:
+        """Return the repeat and fold of each of a method's cells."""
+        raise NotImplementedError
+
+    def task_of(self, cell: Cell) -> Hashable:
+        """Return a value that is equal for those cells of a dataset that run together."""
+        raise NotImplementedError
+
+    def larger_task_of(self, cell: Cell) -> Hashable:
+        """Like `task_of`, for a study so large that its cells had better share their splits."""
+        return self.task_of(cell)
+
+    def dataset_options(self, name: str, n_classes: int, to_cover: int | None) -> dict[str, Any]:
+        """Return the options that depend on the dataset. `to_cover` is its customary target."""
+        return {}
+
+    def stages(self) -> list[dict[str, Any]]:
+        """Return the options of each point at which a method is scored. Each gets a table."""
+        return [{}]
+
+    def remark(self, metric: str, cell: Cell, n_classes: int) -> str | None:
+        """Return what a table of this metric must say about the cell."""
+        return None
+
+    def method_seed(self, dataset: str, method: str, repeat: int, fold: int | None) -> int:
+        return seed_from(self.seed, dataset, method, repeat, fold)
+
+    def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
+        """Return the options that decide which rows a selector picks."""
+        return None
+
+    def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
+        raise NotImplementedError
+
+    def split(self, workspace: Workspace, repeat: int) -> Sequence[Split]:
+        """Return each fold of a repeat. With no folds, all rows are for training."""
+        y = workspace.y
+        if workspace.splits or self.folds is None:
+            return workspace.splits or [(np.arange(len(y)), np.arange(0))]
+        if workspace.groups is None:
+            return stratified_splits(y, self.folds, self.seed, repeat)
+        folds = group_splits(y, workspace.groups, self.folds, (self.seed + 1000 * repeat) % 2**32)
+        if len(folds) < self.folds:
+            raise InputError("the groups leave a fold empty. Lower 'folds'.")
+        return folds
+
+    def fold_rows(self, workspace: Workspace, repeat: int) -> list[Split]:
+        """Return each fold of a repeat, cut to seeded samples where it has too many rows."""
+        folds = []
+        for fold, (train, test) in enumerate(self.split(workspace, repeat)):
+            rng = np.random.default_rng(seed_from(self.seed, repeat, fold))
+            folds.append(
+                (_sample(train, self.max_rows, rng), _sample(test, self.max_test_rows, rng))
+            )
+        return folds
+
+    def prepared(
+        self, workspace: Workspace, train: np.ndarray, test: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, int | None]:
+        """Return the matrices of the training and the test rows, and their embedding's width."""
+        preparation = Preparation(workspace.schema, scale=self.scale)
+        X_train = preparation.fit_transform(workspace.X[train])
+        X_test = preparation.transform(workspace.X[test]) if len(test) else X_train[:0]
+        return X_train, X_test, preparation.embedding_width
+
+    def learner_seed(self, repeat: int, fold: int) -> int:
+        """Number the folds across repeats. No method's name enters, so comparisons are paired."""
+        return (1000 * self.seed + repeat * (self.folds or 1) + fold) % 2**32
+
+
+def _sample(rows: np.ndarray, most: int | None, rng: np.random.Generator) -> np.ndarray:
+    if most is None or len(rows) <= most:
+        return rows
+    return np.sort(rng.choice(rows, most, replace=False))
