@@ -19,7 +19,7 @@ from alcs_cdtm.reporting.score_tables import RunResults
 from alcs_cdtm.reporting.text_table import file_stem
 from alcs_cdtm.runner.execution.factories import EstimatorFactory, make_factory
 from alcs_cdtm.runner.execution.plan import Plan
-from alcs_cdtm.runner.protocols.cold_start import ColdStart, Pool
+from alcs_cdtm.runner.protocols.cold_start import ColdStart, PoolSplit
 from alcs_cdtm.selection.density.alcs import gamma_values
 from alcs_cdtm.selection.density.candidate_count import gamma_criteria
 
@@ -28,7 +28,7 @@ _SHOWN_RANKS = 25
 _LABELS_PER_CLASS = (1, 3, 5)
 
 # A picture's method and setting, then by dataset a pool, the selector's factory and its seed.
-_Panels = dict[tuple[str, str], dict[str, tuple[Pool, EstimatorFactory, int]]]
+_Panels = dict[tuple[str, str], dict[str, tuple[PoolSplit, EstimatorFactory, int]]]
 _BOX: dict[str, Any] = {"fill": False, "edgecolor": "black", "linewidth": 0.9}
 _KEYS: dict[str, dict[str, Any]] = {
     "seed noise": {"facecolor": "white", "edgecolor": "#bbbbbb"},
@@ -112,7 +112,7 @@ def _whole_datasets(plan: Plan) -> _Panels:
     for spec in plan.methods:
         for name, (X, y) in data.items():
             factory = make_factory(spec, SELECTORS, "selector", spec.per_dataset.get(name, {}))
-            pool = Pool(X, y, X[:0], y[:0], int(y.max()) + 1)
+            pool = PoolSplit(X, y, X[:0], y[:0], int(y.max()) + 1)
             by_figure.setdefault((spec.name, ""), {})[name] = pool, factory, 0
     return by_figure
 

@@ -83,7 +83,7 @@ def test_several_failed_downloads_take_one_note(tmp_path, monkeypatch):
     for name in ("jain", "r15"):
         closed_port = replace(catalog.catalog()[name], url=f"http://127.0.0.1:9/{name}")
         monkeypatch.setitem(catalog.catalog(), name, closed_port)
-    monkeypatch.setattr(catalog, "_cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(catalog, "_download_folder", lambda: tmp_path / "cache")
     monkeypatch.delenv("ALCS_CDTM_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     chosen = ["--datasets", "glass,jain,r15", "--methods", "ALCS"]

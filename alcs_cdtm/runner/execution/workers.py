@@ -152,7 +152,7 @@ def _check_cluster(client: Any, scheduler: str) -> None:
 
 
 def _installed_code() -> list[str]:
-    packages = ("experiments.protocols", "selection", "thresholds", "learners")
+    packages = ("runner.protocols", "selection", "thresholds", "learners")
     return [fingerprint(f"alcs_cdtm.{package}") for package in packages]
 
 

@@ -137,7 +137,7 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_table(tmp_path):
 def test_a_dataset_that_cannot_be_had_is_an_absent_row(tmp_path, monkeypatch):
     closed_port = replace(catalog.catalog()["jain"], url="http://127.0.0.1:9/jain.arff")
     monkeypatch.setitem(catalog.catalog(), "jain", closed_port)
-    monkeypatch.setattr(catalog, "_cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(catalog, "_download_folder", lambda: tmp_path / "cache")
     monkeypatch.delenv("ALCS_CDTM_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     text = "protocol: coverage\ndatasets: [glass, jain, ecoli]\nmethods: [ALEC, ALCS]"

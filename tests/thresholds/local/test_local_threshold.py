@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from alcs_cdtm import InputError
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.thresholds import LocalThreshold, NeighborScore, Sweep, ThresholdMover
-from alcs_cdtm.thresholds.local import closeness
+from alcs_cdtm.thresholds.local import knn_scores
 from alcs_cdtm.thresholds.local.knn_scores import FeatureSpace
 from alcs_cdtm.thresholds.training import Training
 from tests.thresholds.samples import blobs
@@ -66,7 +66,7 @@ def literal_smoothed_g(scores, y, spread):
 @pytest.mark.parametrize("n_columns", [2, 10])
 @pytest.mark.parametrize("class_rows", [5000, 16])
 def test_local_threshold_equals_its_definition(sizes, n_columns, class_rows, monkeypatch):
-    monkeypatch.setattr(closeness, "_CLASS_ROWS", class_rows)
+    monkeypatch.setattr(knn_scores, "_CLASS_ROWS", class_rows)
     rng = np.random.default_rng(sum(sizes))
     X, y = blobs(sizes)
     X = np.hstack([X, rng.random((len(X), n_columns - 2))]).round(1)  # ties and duplicates
