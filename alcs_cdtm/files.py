@@ -93,13 +93,9 @@ def write_atomically(path: Path, content: str | bytes, *, like: Path | None = No
         finally:
             with suppress(OSError):
                 aside.unlink()
-        sync_folder(target.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    """Make a rename survive a power cut. Windows cannot open a folder, and needs no such step."""
+    # The rename must survive a power cut too. Windows cannot open a folder, and needs no such step.
     with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
+        descriptor = os.open(target.parent, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
+from pydantic import BaseModel, Field, PrivateAttr
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.contents import UNREADABLE, ContentLookup, picture_paths
@@ -23,9 +23,9 @@ from alcs_cdtm.io.kinds import (
     VARIED,
     VECTORS,
     column_kind,
+    feature_numbers,
     is_named_like_an_id,
     is_prose,
-    not_numbers_advice,
 )
 from alcs_cdtm.io.numerals import Mark, are_blank
 from alcs_cdtm.io.spelling import fold, matcher
@@ -41,11 +41,7 @@ _TOO_VARIED = "short and seldom repeated"
 _HAS_VECTORS = "the embeddings stand for it"
 
 
-class _FrozenModel(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Options(_FrozenModel):
+class Options(BaseModel, frozen=True):
     """Which features are made of the columns. Journals and model files record it."""
 
     dates: bool = True
@@ -66,14 +62,14 @@ PLAIN = Options(dates=False, marks_blanks=False, texts=True)
 FIRST_RELEASE = Options(dates=False, grouping_ids=False, marks_blanks=False, most_levels=30)
 
 
-class Feature(_FrozenModel):
+class Feature(BaseModel, frozen=True):
     """One column, as numbers: its values, each row's position among `levels`, days, or keys.
 
     `contents` holds the texts and vectors that keys stand for. `width` is that of a user's vectors.
     """
 
     name: str
-    kind: Literal["number", "category", "dates", "text", "image", "embeddings"]
+    kind: Annotated[str, Field(pattern="^(number|category|dates|text|image|embeddings)$")]
     mark: Mark | None = None
     levels: tuple[str, ...] = ()
     folds_case: bool = False
@@ -97,10 +93,7 @@ class Feature(_FrozenModel):
             return self._positions(table, name)
         if self.kind == DATE:
             return self._days(table, name)
-        try:
-            values = table.numbers(name, learned_mark=self.mark if trusts_mark else None)
-        except InputError as error:
-            raise InputError(f"{error} {not_numbers_advice(table)}") from None
+        values = feature_numbers(table, name, self.mark if trusts_mark else None)
         if (huge := np.abs(values) > LARGEST).any():
             where = table.locate(name, int(huge.argmax()))
             raise InputError(f"{where}: the number is too large to compute with. Correct the cell.")
@@ -138,7 +131,7 @@ class Feature(_FrozenModel):
         return days
 
 
-class Schema(_FrozenModel):
+class Schema(BaseModel, frozen=True):
     """The features of a table, and why each other column is `left_out`.
 
     `respelt` names the categories in which spellings such as Oslo and oslo were merged.
@@ -168,12 +161,13 @@ class Schema(_FrozenModel):
         kinds = {name: declared.get(name) or _kind(table, name, options) for name in names}
         if table.vectors is not None:
             for name, kind in kinds.items():
-                if _is_replaced_by_vectors(table, name, kind, declared):
+                # A user's vectors stand for the texts and pictures that the user has not named.
+                if kind in (TEXT, IMAGE) and (name not in declared or name in table.kinds):
                     kinds[name] = _HAS_VECTORS
         encoders = _encoders(table, kinds, choice or EncoderChoice())
         for name, kind in kinds.items():
             if kind in encoders:
-                features.append(_encoded(name, kind, encoders[kind]))
+                features.append(Feature(name=name, kind=kind, encoder=encoders[kind]))
             elif kind == NUMBER:
                 mark = None if table[name].stores_numbers else table.mark(name)
                 features.append(Feature(name=name, kind="number", mark=mark))
@@ -299,21 +293,10 @@ def _kind(table: Table, name: str, options: Options) -> str:
     return kind
 
 
-def _is_replaced_by_vectors(
-    table: Table, name: str, kind: str, declared: Mapping[str, str]
-) -> bool:
-    """A user's vectors stand for the texts and pictures that the user has not named."""
-    return kind in (TEXT, IMAGE) and (name not in declared or name in table.kinds)
-
-
 def _encoders(table: Table, kinds: Mapping[str, str], choice: EncoderChoice) -> dict[str, Encoder]:
     pictured = [name for name, kind in kinds.items() if kind == IMAGE]
     paths = [path for name in pictured for path in picture_paths(table, name).values()]
     return choice.encoders([kind for kind in (TEXT, IMAGE) if kind in kinds.values()], paths)
-
-
-def _encoded(name: str, kind: str, encoder: Encoder) -> Feature:
-    return Feature(name=name, kind=TEXT if kind == TEXT else IMAGE, encoder=encoder)
 
 
 def _category(table: Table, name: str, is_declared: bool) -> Feature:

@@ -143,14 +143,11 @@ class Column:
     def holds_only_numbers(self) -> bool:
         if not self.is_text or self._plain_numbers is not None:
             return True
-        if not all(map(_may_be_number, self.cells[:20].to_pylist())):
+        first = self.cells[:20].to_pylist()
+        if not all(numerals.is_number(cell) or numerals.is_blank(cell) for cell in first):
             return False
         blank = numerals.are_blank(self.spellings.texts)
         return bool((self.readable["."] | self.readable[","] | blank).all())
-
-
-def _may_be_number(cell: str) -> bool:
-    return numerals.is_number(cell) or numerals.is_blank(cell)
 
 
 def _as_text(cell: object) -> str:

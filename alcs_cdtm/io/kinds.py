@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.dates import are_dates
-from alcs_cdtm.io.numerals import Texts, are_blank, are_numbers_under_either_mark, matches
+from alcs_cdtm.io.numerals import Mark, Texts, are_blank, are_numbers_under_either_mark, matches
 from alcs_cdtm.io.table import Table
 
 NUMBER, CATEGORY, DATE = "number", "category", "dates"
@@ -127,20 +127,22 @@ def _is_nameless_index(table: Table, name: str) -> bool:
     return is_first and column.is_nameless and all(matches(column.spellings.texts, r"\d+"))
 
 
-def _number_kind(table: Table, name: str) -> str:
+def feature_numbers(table: Table, name: str, learned_mark: Mark | None = None) -> np.ndarray:
+    """Return `Table.numbers`, whose refusal then says how to use the column in another way."""
     try:
-        values = table.numbers(name)
+        return table.numbers(name, learned_mark=learned_mark)
     except InputError as error:
-        raise InputError(f"{error} {not_numbers_advice(table)}") from None
+        advice = "name it with `categorical` or `ignore`"
+        if table.is_in_memory:
+            advice = "drop it or categorise it"
+        raise InputError(f"{error} If it is no column of numbers, {advice}.") from None
+
+
+def _number_kind(table: Table, name: str) -> str:
+    values = feature_numbers(table, name)
     if np.fmin.reduce(values) == np.fmax.reduce(values):
         return CONSTANT
     return ID if _are_serial_numbers(name, values) else NUMBER
-
-
-def not_numbers_advice(table: Table) -> str:
-    if table.is_in_memory:
-        return "If it is no column of numbers, drop it or categorise it."
-    return "If it is no column of numbers, name it with `categorical` or `ignore`."
 
 
 def _text_kind(column: Column) -> str:

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -44,24 +44,21 @@ class Table:
     vectors: np.ndarray | None = None
 
     @classmethod
-    def of(
-        cls, source: str, names: Sequence[str], columns: Sequence[Column], **more: Any
-    ) -> "Table":
-        """Put columns together, unless there is no row or a name is repeated."""
-        if not columns or not len(columns[0]):
-            raise NoRows(f"{source} {'has no rows below its header' if names else 'is empty'}.")
-        name, count = Counter(names).most_common(1)[0]
+    def of(cls, source: str, named: Collection[tuple[str, Column]], **more: Any) -> "Table":
+        """Put named columns together, unless there is no row or a name is repeated."""
+        if not any(len(column) for _, column in named):
+            raise NoRows(f"{source} {'has no rows below its header' if named else 'is empty'}.")
+        name, count = Counter(name for name, _ in named).most_common(1)[0]
         if count > 1:
             raise InputError(
                 f"{source} has {count} columns named '{name}'. Give each its own name, in one row."
             )
-        return cls(source, dict(zip(names, columns, strict=True)), **more)
+        return cls(source, dict(named), **more)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, source: str, **more: Any) -> "Table":
-        frame = frame.infer_objects()
-        columns = [Column.of(values) for _, values in frame.items()]
-        return cls.of(source, [str(name) for name in frame.columns], columns, **more)
+        named = [(str(name), Column.of(values)) for name, values in frame.infer_objects().items()]
+        return cls.of(source, named, **more)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

@@ -72,18 +72,13 @@ def _digests(paths: Sequence[Path]) -> tuple[dict[Path, bytes], dict[Path, str]]
     """Hash each file, unless the system says that it has not been touched since the last time."""
     digests = {}
     faults = {}
-    stamps = {}
-    for path in paths:
-        try:
-            stamps[path] = content_digest(file_stamp(path))
-        except Unreadable as error:
-            faults[path] = str(error)
+    new = {}
     with open_cache("files") as cache:
-        known = dict(cache.get(list(stamps.values())))
-        new = {}
-        for path, stamp in tracked(stamps.items(), "Reading pictures"):
+        for path in tracked(paths, "Reading pictures"):
             try:
-                if stamp not in known:
+                stamp = content_digest(file_stamp(path))
+                known = dict(cache.get([stamp]))
+                if not known:
                     known[stamp] = new[stamp] = content_digest(read_picture(path))
                 digests[path] = known[stamp]
             except Unreadable as error:

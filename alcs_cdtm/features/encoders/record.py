@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, NonNegativeInt
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.transformer import ARCHITECTURES
@@ -150,7 +150,7 @@ class ModelFiles:
             ) from None
 
 
-class Encoder(BaseModel):
+class Encoder(BaseModel, frozen=True):
     """What journals and model files record of a model, so that it never changes unnoticed.
 
     The default record stands for no model: TF-IDF alone.
@@ -161,8 +161,6 @@ class Encoder(BaseModel):
     weights, sha256 : the file of weights, and its hash.
     size : the tokens that are read of a text, or the side in pixels that a picture is given.
     """
-
-    model_config = ConfigDict(frozen=True)
 
     name: str = NO_MODEL
     revision: str | None = None

@@ -43,11 +43,11 @@ def read_json_lines(file: File) -> Table:
             earlier = chunks.setdefault(name, [pa.repeat("", len(lines))])
             earlier.append(_texts(values, f"{file.source}, key '{name}'"))
         lines += [line for line, _ in batch]
-    columns = [
-        Column(stripped(pa.chunked_array(parts)), stores_numbers=name in with_decimals)
+    named = [
+        (name, Column(stripped(pa.chunked_array(parts)), stores_numbers=name in with_decimals))
         for name, parts in chunks.items()
     ]
-    return Table.of(file.source, list(chunks), columns, lines=lines)
+    return Table.of(file.source, named, lines=lines)
 
 
 def _record(decoder: json.JSONDecoder, text: str, where: str) -> dict[str, Any]:

@@ -92,18 +92,17 @@ class TableLayout:
     def table(self, columns: list[Column], lines: Any, notes: tuple[str, ...] = ()) -> Table:
         """Name the columns of the body, and drop its empty rows and nameless empty columns."""
         has_cells = np.zeros(len(lines), dtype=bool)
-        names: list[str] = []
-        kept = []
+        kept: list[tuple[str, Column]] = []
         for name, column in zip(self.names, columns, strict=True):
             filled = pc.not_equal(column.cells, "") if column.is_text else column.cells.is_valid()
             has_cells |= as_mask(filled)
             if name or pc.any(filled).as_py():
-                names.append(name or f"column{len(names) + 1}")
-                kept.append(replace(column, is_nameless=self.has_header and not name))
+                column = replace(column, is_nameless=self.has_header and not name)
+                kept.append((name or f"column{len(kept) + 1}", column))
         if not has_cells.all():
-            kept = [replace(column, cells=column.cells.filter(has_cells)) for column in kept]
+            kept = [(name, replace(c, cells=c.cells.filter(has_cells))) for name, c in kept]
             lines = np.asarray(lines)[has_cells]
-        table = Table.of(self.source, names, kept, lines=lines, notes=notes + self.notes)
+        table = Table.of(self.source, kept, lines=lines, notes=notes + self.notes)
         _refuse_summary_row(table)
         return table
 

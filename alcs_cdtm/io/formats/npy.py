@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.formats.file import File
 from alcs_cdtm.io.table import Table
 
@@ -40,11 +41,10 @@ def read_npy(file: File) -> Table:
         found = ", ".join(str(array.shape) for array in arrays.values())
         raise InputError(f"{file.source} must hold rows by columns, but its shape is {found}.")
     file.check_size(shapes[0][0], list(columns))
-    series = {name: pd.Series(_native(cells), copy=False) for name, cells in columns.items()}
-    return Table.from_frame(pd.DataFrame(series, copy=False), file.source)
+    return Table.of(file.source, [(name, _column(cells)) for name, cells in columns.items()])
 
 
-def _native(cells: np.ndarray) -> np.ndarray:
+def _column(cells: np.ndarray) -> Column:
     if cells.dtype.kind == "S":
-        return np.char.decode(cells, "utf-8", "replace")
-    return cells.astype(cells.dtype.newbyteorder("="))
+        cells = np.char.decode(cells, "utf-8", "replace")
+    return Column.of(pd.Series(cells.astype(cells.dtype.newbyteorder("=")), copy=False))

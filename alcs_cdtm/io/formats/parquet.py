@@ -29,7 +29,7 @@ def read_parquet(file: File) -> Table:
         raise
     except (pa.ArrowException, OSError, ValueError) as error:
         raise file.damaged("a Parquet file", error) from None
-    return Table.of(file.source, table.column_names, columns)
+    return Table.of(file.source, list(zip(table.column_names, columns, strict=True)))
 
 
 def _column(cells: Any) -> Column:
