@@ -36,7 +36,7 @@ def without_model(data):
     """Return the schema and the values that `encoder` tfidf gives."""
     pairs = zip(data.schema.features, data.X.T, strict=True)
     frame = pd.DataFrame({f.name: f.contents.texts(keys) for f, keys in pairs})
-    schema = data.schema.unread({"text": Encoder()})
+    schema = data.schema.without_contents({"text": Encoder()})
     return schema, schema.read(Table.from_frame(frame, data.name))
 
 

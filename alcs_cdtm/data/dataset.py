@@ -102,10 +102,10 @@ def read_dataset(
         table = read_table(path, Reading(header, encoding, sheet), expected=expected)
     table = with_vectors(table, embeddings)
     if groups:
-        groups = table.column(groups)
+        groups = table.resolve_name(groups)
     last = next((column for column in reversed(list(table)) if column != groups), "")
-    label = table.column(label or table.label or last)
-    left_out = {label, *map(table.column, ignore)}
+    label = table.resolve_name(label or table.label or last)
+    left_out = {label, *map(table.resolve_name, ignore)}
     names = [column for column in table if column not in left_out]
     if not names and embeddings is None:
         raise InputError(f"{table.source} has no feature column beside the label '{label}'.")

@@ -85,8 +85,8 @@ class Preparation(TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    scaled_, encoded_, marked_ : the output columns, in this order. `marked_` lists the number
-        columns whose blanks get a 0/1 column.
+    scaled_, one_hot_, missing_indicators_ : the output columns, in this order. The last lists the
+        number columns whose blanks get a 0/1 column.
     embedding_ : the last output columns, which hold all texts, pictures and vectors; or None.
     """
 
@@ -106,7 +106,7 @@ class Preparation(TransformerMixin, BaseEstimator):
         else:
             kinds = [NUMBER] * values.shape[1]
         self.scaled_: list[NumberScaling] = []
-        self.marked_: list[int] = []
+        self.missing_indicators_: list[int] = []
         counts = {}
         for source, (kind, column) in enumerate(zip(kinds, values.T, strict=True)):
             if kind in EMBEDDED:
@@ -122,9 +122,9 @@ class Preparation(TransformerMixin, BaseEstimator):
             else:
                 self.scaled_.append(self._scaling(source, None, column))
             if self.schema and self.schema.options.marks_blanks and np.isnan(column).any():
-                self.marked_.append(source)
+                self.missing_indicators_.append(source)
         most = self._most_levels([int((each > 0).sum()) for each in counts.values()], len(values))
-        self.encoded_ = [_encoding(source, each, most) for source, each in counts.items()]
+        self.one_hot_ = [_encoding(source, each, most) for source, each in counts.items()]
         self.embedding_: Embedding | None = None
         if self.schema and self.schema.embedded:
             others = self.transform(values[:: 1 + len(values) // _EMBEDDED_ROWS])
@@ -134,7 +134,7 @@ class Preparation(TransformerMixin, BaseEstimator):
     def transform(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
         values = validate_data(self, X, reset=False, dtype=float, ensure_all_finite="allow-nan")
-        matrix = np.zeros((len(values), len(self.sources())))
+        matrix = np.zeros((len(values), self.n_features_out_))
         n_plain = matrix.shape[1] - (self.embedding_.width if self.embedding_ else 0)
         step = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // max(n_plain, 1))
         for start in range(0, len(values), step):  # so that the rows stay in the cache
@@ -160,27 +160,31 @@ class Preparation(TransformerMixin, BaseEstimator):
         place = len(self.scaled_)
         if self.scaled_:
             matrix[:, :place] = _scaled(values, self.scaled_)
-        for encoding in self.encoded_:
+        for encoding in self.one_hot_:
             source, levels, has_others = encoding
             positions = np.searchsorted(levels, values[:, source])
             is_kept = np.append(levels, np.nan)[positions] == values[:, source]
             rows = np.flatnonzero(is_kept | has_others)
             matrix[rows, place + np.where(is_kept, positions, len(levels))[rows]] = 1
             place += encoding.width
-        matrix[:, place:] = np.isnan(values[:, self.marked_])
+        matrix[:, place:] = np.isnan(values[:, self.missing_indicators_])
 
     def sources(self) -> list[int]:
         """Return the input column that each output column comes from, or the first of several."""
         sources = [scaling.source for scaling in self.scaled_]
-        for encoding in self.encoded_:
+        for encoding in self.one_hot_:
             sources += [encoding.source] * encoding.width
-        sources += self.marked_
+        sources += self.missing_indicators_
         if self.embedding_:
             sources += [min(self.embedding_.blocks)] * self.embedding_.width
         return sources
 
+    @property
+    def n_features_out_(self) -> int:
+        return len(self.sources())
+
     def state(self) -> State:
-        return State(self.scaled_, self.encoded_, self.marked_)
+        return State(self.scaled_, self.one_hot_, self.missing_indicators_)
 
     @classmethod
     def restored(
@@ -188,7 +192,7 @@ class Preparation(TransformerMixin, BaseEstimator):
     ) -> Self:
         """Return a fitted preparation from its `state`, and the `arrays` of any embedding."""
         preparation = cls(schema)
-        preparation.scaled_, preparation.encoded_, preparation.marked_ = state
+        preparation.scaled_, preparation.one_hot_, preparation.missing_indicators_ = state
         embedding = Embedding.from_arrays(schema, arrays or {}) if schema.embedded else None
         preparation.embedding_ = embedding
         preparation.n_features_in_ = len(schema.features)

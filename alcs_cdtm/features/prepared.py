@@ -32,8 +32,8 @@ class Prepared:
         with busy("Preparing"):
             values = schema.read(table)
             preparation = Preparation(schema).fit(values)
-            check_size(method, len(values), len(preparation.sources()))
+            check_size(method, len(values), preparation.n_features_out_)
             X = preparation.transform(values)
             steps = summary(schema, preparation, values)
         unusable = np.flatnonzero(schema.unusable(values)).tolist()
-        return cls(schema.unread(), X, preparation.embedding_width, steps, unusable)
+        return cls(schema.without_contents(), X, preparation.embedding_width, steps, unusable)

@@ -1,4 +1,4 @@
-"""What a first table taught about its columns. Every later table is read with it."""
+"""The kinds of the columns, inferred from the training table. Later tables are read with them."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -28,7 +28,7 @@ from alcs_cdtm.io.kinds import (
     is_prose,
 )
 from alcs_cdtm.io.numerals import Mark, are_blank
-from alcs_cdtm.io.spelling import fold, matcher
+from alcs_cdtm.io.spelling import matcher, normalize_text
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
 
@@ -85,7 +85,7 @@ class Feature(BaseModel, frozen=True):
     def read(self, table: Table, *, trusts_mark: bool = True) -> np.ndarray:
         if self.kind == VECTORS:
             return self.contents.read_vectors(self._vectors(table))
-        name = table.column(self.name)
+        name = table.resolve_name(self.name)
         if self.encoder:
             read = self.contents.read_texts if self.kind == TEXT else self.contents.read_pictures
             return read(table, name, self.encoder)
@@ -111,7 +111,9 @@ class Feature(BaseModel, frozen=True):
     def _positions(self, table: Table, name: str) -> np.ndarray:
         texts, of_rows, _ = table[name].spellings
         find = matcher(self.levels)
-        places = (find(fold(text) if self.folds_case else text) for text in texts.to_pylist())
+        places = (
+            find(normalize_text(text) if self.folds_case else text) for text in texts.to_pylist()
+        )
         return np.array([UNSEEN if place is None else place for place in places], float)[of_rows]
 
     def _days(self, table: Table, name: str) -> np.ndarray:
@@ -211,7 +213,7 @@ class Schema(BaseModel, frozen=True):
     def encoders(self) -> dict[str, Encoder]:
         return {feature.kind: feature.encoder for feature in self.features if feature.encoder}
 
-    def unread(self, encoders: Mapping[str, Encoder] | None = None) -> Self:
+    def without_contents(self, encoders: Mapping[str, Encoder] | None = None) -> Self:
         """Return a copy that holds no table's contents, perhaps with other encoders by kind."""
         encoders = self.encoders | dict(encoders or {})
         fields = (dict(f) | {"encoder": encoders.get(f.kind)} for f in self.features)
@@ -219,7 +221,7 @@ class Schema(BaseModel, frozen=True):
         return self.model_copy(update={"features": tuple(features)})
 
     def unusable(self, values: np.ndarray) -> np.ndarray:
-        """Mark the rows with an unreadable picture, and those with none and nothing else."""
+        """Mark the rows with an unreadable picture, or whose only features are missing pictures."""
         pictures = values[:, [feature.kind == IMAGE for feature in self.features]]
         has_nothing = np.isnan(pictures).sum(axis=1) == len(self.features)
         return (pictures == UNREADABLE).any(axis=1) | has_nothing
@@ -249,7 +251,7 @@ class Schema(BaseModel, frozen=True):
                 "`embeddings` are given, but the model's training rows had none. Give those too "
                 "(`train_embeddings`), or neither."
             )
-        if missing := [name for name in columns if table.find(name) is None]:
+        if missing := [name for name in columns if table.find_name(name) is None]:
             raise InputError(
                 f"{table.source} lacks columns that the model needs: {listed(missing)}. It has "
                 f"{listed(table)}. Add or rename them, or train without them: `ignore`."
@@ -273,7 +275,7 @@ class Schema(BaseModel, frozen=True):
 
     def _has_other_marks(self, table: Table) -> bool:
         """Return whether the table proves to be saved with other decimal marks."""
-        marked = ((f.mark, table[table.column(f.name)]) for f in self.features if f.mark)
+        marked = ((f.mark, table[table.resolve_name(f.name)]) for f in self.features if f.mark)
         return any(
             column.proven_mark not in (None, mark) and not column.stores_numbers
             for mark, column in marked
@@ -302,5 +304,5 @@ def _encoders(table: Table, kinds: Mapping[str, str], choice: EncoderChoice) -> 
 def _category(table: Table, name: str, is_declared: bool) -> Feature:
     """Spellings such as Oslo and oslo are one level, unless the column is a declared category."""
     texts = table[name].spellings.texts.to_pylist()
-    levels = sorted(set(texts if is_declared else map(fold, texts)))
+    levels = sorted(set(texts if is_declared else map(normalize_text, texts)))
     return Feature(name=name, kind="category", levels=tuple(levels), folds_case=not is_declared)

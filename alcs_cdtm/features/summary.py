@@ -21,7 +21,7 @@ def summary(schema: Schema, preparation: Preparation, values: np.ndarray) -> str
     if encoded := schema.named(CATEGORY):
         steps.append(f"encoded as categories: {listed(encoded)}")
     shortened = []
-    for source, levels, has_others in preparation.encoded_:
+    for source, levels, has_others in preparation.one_hot_:
         feature = schema.features[source]
         n_others = len(feature.levels) - len(levels)
         if has_others and n_others > 1:
@@ -57,14 +57,14 @@ def later_table_notes(
     steps = [*table.notes, *_filling_steps(schema, values)]
     for feature in schema.features:
         if feature.day_first is not None:
-            orders = day_orders(table[table.column(feature.name)])
+            orders = day_orders(table[table.resolve_name(feature.name)])
             if orders == {not feature.day_first}:
                 first = "month" if feature.day_first else "day"
                 steps.append(
                     f"the dates in {feature.name} put the {first} first, unlike in training"
                 )
-    for source, levels, has_others in preparation.encoded_:
-        column = table[table.column(schema.names[source])]
+    for source, levels, has_others in preparation.one_hot_:
+        column = table[table.resolve_name(schema.names[source])]
         is_new = values[:, source] < 0 if has_others else ~np.isin(values[:, source], levels)
         if is_new.any():
             unseen = column.spellings.texts.take(np.unique(column.spellings.of_rows[is_new]))

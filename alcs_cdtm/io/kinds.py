@@ -79,7 +79,7 @@ def declared_kinds(table: Table, **columns: Iterable[str] | str) -> dict[str, st
     """Return the kind of each column that is named under one: `text=["title", "abstract"]`."""
     declared: dict[str, str] = {}
     for kind, names in columns.items():
-        for name in map(table.column, [names] if isinstance(names, str) else names):
+        for name in map(table.resolve_name, [names] if isinstance(names, str) else names):
             if declared.setdefault(name, kind) != kind:
                 raise InputError(f"'{name}' is named both as {declared[name]} and as {kind}.")
     return declared

@@ -12,7 +12,7 @@ from alcs_cdtm.io.numerals import parse
 _WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,]0{0,2})?")
 
 
-def fold(text: str) -> str:
+def normalize_text(text: str) -> str:
     """Even out letter case, character width, spacing and a final full stop."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".") or text
 
@@ -22,15 +22,15 @@ def bare_code(text: str) -> str:
     if whole := _WHOLE_NUMBER.fullmatch(text):  # as text, since a float loses a long id's digits
         return whole[1] + whole[2]
     value = parse(text.replace(",", "."), ".")
-    return fold(text) if math.isnan(value) else repr(value)
+    return normalize_text(text) if math.isnan(value) else repr(value)
 
 
 def matcher(known: Sequence[str]) -> Callable[[str], int | None]:
     """Return a function that finds the position of a text among the `known` ones.
 
-    It compares the texts as they are, then by `fold`, then by `bare_code`, until just one fits.
+    It compares them as they are, then by `normalize_text`, then by `bare_code`, until one fits.
     """
-    forms: list[Callable[[str], str]] = [str, fold, bare_code]
+    forms: list[Callable[[str], str]] = [str, normalize_text, bare_code]
 
     @cache
     def places_by(form: Callable[[str], str]) -> dict[str, list[int]]:
@@ -51,7 +51,7 @@ def matcher(known: Sequence[str]) -> Callable[[str], int | None]:
 
 def same_but_for_form(label: str, other: str) -> bool:
     """Return whether two labels differ only as Fraud and fraud, or 1 and 1.0, do."""
-    return fold(label) == fold(other) or parse(label, ".") == parse(other, ".")
+    return normalize_text(label) == normalize_text(other) or parse(label, ".") == parse(other, ".")
 
 
 def twin_warnings(labels: Iterable[str], fix: str) -> list[str]:

@@ -29,7 +29,7 @@ class Table:
     `lines` gives each row's line in its file, and `label` the column that a KEEL header declares
     as the output. Iterating gives the names, and `len` the number of rows.
 
-    Paths in cells count from `folder`. `kinds` are those that the format knows for sure, and
+    Paths in cells are relative to `folder`. `kinds` are those that the format knows for sure, and
     `vectors` the user's own, one for each row.
     """
 
@@ -69,17 +69,17 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]
 
-    def find(self, name: str) -> str | None:
-        """Return the column of that name, or else the only one that differs in letter case."""
+    def find_name(self, name: str) -> str | None:
+        """Return the name as the table spells it: the same, or the only one in another case."""
         if name in self.columns:
             return name
         folded = unicodedata.normalize("NFC", name).strip().casefold()
         matches = [column for column in self if column.casefold() == folded]
         return matches[0] if len(matches) == 1 else None
 
-    def column(self, name: str) -> str:
-        """Like `find`, for a column that must exist."""
-        if (column := self.find(name)) is None:
+    def resolve_name(self, name: str) -> str:
+        """Like `find_name`, for a column that must exist."""
+        if (column := self.find_name(name)) is None:
             raise InputError(f"{self.source} has no column '{name}'. {suggestion(name, self)}")
         return column
 

@@ -113,7 +113,9 @@ def is_batch(path: Path) -> bool:
         table = read_table(path, Reading(header=True))
     except InputError:
         return False
-    return bool(table.find("row") and table.find("label") and not table.find("prediction"))
+    return bool(
+        table.find_name("row") and table.find_name("label") and not table.find_name("prediction")
+    )
 
 
 def _with_misspellings_settled(
@@ -162,7 +164,11 @@ def _read_batch(path: Path, name: str, session: FileSession) -> _FilledBatch:
     """Read a filled-in batch, and make sure that each line is still the record that it names."""
     table = read_table(path, Reading(header=True))
     batches = session.store.journal.batches
-    written = row_numbers(table, _MOST_ROWS) if table.find("row") and table.find("label") else None
+    written = (
+        row_numbers(table, _MOST_ROWS)
+        if table.find_name("row") and table.find_name("label")
+        else None
+    )
     offered = {key for batch in batches for key in (*batch.rows, *batch.gone)}
     if written is None or not offered.issuperset(written):
         raise InputError(
@@ -177,7 +183,7 @@ def _read_batch(path: Path, name: str, session: FileSession) -> _FilledBatch:
     place = max(range(len(batches)), key=fit)
     rows = _rows_now(table, written, [*batches, batches[place]], session)
     _check_records(table, written, rows, session)
-    cells = table[table.column("label")].tolist()
+    cells = table[table.resolve_name("label")].tolist()
     if lost := [
         f"'{cell}' for row {key}"
         for key, cell in zip(written, cells, strict=True)
@@ -201,7 +207,7 @@ def _rows_now(
     for batch in batches:  # lines may have been pasted in from other batches
         rows |= batch.rows | dict.fromkeys(batch.gone)
     id_name = session.settings.id
-    id_column = id_name and table.find(output_name(id_name))
+    id_column = id_name and table.find_name(output_name(id_name))
     if id_name and id_column and any(rows[key] is None for key in written):
         find = matcher(session.pool[id_name].tolist())
         for key, cell in zip(written, table[id_column].tolist(), strict=True):
@@ -215,7 +221,7 @@ def _check_records(
 ) -> None:
     """Refuse a line with another id, or one whose cells fit another of the sheet's rows better."""
     pool, id_name = session.pool, session.settings.id
-    found = {name: table.find(own) for name, own in _batch_columns(session).items()}
+    found = {name: table.find_name(own) for name, own in _batch_columns(session).items()}
     cells = {name: list(map(unguard, table[own].tolist())) for name, own in found.items() if own}
     others = [name for name in cells if name != id_name][:_MOST_COMPARED_COLUMNS]
 
@@ -239,7 +245,8 @@ def _check_records(
                 holds = "another record"
         if holds:
             its_id = f" ('{pool[id_name][rows[key]]}')" if id_name else ""
+            where = table.locate(table.resolve_name("row"), place)
             raise InputError(
-                f"{table.locate(table.column('row'), place)} says {key}{its_id}, but the line "
+                f"{where} says {key}{its_id}, but the line "
                 f"holds {holds}. Undo the sort, or sort all columns together. No answer was taken."
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.io.spelling import fold, same_but_for_form
+from alcs_cdtm.io.spelling import normalize_text, same_but_for_form
 
 
 def tidy(typed: str) -> str:
@@ -37,4 +37,4 @@ def _similarity(label: str, other: str) -> float:
         return 0  # class1 and class2 are meant to differ.
     if max(len(label), len(other)) < 4:
         return 0  # So are short codes, such as im and imU.
-    return SequenceMatcher(None, fold(label), fold(other)).ratio()
+    return SequenceMatcher(None, normalize_text(label), normalize_text(other)).ratio()

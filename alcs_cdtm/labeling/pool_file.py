@@ -150,8 +150,8 @@ def open_pool(
     if revise_options:
         options = {**options, **revise_options(table)}
     settings = remembered.merged(table, options)
-    if oracle and table.column(oracle) not in settings.hidden:
-        settings.hidden.append(table.column(oracle))
+    if oracle and table.resolve_name(oracle) not in settings.hidden:
+        settings.hidden.append(table.resolve_name(oracle))
     if journal and journal.version == 1:
         settings.renamed |= old_spellings(table, settings, journal.answers.values())
     return OpenPool(table, label_path, journal, remembered, settings)
@@ -200,7 +200,7 @@ class PoolFile:
         )
         settings = self.opened.settings
         self.method = settings.method = method_after(self.opened.remembered)
-        self.oracle = self.opened.table.column(oracle) if oracle else None
+        self.oracle = self.opened.table.resolve_name(oracle) if oracle else None
         if settings.label and settings.label == self.oracle:
             raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
         if settings.classes is None and self.method == SEEKER:

@@ -100,9 +100,9 @@ class Model:
         spec = ClassifierSpec.of(None, None, objective, random_state)
         given = InMemory(data, "The data", embeddings)
         table = given.table
-        column = table.column(labels) if isinstance(labels, str) else None
+        column = table.resolve_name(labels) if isinstance(labels, str) else None
         declared = given.declared(category=categorical, text=text, image=image)
-        left_out = {column or "", *map(table.column, ignore)}
+        left_out = {column or "", *map(table.resolve_name, ignore)}
         schema = Schema.learn(
             table, ignore=left_out, declared=declared, choice=EncoderChoice(encoder)
         )
@@ -238,7 +238,7 @@ class Model:
         requested = training.position(positive)
         values = training.values if spec.is_blend else training.labelled(training.values)
         preparation = Preparation(training.schema).fit(values)
-        spec.check_size(len(training.y), len(preparation.sources()))
+        spec.check_size(len(training.y), preparation.n_features_out_)
         classifier = spec.classifier(requested, preparation.embedding_width)
         X = preparation.transform(values)
         if spec.is_blend:
@@ -267,7 +267,7 @@ class Model:
 
     def _copy_for_new_table(self) -> Self:
         """A schema keeps the texts that it reads, and a model must not pile them up."""
-        schema = self.schema.unread()
+        schema = self.schema.without_contents()
         preparation = copy(self.preparation)
         preparation.schema = schema
         return replace(self, schema=schema, preparation=preparation, roles=self.roles.model_copy())
@@ -278,7 +278,7 @@ class Model:
         text, image = file.columns.get("text", ()), file.columns.get("image", ())
         table = self.schema.matched(table, declared_kinds(table, text=text, image=image))
         if label := file.columns.get("label"):
-            self.roles.label = table.column(label)
+            self.roles.label = table.resolve_name(label)
         return self._classify_table(table, file)
 
     def _classify_table(
@@ -293,7 +293,7 @@ class Model:
         scored = self.classify(values)
         id_column = self._id_column(table, file.columns.get("id"))
         result = ClassifiedFile(self, table, values, scored, id_column, bool(training), notes=notes)
-        if not self.roles.label or not (column := table.find(self.roles.label)):
+        if not self.roles.label or not (column := table.find_name(self.roles.label)):
             return result
         labels = read_labels(table, column).renamed(self.roles.renamed)
         left_out = np.flatnonzero(~result.is_classified)
@@ -322,13 +322,13 @@ class Model:
     def _id_column(self, table: Table, named: str | None) -> str | None:
         """Return the id that is named, or the training table's, or else one of the table's own."""
         if named:
-            return table.column(named)
-        if self.roles.id and (column := table.find(self.roles.id)):
+            return table.resolve_name(named)
+        if self.roles.id and (column := table.find_name(self.roles.id)):
             return column
-        used = set(map(table.find, self.schema.names))
+        used = set(map(table.find_name, self.schema.names))
         used |= {name for name in table if any(table[name] is table[own] for own in used if own)}
         ids = [name for name in table if name not in used and is_id(table, name)]
-        return find_id(table, [*ids, *map(table.column, self.schema.named(IMAGE))])
+        return find_id(table, [*ids, *map(table.resolve_name, self.schema.named(IMAGE))])
 
 
 @contextmanager

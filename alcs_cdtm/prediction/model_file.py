@@ -145,7 +145,7 @@ def _with_encoder(schema: Schema, name: str, path: Path) -> Schema:
             f"{path} was trained with {own}, and {name} is not a folder with the same files. Leave "
             "`encoder` out, or train the model again."
         )
-    return schema.unread(found)
+    return schema.without_contents(found)
 
 
 def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
@@ -160,7 +160,7 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
         classifier.fit(arrays["X"], arrays["y"])
     codes = list(range(len(found.classes)))
     is_whole = classifier.classes_.tolist() == codes and found.positive in codes
-    if not is_whole or classifier.n_features_in_ != len(preparation.sources()):
+    if not is_whole or classifier.n_features_in_ != preparation.n_features_out_:
         raise ValueError("its parts do not fit together")
     return {
         "schema": found.columns,

@@ -234,10 +234,10 @@ def _open_for_training(file: TableFile, label_path: Path | None) -> OpenPool:
 
     def revise_options(table: Table) -> dict[str, Any]:
         column = file.columns.get("label")
-        if column and not table.find(column) and Path(column).is_file():
+        if column and not table.find_name(column) and Path(column).is_file():
             raise InputError(f"`label` takes a column. For the file {column}, write `labels`.")
         # The id may be a column that only the file to classify has.
-        return {"id": table.find(file.columns.get("id") or "")}
+        return {"id": table.find_name(file.columns.get("id") or "")}
 
     return open_pool(
         file.path, label_path, file.columns, file.reading, revise_options=revise_options

@@ -67,7 +67,7 @@ def read_scores(
 
 def _roles(table: Table, named: dict[str, str]) -> dict[str, str]:
     """Find the column that plays each part."""
-    roles = {role: table.column(name) for role, name in named.items()}
+    roles = {role: table.resolve_name(name) for role, name in named.items()}
     if len(set(roles.values())) < len(roles):
         raise InputError("The dataset, the method and the score each need a column of their own.")
     plain = {re.sub(r"[\W_]|(name|id)$", "", name.casefold()): name for name in reversed([*table])}

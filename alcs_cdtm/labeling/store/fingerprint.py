@@ -18,7 +18,7 @@ from pydantic import BaseModel, PositiveInt, model_validator
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io import dates, numerals
-from alcs_cdtm.io.spelling import fold
+from alcs_cdtm.io.spelling import normalize_text
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.store.settings import Settings
 from alcs_cdtm.labeling.store.version1 import column_digests, likely_orders
@@ -58,7 +58,7 @@ class Fingerprint(BaseModel):
             if name == id:
                 ids = _packed(_mixed((keys if exact_keys is None else exact_keys).copy()), "ids")
             columns[name] = f"{_mixed(keys) @ places:016x}"
-            salt = 2 * zlib.crc32(fold(name).encode()) + 1
+            salt = 2 * zlib.crc32(normalize_text(name).encode()) + 1
             records += np.multiply(keys, salt, out=keys)
             if exact_keys is not None:
                 spellings += _mixed(exact_keys) * salt
@@ -159,15 +159,17 @@ def compare_pools(
     then: Fingerprint, now: Fingerprint, pool: Table, settings: Settings
 ) -> PoolChange:
     """Find the rows of `then` in the pool as it is `now`. `settings` were saved with `then`."""
-    free = {fold(name) for name in (then.free, now.free, settings.label) if name}
-    id_name = settings.id and pool.find(settings.id)
+    free = {normalize_text(name) for name in (then.free, now.free, settings.label) if name}
+    id_name = settings.id and pool.find_name(settings.id)
 
     def compared(digests: dict[str, str]) -> dict[str, str]:
-        return {name: digest for name, digest in digests.items() if fold(name) not in free}
+        return {
+            name: digest for name, digest in digests.items() if normalize_text(name) not in free
+        }
 
     def is_same(digests: dict[str, str]) -> bool:
         # Columns may be moved or renamed, unless an option would lose track of one.
-        has_named = all(map(pool.find, settings.named_columns()))
+        has_named = all(map(pool.find_name, settings.named_columns()))
         return has_named and sorted(compared(digests).values()) == sorted(old.values())
 
     old, new = compared(then.columns), compared(now.columns)
@@ -179,13 +181,13 @@ def compare_pools(
     elif is_same(new) and then.rows == now.rows:
         return PoolChange(_among_near_duplicates(then, now))
     if then.records and (then.free, then.id) != (now.free, now.id):
-        free_column = pool.find(then.free) if then.free else None
-        id_column = pool.find(then.id) if then.id else None
+        free_column = pool.find_name(then.free) if then.free else None
+        id_column = pool.find_name(then.id) if then.id else None
         now = Fingerprint.of(pool, free_column, id_column)
 
-    kept = set(map(pool.find, old))
+    kept = set(map(pool.find_name, old))
     changes = {
-        "gone": [name for name in old if not pool.find(name)],
+        "gone": [name for name in old if not pool.find_name(name)],
         "new": [name for name in new if name not in kept],
     }
     change = PoolChange(np.full(then.rows, LOST))
@@ -193,7 +195,7 @@ def compare_pools(
         f"columns are {how}: {listed(names)}" for how, names in changes.items() if names
     ]
     if not change.problems:
-        differing = listed(name for name in old if new[pool.column(name)] != old[name])
+        differing = listed(name for name in old if new[pool.resolve_name(name)] != old[name])
         if then.records:
             change.new_rows = _by_content(then, now)
             change.problems = _lost_records(change.new_rows, pool, id_name, differing)

@@ -43,9 +43,9 @@ class LabelLines:
             if content.strip(b"\0 \r\n") and not {b"row", b"label"} <= first_names(content):
                 raise _no_label_file(path) from None
             return cls()
-        if table.find("label") is None:
+        if table.find_name("label") is None:
             raise _no_label_file(path)
-        id_column = table.find(output_name(id_name)) if id_name else None
+        id_column = table.find_name(output_name(id_name)) if id_name else None
         ids = list(map(unguard, table[id_column].tolist())) if id_column else None
         return cls(table, ids=ids, id_column=id_column)
 
@@ -68,7 +68,7 @@ class LabelLines:
     def extra_columns(self) -> ExtraColumns:
         if self.table is None:
             return {}
-        ours = (self.table.find("row"), self.table.find("label"), self.id_column)
+        ours = (self.table.find_name("row"), self.table.find_name("label"), self.id_column)
         return {
             unguard(name): dict(zip(self.rows, map(unguard, self._cells(name)), strict=True))
             for name in self.table
@@ -76,10 +76,10 @@ class LabelLines:
         }
 
     def locate(self, column: str, place: int) -> str:
-        return self.table.locate(self.table.column(column), place) if self.table else ""
+        return self.table.locate(self.table.resolve_name(column), place) if self.table else ""
 
     def _cells(self, column: str) -> list[str]:
-        return self.table[self.table.column(column)].tolist() if self.table else []
+        return self.table[self.table.resolve_name(column)].tolist() if self.table else []
 
 
 def _no_label_file(path: Path) -> InputError:
@@ -114,7 +114,7 @@ def own_column(name: str, id_name: str | None) -> str:
 
 def row_numbers(table: Table, n_rows: int) -> list[int]:
     """Return the column `row` of a label file or a batch."""
-    column = table.column("row")
+    column = table.resolve_name("row")
     values = [parse(cell, ".") for cell in table[column].tolist()]
     for place, value in enumerate(values):
         if not (value.is_integer() and 0 <= value < n_rows):

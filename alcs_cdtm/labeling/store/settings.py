@@ -77,10 +77,10 @@ class Settings(BaseModel):
         # A remembered column that is gone is for the comparison of pools to report.
         for key in ("id", "label"):
             if merged[key]:
-                spell = table.column if key in given else table.find
+                spell = table.resolve_name if key in given else table.find_name
                 merged[key] = spell(merged[key])
         for key in ("hidden", "show"):
-            found = map(table.column if key in given else table.find, merged[key])
+            found = map(table.resolve_name if key in given else table.find_name, merged[key])
             merged[key] = list(dict.fromkeys(filter(None, found)))
         pictures = {name: kind for name, kind in table.kinds.items() if kind == IMAGE}
         treatments = pictures | self._treatments(table, given)
@@ -94,11 +94,11 @@ class Settings(BaseModel):
             column: key
             for key in TREATMENTS
             for name in getattr(self, key)
-            if (column := table.find(name))
+            if (column := table.find_name(name))
         }
         given_now: dict[str, str] = {}
         for key in TREATMENTS:
-            for column in map(table.column, given.get(key, ())):
+            for column in map(table.resolve_name, given.get(key, ())):
                 if given_now.setdefault(column, key) != key:
                     raise InputError(f"`{given_now[column]}` and `{key}` both name '{column}'.")
         return remembered | given_now

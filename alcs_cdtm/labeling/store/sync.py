@@ -88,7 +88,7 @@ class LabelFileSync:
         id_name = journal.settings.id
         whole = b""
         if is_same_pool:
-            found_id = id_name and self._pool.find(id_name)
+            found_id = id_name and self._pool.find_name(id_name)
             is_ours = found_id == self._id
             render = self._render if is_ours else LabelFileRenderer(self._pool, found_id)
             whole = render(journal.answers, {})
@@ -143,7 +143,7 @@ class LabelFileSync:
                 self.journal.stage(note=row, text=text)
 
     def _check_ids(self, lines: LabelLines, new_rows: np.ndarray) -> None:
-        id_name = self.journal.settings.id and self._pool.find(self.journal.settings.id)
+        id_name = self.journal.settings.id and self._pool.find_name(self.journal.settings.id)
         if not (id_name and lines.ids):
             return
         for place, (row, cell) in enumerate(zip(lines.rows, lines.ids, strict=True)):
@@ -186,7 +186,7 @@ class LabelFileSync:
         """Look for changed records by their ids or, if the pool has none, where they were."""
         new_rows, id_name = change.new_rows, self.journal.settings.id
         guesses: list[tuple[int, int | None]] = []
-        if id_name and (id_name := self._pool.find(id_name)):
+        if id_name and (id_name := self._pool.find_name(id_name)):
             if change.by_id is not None:
                 guesses += ((row, int(change.by_id[row])) for row in self.journal.known_rows())
             if lines and lines.ids:

@@ -10,7 +10,7 @@ import numpy as np
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.dates import are_dates
-from alcs_cdtm.io.spelling import fold
+from alcs_cdtm.io.spelling import normalize_text
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.store.settings import Settings
 
@@ -51,7 +51,7 @@ def _column_digest(pool: Table, name: str, rows: np.ndarray, known: set[str]) ->
             return digest
     texts, of_rows, _ = pool[name].spellings
     spelt = zip(texts.to_pylist(), are_dates(texts), strict=True)
-    forms = ["date" if is_date else fold(text) for text, is_date in spelt]
+    forms = ["date" if is_date else normalize_text(text) for text, is_date in spelt]
     return _digest(json.dumps([forms[place] for place in of_rows[rows].tolist()]).encode())
 
 

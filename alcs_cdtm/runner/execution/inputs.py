@@ -148,11 +148,11 @@ def _read_like(train: Dataset, spec: DatasetSpec, path: Path) -> Dataset:
     reading = Reading(spec.header, spec.encoding or "utf-8", spec.sheet)
     table = read_table(path, reading, expected=train.feature_names)
     no_labels = (*train.feature_names, *spec.ignore, *(schema.left_out if schema else ()))
-    others = [name for name in table if name not in set(map(table.find, no_labels))]
+    others = [name for name in table if name not in set(map(table.find_name, no_labels))]
     if not (label := spec.label or table.label or (others[-1] if others else None)):
         raise InputError(f"{path} has no label column.")
     if schema:  # by what the training file taught about the columns
-        y, classes, _ = read_labels(table, table.column(label))
+        y, classes, _ = read_labels(table, table.resolve_name(label))
         X = schema.read(table)
         if not (is_kept := (y != NO_LABEL) & ~schema.unusable(X)).any():
             raise InputError(f"{path} has no label in its column '{label}'.")
