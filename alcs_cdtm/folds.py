@@ -7,10 +7,19 @@ from itertools import islice
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedGroupKFold
 
+from alcs_cdtm.errors import InputError
+
 FOLDS = 5
 NEVER_HELD_OUT = -1
 
 Split = tuple[np.ndarray, np.ndarray]  # the training rows and the held-out rows
+
+
+def seeded_generator(seed: object) -> np.random.Generator:
+    """Return the generator of an estimator's `random_state`."""
+    if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
+        raise InputError(f"random_state must be None or a whole number from 0, not {seed!r}.")
+    return np.random.default_rng(seed)
 
 
 def assign_folds(

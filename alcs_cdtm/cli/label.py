@@ -140,13 +140,8 @@ def label(
 def _next_step(session: "FileSession", reading: "Reading") -> str:
     if len(session.counts()) < 2:
         return "Predicting takes two classes. Label more rows to find another."
-    command = [
-        "alcs-cdtm",
-        "predict",
-        str(session.source.path),
-        "--labels",
-        str(session.store.path),
-    ]
+    pool, labels = session.source.path, session.store.path
+    command = ["alcs-cdtm", "predict", str(pool), "--labels", str(labels)]
     if reading.encoding != "utf-8":
         command += ["--encoding", reading.encoding]
     if reading.sheet:

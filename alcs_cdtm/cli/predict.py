@@ -16,19 +16,9 @@ if TYPE_CHECKING:
 
 _COLUMN_OPTIONS = ("id", "label", "ignore", "categorical", "numeric", "text", "image")
 _INPUT_OPTIONS = ("train", "labels", "model", "embeddings", "train_embeddings")
-_TRAINING_OPTIONS = (
-    "train",
-    "labels",
-    "learner",
-    "method",
-    "objective",
-    "positive",
-    "seed",
-    "train_embeddings",
-    "ignore",
-    "categorical",
-    "numeric",
-)
+_MODEL_OPTIONS = ("learner", "method", "objective", "positive")
+_TRAINING_OPTIONS = ("train", "labels", "train_embeddings", "seed", *_MODEL_OPTIONS)
+_TRAINING_COLUMN_OPTIONS = ("ignore", "categorical", "numeric")
 _GOALS = "balanced (default), f1, accuracy, precision=0.8, recall=0.9 or cost=20."
 
 
@@ -80,19 +70,15 @@ def predict(
                 _refuse_training_options(options)
                 model = Model.load(options["model"], encoder=options["encoder"])
             else:
+                path = options["train"] or new
                 model = Model.train_on_file(
-                    TableFile(
-                        options["train"] or new, reading, columns, options["train_embeddings"]
-                    ),
+                    TableFile(path, reading, columns, options["train_embeddings"]),
                     options["labels"],
                     target=target,
-                    learner=options["learner"],
-                    method=options["method"],
-                    objective=options["objective"],
-                    positive=options["positive"],
                     encoder=options["encoder"],
                     accept_changes=options["accept_changes"],
                     random_state=options["seed"] or 0,
+                    **{name: options[name] for name in _MODEL_OPTIONS},
                 )
             notes += model.notes
             result = model.predict_file(target if options["model"] else None)
@@ -108,7 +94,7 @@ def predict(
 
 
 def _refuse_training_options(options: dict[str, Any]) -> None:
-    for name in _TRAINING_OPTIONS:
+    for name in (*_TRAINING_OPTIONS, *_TRAINING_COLUMN_OPTIONS):
         if options[name] not in (None, ()):
             raise InputError(f"`{name}` is for training, and the `model` is trained already.")
 
@@ -116,7 +102,7 @@ def _refuse_training_options(options: dict[str, Any]) -> None:
 def _show(result: "ClassifiedFile") -> None:
     from tabulate import tabulate
 
-    from alcs_cdtm.prediction.report import headline, metric_table, target_note
+    from alcs_cdtm.prediction.report import headline, metric_table, target_notes
 
     for evaluation in result.evaluations:
         header, lines = metric_table(evaluation)
@@ -128,4 +114,4 @@ def _show(result: "ClassifiedFile") -> None:
             click.echo(evaluation.caveat)
         click.echo()
     click.echo(printable(headline(result)))
-    warn([target_note(result)])
+    warn(target_notes(result))

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import (
@@ -88,15 +87,15 @@ def _take_answers(session: FileSession, path: Path, was_meant: WasMeant | None) 
     kept = _previous(path)
     if any(batch.file == name_from(kept, store.path) for batch in store.journal.batches):
         raise InputError(f"The filled-in {path} would overwrite the open batch {kept}. Rename it.")
-    sheet = _read_batch(path, name_from(path, store.path), session)
-    filled = [(row, label_in_cell(cell)) for row, cell in sheet.lines if cell]
-    if not filled and (waiting := {row for row, _ in sheet.lines} - session.known.keys()):
+    place, lines = _read_batch(path, name_from(path, store.path), session)
+    filled = [(row, label_in_cell(cell)) for row, cell in lines if cell]
+    if not filled and (waiting := {row for row, _ in lines} - session.known.keys()):
         return len(waiting)
     filled = _with_misspellings_settled(filled, session, was_meant)
     with store.changing() as journal:
         for row, label in filled:
             store.record(row, label)
-        journal.stage(closed=sheet.place)
+        journal.stage(closed=place)
     write_atomically(kept, path.read_bytes(), like=path)
     store.note(f"Read {counted(len(filled), 'answer')} from {path}, now kept as {kept}.")
     return 0
@@ -140,13 +139,6 @@ def _with_misspellings_settled(
     return [(row, meant[label]) for row, label in filled]
 
 
-class _FilledBatch(NamedTuple):
-    """Its `place` among the batches; and each line's row and label cell, in the order asked."""
-
-    place: int
-    lines: list[tuple[int, str]]
-
-
 def _batch_columns(session: FileSession) -> dict[str, str]:
     """Return the name that each shown column has in a sheet."""
     names = {name: output_name(name) for name in session.shown(0)}
@@ -160,8 +152,11 @@ def _cut_to_fit(text: str) -> str:
     return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]} [cut]"
 
 
-def _read_batch(path: Path, name: str, session: FileSession) -> _FilledBatch:
-    """Read a filled-in batch, and make sure that each line is still the record that it names."""
+def _read_batch(path: Path, name: str, session: FileSession) -> tuple[int, list[tuple[int, str]]]:
+    """Return a sheet's place among the batches, and each line's row and label, in the order asked.
+
+    Each line must still be the record that it names.
+    """
     table = read_table(path, Reading(header=True))
     batches = session.store.journal.batches
     written = (
@@ -196,7 +191,7 @@ def _read_batch(path: Path, name: str, session: FileSession) -> _FilledBatch:
     lines = sorted(
         zip(written, cells, strict=True), key=lambda line: turns.get(line[0], len(turns))
     )
-    return _FilledBatch(place, [(rows[key], cell) for key, cell in lines if key in rows])
+    return place, [(rows[key], cell) for key, cell in lines if key in rows]
 
 
 def _rows_now(

@@ -139,9 +139,6 @@ class BayesianLogistic:
         """Return the log of each class's probability, up to a constant for each row."""
         return self.basis(Z) @ (self.scales[:, None] * self.coefficients)
 
-    def probabilities(self, Z: np.ndarray) -> np.ndarray:
-        return softmax(self.scores(Z), axis=1)
-
     def check(self, n_columns: int, n_classes: int) -> None:
         self.basis.check(n_columns)
         require(self.scales.shape == self.basis.kinds().shape, "scales")

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from alcs_cdtm.errors import InputError
 from alcs_cdtm.labeling.audit import Audit, audit_weights
 
 _TAILS = (0.025, 0.975)
@@ -66,8 +65,6 @@ def estimate_from_sample(
     `classes` sets the order; other labels that occur follow them. The counts are exact.
     """
     truth, predicted = np.asarray(truth, dtype=object), np.asarray(predicted, dtype=object)
-    if truth.ndim != 1 or truth.shape != predicted.shape or len(truth) == 0:
-        raise InputError("An estimate needs one true label for each prediction, and one at least.")
     names = _all_classes(classes, predicted, truth)
     confusion = _tally(names.get_indexer(truth), names.get_indexer(predicted), len(names))
     draws = _draws_from_sample(confusion, np.random.default_rng(_SEED))
@@ -103,14 +100,8 @@ def estimate_from_audits(
     """
     predicted = np.asarray(predicted, dtype=object)
     left_out = set(leave_out)
-    drawn = (row for audit in audits for row in audit["rows"])
-    if not all(0 <= row < len(predicted) for row in (*labels, *left_out, *drawn)):
-        raise InputError(f"The labels name rows beyond the {len(predicted):,} predicted ones.")
     labels = {row: label for row, label in labels.items() if row not in left_out}
     weight_of = audit_weights(audits, labels)
-    if not weight_of:
-        raise InputError("No audited row has a label yet, so there is nothing to estimate from.")
-
     rows, truth = np.fromiter(labels, dtype=int), np.fromiter(labels.values(), dtype=object)
     names = _all_classes(classes, predicted, truth)
     codes = names.get_indexer(predicted)
@@ -133,8 +124,6 @@ def estimate_from_audits(
 def _all_classes(classes: Iterable[Hashable], *labels: np.ndarray) -> pd.Index:
     names = dict.fromkeys(classes)
     met = pd.unique(np.concatenate(labels))
-    if pd.isna(met).any():
-        raise InputError("A label or a prediction is missing. Leave such rows out.")
     others = sorted((label for label in met if label not in names), key=str)
     return pd.Index([*names, *others], dtype=object)
 

@@ -91,28 +91,21 @@ def _listed(counts: dict[str, int]) -> str:
     return f"{listed}, and other classes ({n_left:,})" if n_left else listed
 
 
-def target_note(result: ClassifiedFile) -> str | None:
+def target_notes(result: ClassifiedFile) -> list[str]:
     """With chosen labels a target is only aimed at, so say what is known of the result."""
     model = result.model
     asked = Objective.parse(model.spec.objective)
     is_chosen = model.training_file and model.training_file.training.is_chosen
     if asked.goal not in ("precision", "recall") or not is_chosen:
-        return None
+        return []
     said = "With chosen labels the cut rests on the model's own probabilities, which may be off."
     for evaluation in result.evaluations:
         found = figures(evaluation)[str(model.classes[model.positive]), asked.goal]
         if evaluation.source == "audit" and not np.isnan(found.value):
             is_short = asked.target is not None and found.high < asked.target
             shortfall = ", short of the target" if is_short else ""
-            return f"{said} The audit finds a {asked.goal} of {found.as_share()}{shortfall}."
-    return f"{said} An audit would measure its {asked.goal}."
-
-
-def _cut_notes(result: ClassifiedFile) -> list[str]:
-    notes = result.model.threshold_notes()
-    if note := target_note(result):
-        notes.append(note)
-    return notes
+            return [f"{said} The audit finds a {asked.goal} of {found.as_share()}{shortfall}."]
+    return [f"{said} An audit would measure its {asked.goal}."]
 
 
 def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
@@ -153,13 +146,14 @@ def metric_rows(result: ClassifiedFile, decimals: int) -> Iterator[list[object]]
 def report_as_json(result: ClassifiedFile) -> dict[str, Any]:
     model = result.model
     training = model.training_file.training if model.training_file else None
+    notes = training.warnings() if training else []
     return {
         "objective": model.spec.objective,
         "positive": str(model.classes[model.positive]),
         "trained_on": len(training.rows) if training else 0,
         "predicted": [{"name": name, "count": n} for name, n in result.predicted_counts.items()],
         "evaluations": [_evaluation_as_json(each) for each in result.evaluations],
-        "warnings": (training.warnings() if training else []) + _cut_notes(result),
+        "warnings": notes + model.threshold_notes() + target_notes(result),
     }
 
 
@@ -191,7 +185,7 @@ def render_page(result: ClassifiedFile) -> str:
         "page.html",
         source=Path(result.table.source).name,
         headline=headline(result),
-        notes=_cut_notes(result),
+        notes=result.model.threshold_notes() + target_notes(result),
         tables=[(each, *metric_table(each)) for each in result.evaluations],
         best=best,
         curve=precision_recall(result, best) if best else None,

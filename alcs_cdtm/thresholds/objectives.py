@@ -107,7 +107,6 @@ def choose_cut(
 
     Parameters
     ----------
-    objective : Objective
     probabilities : array of shape (n_rows, n_classes)
         Calibrated probabilities. With `truth` they must be out of fold.
     truth : array of shape (n_rows,) or None
@@ -117,10 +116,12 @@ def choose_cut(
         The classes' shares, which set the weights of `balanced` and say which class is the
         rarest. By default they are the shares in `truth`, or else the mean probabilities.
     """
-    table = _checked_probabilities(probabilities)
-    codes = None if truth is None else _checked_truth(truth, table.shape)
+    table = np.asarray(probabilities, dtype=float)
+    codes = None if truth is None else np.asarray(truth, dtype=int)
     shares = _class_shares(table, codes, priors)
-    positive = _positive_class(objective, shares)
+    positive = objective.positive
+    if positive is None:
+        positive = int(np.flatnonzero(shares == shares.min())[-1])  # the last of the rarest
 
     weights = np.ones(len(shares))
     reached = True
@@ -169,48 +170,26 @@ def _read_target(goal: str, number: str) -> float:
     return target
 
 
-def _checked_probabilities(probabilities: ArrayLike) -> np.ndarray:
-    table = np.asarray(probabilities, dtype=float)
-    if table.ndim != 2 or len(table) == 0 or table.shape[1] < 2:
-        raise InputError(
-            "A cut needs probabilities for one row or more and two classes or more, "
-            f"not an array of shape {table.shape}."
-        )
-    if not (table >= 0).all() or not np.allclose(table.sum(axis=1), 1, atol=1e-3):
-        raise InputError("Each row's probabilities must be numbers from 0 to 1 that sum to 1.")
-    return table
-
-
-def _checked_truth(truth: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
-    codes = np.asarray(truth)
-    n_rows, n_classes = shape
-    if codes.shape != (n_rows,) or not np.isin(codes, np.arange(n_classes)).all():
-        raise InputError(f"truth must hold {n_rows} class positions, from 0 to {n_classes - 1}.")
-    return codes.astype(int)
-
-
 def _class_shares(
     probabilities: np.ndarray, truth: np.ndarray | None, priors: ArrayLike | None
 ) -> np.ndarray:
-    n_classes = probabilities.shape[1]
     if priors is not None:
         sizes = np.asarray(priors, dtype=float)
-        if sizes.shape != (n_classes,) or not (sizes >= 0).all() or not 0 < sizes.sum() < np.inf:
-            raise InputError(f"priors must hold the shares of {n_classes} classes.")
     elif truth is not None:
         # A class that the rows lack is taken to be rarer than one row, not impossible.
-        sizes = np.maximum(np.bincount(truth, minlength=n_classes), 0.5)
+        sizes = np.maximum(np.bincount(truth, minlength=probabilities.shape[1]), 0.5)
     else:
         sizes = probabilities.sum(axis=0)
     return np.maximum(sizes / sizes.sum(), _LEAST_PRIOR)
 
 
-def _positive_class(objective: Objective, shares: np.ndarray) -> int:
-    if objective.positive is None:
-        return int(np.flatnonzero(shares == shares.min())[-1])  # of 0 and 1 alike, 1
-    if objective.positive not in range(len(shares)):
+def position_of_positive(positive: object, classes: np.ndarray) -> int | None:
+    """Return where an estimator's `positive` label stands among its classes, if it names one."""
+    if positive is None:
+        return None
+    if positive not in (labels := classes.tolist()):
         raise InputError(
-            f"positive must be a class's position, from 0 to {len(shares) - 1}, "
-            f"not {objective.positive!r}."
+            f"The `positive` class {positive!r} is not among the labels. "
+            f"Choose from: {', '.join(map(repr, labels))}."
         )
-    return int(objective.positive)
+    return labels.index(positive)

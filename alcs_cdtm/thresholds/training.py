@@ -1,8 +1,7 @@
 """A classifier's training run, with everything that a rule may ask about it."""
 
 from collections.abc import Callable
-from functools import cached_property
-from numbers import Integral
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import _safe_indexing, get_tags  # the first is public, despite its name
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, splits
+from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, seeded_generator, splits
 from alcs_cdtm.thresholds.scorer import ScoreFunction
 
 _ALIGNING_ROWS = 200
@@ -88,7 +87,7 @@ class Training:
             X = _safe_indexing(X, rows, axis=1)
         model = clone(self.estimator).fit(X, self.y[rows], **params)
         scorer = ScoreFunction(model, self.scorer.classes, self.scorer.minority)
-        return _OnColumns(scorer, rows) if is_kernel else scorer
+        return partial(_score_kernel_columns, scorer, rows) if is_kernel else scorer
 
     def out_of_fold_scores(
         self, random_state: int | None = 0, *, align: bool = True
@@ -101,15 +100,13 @@ class Training:
         An underfitted model's margins vary more from fit to fit than from row to row. `align` moves
         each fold's so that they agree with the fitted model's on rows that both have seen.
         """
-        seed = random_state
-        if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
-            raise InputError(f"random_state must be None or a whole number from 0, not {seed!r}.")
+        rng = seeded_generator(random_state)
         if self.is_frozen:
             return self.scores
         _, first_rows, sizes = np.unique(self.codes, return_index=True, return_counts=True)
         if np.count_nonzero(sizes > 1) < 2:
             return None
-        folds = assign_folds(self.codes, seed)
+        folds = assign_folds(self.codes, rng)
         scores = np.empty(len(folds) if len(sizes) == 2 else (len(folds), len(sizes)))
         for kept, rows in splits(folds):
             try:
@@ -127,15 +124,9 @@ class Training:
         return scores
 
 
-class _OnColumns:
-    """Scores the rows of a precomputed kernel with a model that was fitted to some of them."""
-
-    def __init__(self, scorer: ScoreFunction, columns: np.ndarray) -> None:
-        self._score_function = scorer
-        self._columns = columns
-
-    def __call__(self, X: Any) -> np.ndarray:
-        return self._score_function(_safe_indexing(X, self._columns, axis=1))
+def _score_kernel_columns(scorer: ScoreFunction, columns: np.ndarray, X: Any) -> np.ndarray:
+    """Score the rows of a precomputed kernel with a model that was fitted to some of them."""
+    return scorer(_safe_indexing(X, columns, axis=1))
 
 
 def _takes_a_kernel(estimator: Any) -> bool:

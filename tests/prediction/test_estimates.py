@@ -4,7 +4,6 @@ from scipy.special import softmax
 from scipy.stats import beta
 from sklearn import metrics
 
-from alcs_cdtm import InputError
 from alcs_cdtm.labeling.audit import draw_audit
 from alcs_cdtm.prediction.estimates import estimate_from_audits, estimate_from_sample
 
@@ -152,15 +151,3 @@ def test_any_small_audit_gives_ordered_figures(seed):
         stated = result.metrics.dropna()
         assert stated.eval("0 <= low <= value <= high").all()
         assert stated.query("metric != 'count'")["high"].max() <= 1
-
-
-def test_mistakes_are_explained():
-    audit = {"rows": [1], "strata": [{"size": 2, "rows": [1]}]}
-    with pytest.raises(InputError, match="No audited row has a label"):
-        estimate_from_audits([audit], {0: "a"}, ["a", "b"])
-    with pytest.raises(InputError, match="beyond the 1 predicted"):
-        estimate_from_audits([audit], {1: "a"}, ["a"])
-    with pytest.raises(InputError, match="one true label for each"):
-        estimate_from_sample(["a"], ["a", "b"])
-    with pytest.raises(InputError, match="is missing"):
-        estimate_from_sample([None], ["a"])

@@ -67,22 +67,6 @@ def test_a_bad_objective_is_explained(text, message):
         Objective.parse(text)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ({"probabilities": [0.2, 0.8]}, "shape"),
-        ({"probabilities": [[np.nan, 1]]}, "sum to 1"),
-        ({"probabilities": [[2, 3]]}, "sum to 1"),
-        ({"truth": [2]}, "class positions"),
-        ({"priors": [1]}, "shares of 2"),
-        ({"positive": 2}, "from 0 to 1"),
-    ],
-)
-def test_bad_arrays_are_explained(arguments, message):
-    with pytest.raises(InputError, match=message):
-        cut_for("f1", **{"probabilities": [[0.2, 0.8]], **arguments})
-
-
 def test_weights_that_follow_from_a_formula():
     probabilities, truth = [[0.9, 0.1]] * 5, [0, 0, 0, 0, 1]
     assert cut_for("balanced", probabilities, truth).weights == pytest.approx((1, 4))

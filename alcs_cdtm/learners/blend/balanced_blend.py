@@ -1,7 +1,6 @@
 """BalancedBlend: four kinds of model, weighed out of fold, and a cut for the stated objective."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -13,14 +12,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds
+from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, seeded_generator
 from alcs_cdtm.learners.arrays import flattened, numbers, rebuilt, require
 from alcs_cdtm.learners.blend.members import EMBEDDING_MEMBERS, member_scores, members_for, weigh
 from alcs_cdtm.learners.blend.sampling import class_sample, row_batches, row_sample
 from alcs_cdtm.learners.feature_blocks import FeatureBlocks
 from alcs_cdtm.learners.robust_scaling import RobustScaling
 from alcs_cdtm.progress import tracked
-from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut
+from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut, position_of_positive
 
 _TRAINING_ROWS = 80_000  # shared evenly among the classes; the members sample from these
 _SCALING_ROWS = 10_000
@@ -95,8 +94,10 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("The labels hold only one class, and at least two are needed.")
-        objective = Objective.parse(self.objective, self._positive_position())
-        rng = self._generator()
+        objective = Objective.parse(
+            self.objective, position_of_positive(self.positive, self.classes_)
+        )
+        rng = seeded_generator(self.random_state)
         pool_rows = None
         if pool is not None:
             whole_pool = validate_data(self, pool, dtype=np.float64, reset=False)
@@ -157,19 +158,6 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         for name, member in model._members.items():
             member.check(width if name in EMBEDDING_MEMBERS else blocks.n_columns, len(classes))
         return model
-
-    def _positive_position(self) -> int | None:
-        if self.positive is None:
-            return None
-        if self.positive not in (classes := self.classes_.tolist()):
-            raise InputError(f"The `positive` class {self.positive!r} is not among the labels.")
-        return classes.index(self.positive)
-
-    def _generator(self) -> np.random.Generator:
-        seed = self.random_state
-        if seed is not None and not (isinstance(seed, Integral) and seed >= 0):
-            raise InputError(f"random_state must be None or a whole number from 0, not {seed!r}.")
-        return np.random.default_rng(seed)
 
     def _fit_members(
         self, X: np.ndarray, codes: np.ndarray, pool: np.ndarray | None, rng: np.random.Generator

@@ -6,11 +6,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, ndtri
 
-from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import CHEAP
 from alcs_cdtm.thresholds.base import Rule
 from alcs_cdtm.thresholds.local.smoothing import as_columns, as_margin
-from alcs_cdtm.thresholds.objectives import Objective, choose_cut
+from alcs_cdtm.thresholds.objectives import Objective, choose_cut, position_of_positive
 from alcs_cdtm.thresholds.training import Training
 
 # Added to a probability before its log, as a share of the rarest class's: a forest gives zeros.
@@ -65,16 +64,14 @@ class ObjectiveCut(Rule):
     def fit_training(self, training: Training) -> None:
         self._score_function = training.scorer
         classes = training.scorer.classes
-        objective = Objective.parse(self.objective, self._position_of_positive(classes.tolist()))
+        objective = Objective.parse(self.objective, position_of_positive(self.positive, classes))
         self._floor = _FLOOR_SHARE * np.bincount(training.codes).min() / len(training.codes)
         held_out = training.out_of_fold_scores(self.random_state)
         columns = self._columns(training.scores if held_out is None else held_out)
         self._calibration = Calibration(columns, training.codes)
         self.held_out_probabilities_ = np.exp(self._calibration.log_probabilities(columns))
         self.cut_ = choose_cut(objective, self.held_out_probabilities_, training.codes)
-        notes = []
-        if held_out is None:
-            notes.append(_IN_SAMPLE)
+        notes = [_IN_SAMPLE] if held_out is None else []
         if shortfall := self.cut_.shortfall(classes):
             notes.append(shortfall)
         self.note_ = " ".join(notes) if notes else None
@@ -95,14 +92,6 @@ class ObjectiveCut(Rule):
         if scores.ndim == 1:
             scores = np.column_stack([-scores, scores])
         return np.log(np.maximum((scores + 1) / 2, 0) + self._floor)
-
-    def _position_of_positive(self, classes: list[Any]) -> int | None:
-        if self.positive is None:
-            return None
-        if self.positive not in classes:
-            advice = f"Choose from: {', '.join(map(repr, classes))}."
-            raise InputError(f"positive={self.positive!r} is none of the classes. {advice}")
-        return classes.index(self.positive)
 
 
 class Calibration:

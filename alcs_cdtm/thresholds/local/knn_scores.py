@@ -75,13 +75,9 @@ class FeatureSpace:
         self.weights = np.array(relevances) / best if best else np.ones(X.shape[1])
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return self.weights * (self.by_range(X) + self.by_rank(X))
-
-    def by_range(self, X: np.ndarray) -> np.ndarray:
-        return (X - self._low) / self._range
-
-    def by_rank(self, X: np.ndarray) -> np.ndarray:
-        return np.column_stack(list(map(np.interp, X.T, self._levels, self._ranks)))
+        by_range = (X - self._low) / self._range
+        by_rank = np.column_stack(list(map(np.interp, X.T, self._levels, self._ranks)))
+        return self.weights * (by_range + by_rank)
 
 
 def _relevance(level_of: np.ndarray, codes: np.ndarray) -> float:

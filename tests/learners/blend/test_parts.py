@@ -4,6 +4,7 @@ import lightgbm
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from scipy.special import softmax
 from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
@@ -58,14 +59,17 @@ def test_the_model_is_ridge_logistic_regression_on_its_features(rng):
     model = BayesianLogistic.fit(X, y, NUMBERS, rng)
     features = model.features(X)
     outside = LogisticRegression(fit_intercept=False, tol=1e-8, max_iter=5000).fit(features, y)
-    np.testing.assert_allclose(model.probabilities(X), outside.predict_proba(features), atol=0.01)
+    np.testing.assert_allclose(
+        softmax(model.scores(X), axis=1), outside.predict_proba(features), atol=0.01
+    )
 
 
 def test_the_model_shrinks_noise_and_finds_the_column_that_matters(rng):
     Z = rng.normal(scale=0.7, size=(400, 6))
     noise = BayesianLogistic.fit(Z, rng.integers(2, size=400), NUMBERS, rng)
     signal = BayesianLogistic.fit(Z, (Z[:, 4] > 0).astype(int), NUMBERS, rng)
-    assert noise.probabilities(Z)[:, 1].std() < 0.1 < 0.4 < signal.probabilities(Z)[:, 1].std()
+    of_noise, of_signal = (softmax(each.scores(Z), axis=1)[:, 1] for each in (noise, signal))
+    assert of_noise.std() < 0.1 < 0.4 < of_signal.std()
     assert signal.basis.weights[4] > 2 * np.delete(signal.basis.weights, 4).max()
 
 
