@@ -79,7 +79,7 @@ def label(
     Each answer is saved before the next question. Run the command again to resume.
     """
     from alcs_cdtm.io.formats.file import Reading
-    from alcs_cdtm.labeling.pool_file import PoolFile
+    from alcs_cdtm.labeling.pool_file import open_for_labeling
 
     ways = {"--batch": batch, "--oracle": oracle, "--web": web}
     if len(given := [flag for flag, value in ways.items() if value]) > 1:
@@ -88,15 +88,15 @@ def label(
         raise click.UsageError("--port and --no-browser go with --web.")
     reading = Reading(header, encoding, sheet)
     options["positive"] = None if audit else positive
-    source = PoolFile(pool, out, options, reading=reading, oracle=oracle)
+    source = open_for_labeling(pool, out, options, reading=reading, oracle=oracle)
 
     # These load scikit-learn, which a pool that is refused need not wait for.
     from alcs_cdtm.cli import terminal
-    from alcs_cdtm.labeling.batches import check_batch_path, exchange_batch
+    from alcs_cdtm.labeling.batches import check_batch_path, import_and_write_batch
     from alcs_cdtm.labeling.file_session import FileSession
 
     if batch:
-        check_batch_path(batch, pool, source.out)
+        check_batch_path(batch, source)
     session = FileSession(source, budget=budget, labeller=labeller, accept_changes=accept_changes)
     for row, new_label in correct:
         session.correct(row, new_label)
@@ -115,7 +115,7 @@ def label(
     elif batch:
         # A script has nobody to ask, so there a doubtful label is taken as typed, with a note.
         ask = terminal.was_meant if sys.stdin.isatty() else None
-        waiting = exchange_batch(session, batch, batch_size, ask)
+        waiting = import_and_write_batch(session, batch, batch_size, ask)
     elif web:
         from alcs_cdtm.cli.web import serve_page
 

@@ -49,7 +49,7 @@ def predict(
     sheet: str | None,
     **options: Any,
 ) -> None:
-    """Classify the rows of NEW, with a cut that is fair to rare classes or meets your objective.
+    """Classify the rows of NEW, at a threshold that is fair to rare classes or meets an objective.
 
     Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
     """
@@ -60,7 +60,7 @@ def predict(
 
     reading = Reading(header, encoding, sheet)
     columns = {key: options[key] for key in _COLUMN_OPTIONS}
-    target = TableFile(new, reading, columns, options["embeddings"])
+    to_classify = TableFile(new, reading, columns, options["embeddings"])
     files = OutputFiles(out or beside(new, "predictions.csv"), report, metrics, save)
     files.check([new, *(options[key] for key in _INPUT_OPTIONS)])
     notes: list[str] = []
@@ -74,14 +74,14 @@ def predict(
                 model = Model.train_on_file(
                     TableFile(path, reading, columns, options["train_embeddings"]),
                     options["labels"],
-                    target=target,
+                    to_classify=to_classify,
                     encoder=options["encoder"],
                     accept_changes=options["accept_changes"],
                     random_state=options["seed"] or 0,
                     **{name: options[name] for name in _MODEL_OPTIONS},
                 )
             notes += model.notes
-            result = model.predict_file(target if options["model"] else None)
+            result = model.predict_file(to_classify)
             notes += result.notes
             notes += files.write(result)
     finally:

@@ -20,6 +20,7 @@ from alcs_cdtm.io.table import Table
 from alcs_cdtm.io.writing import check_format, unguard, write_table
 from alcs_cdtm.labeling.class_names import lookalike
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.store.journal import Batch
 from alcs_cdtm.labeling.store.label_file import (
     is_same_cell,
@@ -38,34 +39,45 @@ _MOST_ROWS = 1_000_000_000
 _MOST_CHARACTERS = 16_000
 
 
-def check_batch_path(path: Path, pool: Path, labels: Path) -> None:
+def check_batch_path(path: Path, pool: PoolFile) -> None:
     """Refuse a batch that would replace another file, now or when it is kept."""
     check_folder(path)
     check_format(path)
     check_not_open(path)
+    assert pool.label_path
+    in_use = [pool.path, pool.label_path, journal_path(pool.label_path)]
     kept = _previous(path)
     for written in (path, kept):
-        check_output(written, [pool, labels, journal_path(labels)], labels=True)
+        check_output(written, in_use, labels=True)
         if written.exists() and journal_path(written).exists():
             raise InputError(f"{written} is a label file, and a batch would overwrite it.")
     if kept.exists() and not is_batch(kept):
         raise InputError(f"The filled-in {path} would overwrite {kept}. Give it another name.")
 
 
-def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMeant | None) -> int:
+def import_and_write_batch(
+    session: FileSession, path: Path, size: int, was_meant: WasMeant | None
+) -> int:
     """Take the answers in `path`, if it exists, and write the next batch there.
 
     Returns the number of rows that now wait in it. The filled-in sheet is kept under another name.
     """
     store = session.store
     name = name_from(path, store.path)
-    if path.exists() and (n_waiting := _take_answers(session, path, was_meant)):
-        store.note(f"{path} has no answers yet, so it is left as it is.")
-        return n_waiting
+    if path.exists():
+        batch_index, lines = _read_batch(path, name, session)
+        waiting = {row for row, _ in lines} - session.known.keys()
+        if waiting and not any(cell for _, cell in lines):
+            store.note(f"{path} has no answers yet, so it is left as it is.")
+            return len(waiting)
+        filled = [(row, label_in_cell(cell)) for row, cell in lines if cell]
+        _import_answers(
+            session, path, batch_index, _with_misspellings_settled(filled, session, was_meant)
+        )
     with store.changing() as journal:
-        for place, batch in enumerate(journal.batches):
+        for batch_index, batch in enumerate(journal.batches):
             if batch.file == name:  # its sheet is gone, so its rows are free again
-                journal.stage(closed=place)
+                journal.stage(closed=batch_index)
         unnamed = [
             row for batch in journal.batches if batch.file == "" for row in batch.rows.values()
         ]
@@ -81,24 +93,18 @@ def exchange_batch(session: FileSession, path: Path, size: int, was_meant: WasMe
     return len(rows)
 
 
-def _take_answers(session: FileSession, path: Path, was_meant: WasMeant | None) -> int:
-    """Save the sheet's answers and keep a copy of it. If it has none, return how many rows wait."""
+def _import_answers(session: FileSession, path: Path, batch_index: int, filled: Filled) -> None:
+    """Save a sheet's answers, and keep a copy of the sheet."""
     store = session.store
     kept = _previous(path)
     if any(batch.file == name_from(kept, store.path) for batch in store.journal.batches):
         raise InputError(f"The filled-in {path} would overwrite the open batch {kept}. Rename it.")
-    place, lines = _read_batch(path, name_from(path, store.path), session)
-    filled = [(row, label_in_cell(cell)) for row, cell in lines if cell]
-    if not filled and (waiting := {row for row, _ in lines} - session.known.keys()):
-        return len(waiting)
-    filled = _with_misspellings_settled(filled, session, was_meant)
     with store.changing() as journal:
         for row, label in filled:
             store.record(row, label)
-        journal.stage(closed=place)
+        journal.stage(closed=batch_index)
     write_atomically(kept, path.read_bytes(), like=path)
     store.note(f"Read {counted(len(filled), 'answer')} from {path}, now kept as {kept}.")
-    return 0
 
 
 def _previous(path: Path) -> Path:
@@ -159,43 +165,42 @@ def _read_batch(path: Path, name: str, session: FileSession) -> tuple[int, list[
     """
     table = read_table(path, Reading(header=True))
     batches = session.store.journal.batches
-    written = (
-        row_numbers(table, _MOST_ROWS)
-        if table.find_name("row") and table.find_name("label")
-        else None
-    )
-    offered = {key for batch in batches for key in (*batch.rows, *batch.gone)}
-    if written is None or not offered.issuperset(written):
+    has_columns = table.find_name("row") and table.find_name("label")
+    sheet_rows = row_numbers(table, _MOST_ROWS) if has_columns else None
+    offered = {sheet_row for batch in batches for sheet_row in (*batch.rows, *batch.gone)}
+    if sheet_rows is None or not offered.issuperset(sheet_rows):
         raise InputError(
             f"{path} is not a batch that was written for {session.store.path}, with its columns "
             "'row' and 'label'. Give that batch, or a new name to start one."
         )
 
-    def fit(place: int) -> tuple[bool, bool, int]:
-        batch = batches[place]
-        return batch.gone.union(batch.rows).issuperset(written), batch.file == name, place
+    def match_rank(batch_index: int) -> tuple[bool, bool, int]:
+        batch = batches[batch_index]
+        return batch.gone.union(batch.rows).issuperset(sheet_rows), batch.file == name, batch_index
 
-    place = max(range(len(batches)), key=fit)
-    rows = _rows_now(table, written, [*batches, batches[place]], session)
-    _check_records(table, written, rows, session)
+    batch_index = max(range(len(batches)), key=match_rank)
+    # The sheet's own batch is repeated last, so that its row numbers win.
+    rows = _rows_now(table, sheet_rows, [*batches, batches[batch_index]], session)
+    _check_records(table, sheet_rows, rows, session)
     cells = table[table.resolve_name("label")].tolist()
     if lost := [
-        f"'{cell}' for row {key}"
-        for key, cell in zip(written, cells, strict=True)
-        if cell and key not in rows
+        f"'{cell}' for row {sheet_row}"
+        for sheet_row, cell in zip(sheet_rows, cells, strict=True)
+        if cell and sheet_row not in rows
     ]:
         session.store.note(
             f"Their records have left the pool, so these are not taken: {listed(lost)}."
         )
-    turns = {key: turn for turn, key in enumerate(batches[place].rows)}
+    asked_order = {sheet_row: order for order, sheet_row in enumerate(batches[batch_index].rows)}
     lines = sorted(
-        zip(written, cells, strict=True), key=lambda line: turns.get(line[0], len(turns))
+        zip(sheet_rows, cells, strict=True),
+        key=lambda line: asked_order.get(line[0], len(asked_order)),
     )
-    return place, [(rows[key], cell) for key, cell in lines if key in rows]
+    return batch_index, [(rows[sheet_row], cell) for sheet_row, cell in lines if sheet_row in rows]
 
 
 def _rows_now(
-    table: Table, written: list[int], batches: list[Batch], session: FileSession
+    table: Table, sheet_rows: list[int], batches: list[Batch], session: FileSession
 ) -> dict[int, int]:
     """Return the pool's row for each number in the sheet. The last batch that has one counts."""
     rows: dict[int, int | None] = {}
@@ -203,16 +208,16 @@ def _rows_now(
         rows |= batch.rows | dict.fromkeys(batch.gone)
     id_name = session.settings.id
     id_column = id_name and table.find_name(output_name(id_name))
-    if id_name and id_column and any(rows[key] is None for key in written):
+    if id_name and id_column and any(rows[sheet_row] is None for sheet_row in sheet_rows):
         find = matcher(session.pool[id_name].tolist())
-        for key, cell in zip(written, table[id_column].tolist(), strict=True):
-            if rows[key] is None:
-                rows[key] = find(unguard(cell))
-    return {key: row for key in written if (row := rows[key]) is not None}
+        for sheet_row, cell in zip(sheet_rows, table[id_column].tolist(), strict=True):
+            if rows[sheet_row] is None:
+                rows[sheet_row] = find(unguard(cell))
+    return {sheet_row: row for sheet_row in sheet_rows if (row := rows[sheet_row]) is not None}
 
 
 def _check_records(
-    table: Table, written: list[int], rows: dict[int, int], session: FileSession
+    table: Table, sheet_rows: list[int], rows: dict[int, int], session: FileSession
 ) -> None:
     """Refuse a line with another id, or one whose cells fit another of the sheet's rows better."""
     pool, id_name = session.pool, session.settings.id
@@ -220,28 +225,26 @@ def _check_records(
     cells = {name: list(map(unguard, table[own].tolist())) for name, own in found.items() if own}
     others = [name for name in cells if name != id_name][:_MOST_COMPARED_COLUMNS]
 
-    def agreement(place: int, row: int) -> int:
-        return sum(
-            is_same_cell(cells[name][place], _cut_to_fit(pool[name][row])) for name in others
-        )
+    def agreement(line: int, row: int) -> int:
+        return sum(is_same_cell(cells[name][line], _cut_to_fit(pool[name][row])) for name in others)
 
     # Cells may differ as a spreadsheet has rounded them, or as the pool was corrected since.
-    for place, key in enumerate(written):
-        if key not in rows:
+    for line, sheet_row in enumerate(sheet_rows):
+        if sheet_row not in rows:
             continue
-        holds = None
-        cell = cells[id_name][place] if id_name in cells else ""
-        if id_name and cell and not is_same_cell(cell, pool[id_name][rows[key]]):
-            holds = f"the id '{cell}'"
-        if not holds and (own := agreement(place, rows[key])) < len(others):
-            better = (k for k, row in rows.items() if agreement(place, row) > own)
-            holds = next((f"the record of row {k}" for k in better), None)
-            if not holds and own == 0 and id_name not in cells and len(others) > 1:
-                holds = "another record"
-        if holds:
-            its_id = f" ('{pool[id_name][rows[key]]}')" if id_name else ""
-            where = table.locate(table.resolve_name("row"), place)
+        mismatch = None
+        cell = cells[id_name][line] if id_name in cells else ""
+        if id_name and cell and not is_same_cell(cell, pool[id_name][rows[sheet_row]]):
+            mismatch = f"the id '{cell}'"
+        if not mismatch and (own := agreement(line, rows[sheet_row])) < len(others):
+            better = (k for k, row in rows.items() if agreement(line, row) > own)
+            mismatch = next((f"the record of row {k}" for k in better), None)
+            if not mismatch and own == 0 and id_name not in cells and len(others) > 1:
+                mismatch = "another record"
+        if mismatch:
+            its_id = f" ('{pool[id_name][rows[sheet_row]]}')" if id_name else ""
             raise InputError(
-                f"{where} says {key}{its_id}, but the line "
-                f"holds {holds}. Undo the sort, or sort all columns together. No answer was taken."
+                f"{table.locate(table.resolve_name('row'), line)} says {sheet_row}{its_id}, but "
+                f"the line holds {mismatch}. Undo the sort, or sort all columns together. "
+                "No answer was taken."
             )

@@ -55,22 +55,19 @@ class FileSession(Session):
 
     def _prepare(self, source: PoolFile, accept_changes: bool) -> SessionInputs:
         """Turn the pool into a matrix, and match its labels to its rows."""
-        opened = source.opened
         self.source = source
-        self.pool = opened.table
-        self.settings = settings = opened.settings
+        self.pool = source.table
+        self.settings = settings = source.settings
         selector = build_selector(source.method, settings.seed)
-        if settings.method != opened.remembered.method:
+        if settings.method != source.saved_settings.method:
             settings.preparation = preparation_for(selector)
-            if earlier := opened.earlier_preparation:
+            if earlier := source.earlier_preparation:
                 settings.preparation = settings.preparation.with_texts_of(earlier)
-        table, schema = opened.learn_schema(
-            settings.preparation, source.encoder, source.embeddings, accept_changes
-        )
-        self.store = opened.label_store(accept_changes, self._labeller)
+        table, schema = source.learn_schema(settings.preparation, accept_changes)
+        self.store = source.label_store(accept_changes, self._labeller)
         self.store.refuse_another_kind_of_file()
         prepared = Prepared.of(table, schema, selector)
-        for note in [*table_notes(self.pool, schema, prepared.steps), *opened.encoder_changes()]:
+        for note in [*table_notes(self.pool, schema, prepared.steps), *source.encoder_changes()]:
             self.store.note(note)
         self.schema = prepared.schema
         self._unusable = dict.fromkeys(prepared.unusable)
@@ -95,7 +92,7 @@ class FileSession(Session):
             store.note(f"Starting from {labels} in '{settings.label}'.")
         if store.answers:
             store.note(f"Resuming after {counted(len(store.answers), 'answer')} in {store.path}.")
-        earlier_method = self.source.opened.remembered.method
+        earlier_method = self.source.saved_settings.method
         if earlier_method not in (None, settings.method):
             store.note(f"The method was {earlier_method}; {settings.method} takes over.")
 
@@ -270,7 +267,7 @@ class FileSession(Session):
         return questions + twin_warnings(self.counts(), "merge them with `rename` OLD NEW")
 
     def _labels_in(self, column: str) -> Labels:
-        labels = self.source.opened.labels_in(column)
+        labels = self.source.labels_in(column)
         for note in labels.notes:
             self.store.note(note)
         return labels

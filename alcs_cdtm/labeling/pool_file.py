@@ -29,57 +29,67 @@ from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER, SELECTORS, canonical_na
 
 
 @dataclass
-class OpenPool:
-    """A pool's `table`, and its `settings`: the options given now over the `remembered` ones.
+class PoolFile:
+    """A pool's `table`, and its `settings`: the options given now over the `saved_settings`.
 
     Call `learn_schema` and then `label_store`, as the labels are matched by the id that is found.
     """
 
+    path: Path
+    reading: Reading | None
     table: Table
     label_path: Path | None
     journal: Journal | None
-    remembered: Settings
+    saved_settings: Settings
     settings: Settings
+    oracle: str | None
+    encoder: str | None
+    embeddings: Path | None
+
+    @property
+    def method(self) -> str:
+        """The name of the selector that chooses the rows to label."""
+        return canonical_name(self.settings.method or DEFAULT_SELECTOR, SELECTORS)
+
+    @property
+    def n_classes(self) -> int:
+        if self.settings.classes is None:
+            raise InputError("Give `classes`, the number of classes you expect. A guess will do.")
+        return self.settings.classes
 
     @property
     def earlier_preparation(self) -> Options | None:
         """How the columns were prepared when the pool was last labelled, if it ever was."""
-        return self.remembered.preparation if self.journal and self.journal.pool else None
+        return self.saved_settings.preparation if self.journal and self.journal.pool else None
 
     def labels_in(self, column: str) -> Labels:
         """Return the labels in one of the pool's columns, under the classes' present names."""
         return read_labels(self.table, column).renamed(self.settings.renamed)
 
-    def learn_schema(
-        self,
-        preparation: Options,
-        encoder: str | None,
-        embeddings: Path | None,
-        accept_changes: bool,
-    ) -> tuple[Table, Schema]:
+    def learn_schema(self, preparation: Options, accept_changes: bool) -> tuple[Table, Schema]:
         """Return the table with the user's vectors, and its schema. The settings record both."""
         settings = self.settings
-        table = self._with_own_vectors(embeddings, accept_changes)
+        table = self._with_own_vectors(accept_changes)
         schema = Schema.learn(
             table,
             ignore=settings.no_features(),
             declared=settings.declared_kinds(),
             options=preparation,
-            choice=EncoderChoice(encoder, settings.encoders, accept_changes),
+            choice=EncoderChoice(self.encoder, settings.encoders, accept_changes),
         )
         settings.id = settings.id or find_id(table, [*schema.ids, *settings.image])
-        settings.encoders = self.remembered.encoders | schema.encoders
+        settings.encoders = self.saved_settings.encoders | schema.encoders
         return table, schema
 
     def encoder_changes(self) -> list[str]:
         """Return a note on each encoder, or file of vectors, that replaces the last run's."""
         notes = []
         for kind, now in self.settings.encoders.items():
-            was = self.remembered.encoders.get(kind, now)
+            was = self.saved_settings.encoders.get(kind, now)
             if was.identity != now.identity:
                 model = was.sha256[:12] or "no model"
                 notes.append(f"The encoder was {was.name} ({model}); {now.name} takes over.")
-        old, new = self.remembered.vectors, self.settings.vectors
+        old, new = self.saved_settings.vectors, self.settings.vectors
         if old and new and old.sha256 != new.sha256:
             notes.append(f"The vectors in {new.file} take over from those of the last run.")
         return notes
@@ -96,9 +106,14 @@ class OpenPool:
             accept_changes=accept_changes,
         )
 
-    def _with_own_vectors(self, path: Path | None, accept_changes: bool) -> Table:
-        """Add the vectors in `path`, or else the remembered ones, to the table."""
-        earlier = self.settings.vectors
+    def read_again(self) -> "PoolFile":
+        return open_for_labeling(
+            self.path, self.label_path, reading=self.reading, oracle=self.oracle
+        )
+
+    def _with_own_vectors(self, accept_changes: bool) -> Table:
+        """Add the vectors that are named now, or else those of the last run, to the table."""
+        path, earlier = self.embeddings, self.settings.vectors
         if not path and earlier and self.label_path:
             path = real(self.label_path).parent / earlier.file
             if not path.is_file():
@@ -129,88 +144,72 @@ def open_pool(
     oracle: str | None = None,
     check_size: Callable[[Settings, int, int], None] | None = None,
     revise_options: Callable[[Table], Mapping[str, Any]] | None = None,
-) -> OpenPool:
+) -> PoolFile:
     """Read a pool and the journal of its label file, if it has one, once each.
 
-    `options` are keys of `Settings`. The `oracle` column is hidden from people and models.
-    `check_size` is given the remembered settings and the numbers of rows and features, as early
-    as the file's format allows. `revise_options` returns the options that must first see the table.
+    `options` are keys of `Settings`, `encoder` and `embeddings`. The `oracle` column is hidden from
+    people and models. `check_size` is given the saved settings and the numbers of rows and
+    features, as early as the file's format allows. `revise_options` returns the options that must
+    first see the table.
     """
+    options = dict(options)
+    encoder, embeddings = options.pop("encoder", None), options.pop("embeddings", None)
     journal = load_journal(label_path) if label_path else None
-    remembered = journal.settings if journal else Settings()
-    named = {*named_in(options), *remembered.named_columns()}
+    saved = journal.settings if journal else Settings()
+    named = {*named_in(options), *saved.named_columns()}
     if oracle:
         named.add(oracle)
 
     def check_shape(n_rows: int, names: Sequence[str]) -> None:
         if check_size:
-            check_size(remembered, n_rows, max(len(names) - len(named), 1))
+            check_size(saved, n_rows, max(len(names) - len(named), 1))
 
     table = read_table(path, reading, expected=named, check_size=check_shape)
     if revise_options:
-        options = {**options, **revise_options(table)}
-    settings = remembered.merged(table, options)
-    if oracle and table.resolve_name(oracle) not in settings.hidden:
-        settings.hidden.append(table.resolve_name(oracle))
+        options |= revise_options(table)
+    settings = saved.merged(table, options)
+    if oracle and (oracle := table.resolve_name(oracle)) not in settings.hidden:
+        settings.hidden.append(oracle)
     if journal and journal.version == 1:
         settings.renamed |= old_spellings(table, settings, journal.answers.values())
-    return OpenPool(table, label_path, journal, remembered, settings)
+    return PoolFile(
+        path, reading, table, label_path, journal, saved, settings, oracle, encoder, embeddings
+    )
 
 
-class PoolFile:
-    """A pool that is `opened` for labelling, which also takes a method and a number of classes.
+def open_for_labeling(
+    path: Path,
+    label_path: Path | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    reading: Reading | None = None,
+    oracle: str | None = None,
+) -> PoolFile:
+    """Open a pool whose label file will be written, and settle the method that chooses its rows."""
+    label_path = _label_path(path, label_path)
+    options = dict(options or {})
+    check_output(label_path, [options.get("embeddings")], labels=True)
+    if options.get("method"):
+        options["method"] = canonical_name(options["method"], SELECTORS)
+    elif options.get("positive"):
+        options["method"] = SEEKER
+    if options.get("method") != SEEKER:
+        options.pop("positive", None)
 
-    `out` is the label file. `options` are keys of `Settings`, `encoder` and `embeddings`.
-    """
+    def check_size(saved: Settings, n_rows: int, n_features: int) -> None:
+        name = options.get("method") or saved.method or DEFAULT_SELECTOR
+        method = canonical_name(name, SELECTORS)
+        check_limits(method, SELECTORS[method].limits, n_rows, n_features, is_selector=True)
 
-    def __init__(
-        self,
-        path: Path,
-        out: Path | None = None,
-        options: Mapping[str, Any] | None = None,
-        *,
-        reading: Reading | None = None,
-        oracle: str | None = None,
-    ) -> None:
-        self.path = path
-        self.out = _label_path(path, out)
-        self.reading = reading
-        given = dict(options or {})
-        self.encoder = given.pop("encoder", None)
-        self.embeddings = given.pop("embeddings", None)
-        if self.embeddings:
-            check_output(self.out, [self.embeddings], labels=True)
-        if given.get("method"):
-            given["method"] = canonical_name(given["method"], SELECTORS)
-        elif given.get("positive"):
-            given["method"] = SEEKER
-        if given.get("method") != SEEKER:
-            given.pop("positive", None)
-
-        def method_after(remembered: Settings) -> str:
-            name = given.get("method") or remembered.method or DEFAULT_SELECTOR
-            return canonical_name(name, SELECTORS)
-
-        def check_size(remembered: Settings, n_rows: int, n_features: int) -> None:
-            method = method_after(remembered)
-            check_limits(method, SELECTORS[method].limits, n_rows, n_features, is_selector=True)
-
-        self.opened = open_pool(
-            path, self.out, given, reading, oracle=oracle, check_size=check_size
-        )
-        settings = self.opened.settings
-        self.method = settings.method = method_after(self.opened.remembered)
-        self.oracle = self.opened.table.resolve_name(oracle) if oracle else None
-        if settings.label and settings.label == self.oracle:
-            raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
-        if settings.classes is None and self.method == SEEKER:
-            settings.classes = 2
-        if settings.classes is None:
-            raise InputError("Give `classes`, the number of classes you expect. A guess will do.")
-        self.n_classes = settings.classes
-
-    def read_again(self) -> "PoolFile":
-        return PoolFile(self.path, self.out, reading=self.reading, oracle=self.oracle)
+    pool = open_pool(path, label_path, options, reading, oracle=oracle, check_size=check_size)
+    settings = pool.settings
+    if settings.label and settings.label == pool.oracle:
+        raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
+    settings.method = pool.method
+    if settings.classes is None and pool.method == SEEKER:
+        settings.classes = 2
+    settings.classes = pool.n_classes
+    return pool
 
 
 def _label_path(pool: Path, out: Path | None) -> Path:

@@ -24,7 +24,7 @@ _LEAST_PROBABILITY = 1e-300
 
 
 class ClassifierSpec(BaseModel):
-    """A learner, and the threshold `method` or else the `objective` that sets its cut.
+    """A learner, and the threshold `method` or else the `objective` that sets its threshold.
 
     It holds only built-in names, so that a model file can store it.
     """
@@ -40,7 +40,9 @@ class ClassifierSpec(BaseModel):
     ) -> Self:
         """A method alone runs on SVM-scale, and a learner alone gets LocalThreshold."""
         if method and objective:
-            raise InputError("`method` and `objective` are two ways to choose the cut. Give one.")
+            raise InputError(
+                "`method` and `objective` are two ways to choose the threshold. Give one."
+            )
         learner = canonical_name(learner or ("SVM-scale" if method else BLEND), LEARNERS, "learner")
         if learner != BLEND and not objective:
             method = method or "LocalThreshold"
@@ -50,7 +52,8 @@ class ClassifierSpec(BaseModel):
         return cls(learner=learner, method=method, objective=goal, seed=seed)
 
     @property
-    def is_blend(self) -> bool:
+    def uses_builtin_threshold(self) -> bool:
+        """Whether BalancedBlend runs alone, with its own cross-validation and threshold."""
         return self.learner == BLEND and self.method is None
 
     def __str__(self) -> str:
@@ -74,7 +77,7 @@ class ClassifierSpec(BaseModel):
             # Its new rows lie between others, so their columns no longer are an embedding.
             embedding_width = None
         learner = self.plain_learner(embedding_width)
-        if self.is_blend:
+        if self.uses_builtin_threshold:
             return learner.set_params(**goal)
         if self.method is None:
             return ThresholdMover(learner, ObjectiveCut(**goal, random_state=self.seed))
@@ -148,5 +151,5 @@ class ClassScores:
         others[own] = -np.inf
         return self.scores[own] - others.max(axis=1)
 
-    def shares(self) -> np.ndarray:
+    def softmax(self) -> np.ndarray:
         return softmax(self.scores, axis=1)

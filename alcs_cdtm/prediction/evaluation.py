@@ -45,7 +45,7 @@ class Evaluation:
     truth: np.ndarray
     weights: np.ndarray | None = None
     caveat: str | None = None
-    unmoved_recalls: np.ndarray | None = None  # of the learner without its threshold method
+    baseline_recalls: np.ndarray | None = None  # of the learner without its threshold method
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,25 +78,27 @@ class ClassifiedFile:
 
 def cross_validation(model: "Model", training: TrainingSet) -> Evaluation | None:
     """Return None if no row can be held out. A method that refuses a fold raises InputError."""
-    unmoved = None
-    if model.spec.is_blend:
+    baseline = None
+    if model.spec.uses_builtin_threshold:
         probabilities = model.classifier.out_of_fold_proba_
-        held = np.flatnonzero(~np.isnan(probabilities[:, 0]))
-        scored = ClassScores.through_cut(probabilities[held], model.cut) if len(held) else None
+        held_out = np.flatnonzero(~np.isnan(probabilities[:, 0]))
+        scored = (
+            ClassScores.through_cut(probabilities[held_out], model.cut) if len(held_out) else None
+        )
     else:
-        held, scored, unmoved = _refit_in_folds(model, training)
+        held_out, scored, baseline = _refit_in_folds(model, training)
     if scored is None:
         return None
     names = _names(model)
-    truth = names[training.y[held]]
+    truth = names[training.y[held_out]]
     estimate = estimate_from_sample(truth, names[scored.codes], names)
     title = f"By {FOLDS}-fold cross-validation on {counted(len(training.y), 'label')}"
-    caveats = [_BIASED] if training.is_chosen else []
+    caveats = [_BIASED] if training.is_biased_sample else []
     if (training.counts == 1).any():
         caveats.append("A class with one label cannot be held out, so the means leave it out.")
-    rows, caveat = training.rows[held], " ".join(caveats) or None
+    rows, caveat = training.rows[held_out], " ".join(caveats) or None
     return Evaluation(
-        "cross_validation", title, estimate, rows, scored, truth, None, caveat, unmoved
+        "cross_validation", title, estimate, rows, scored, truth, None, caveat, baseline
     )
 
 
@@ -104,20 +106,20 @@ def _refit_in_folds(
     model: "Model", training: TrainingSet
 ) -> tuple[np.ndarray, ClassScores | None, np.ndarray | None]:
     values, y = training.labelled(training.values), training.y
-    held, blocks, unmoved = [], [], []
+    held_out, blocks, baseline = [], [], []
     folds = list(splits(assign_folds(y, model.spec.seed)))
     for train, test in tracked(folds, "Cross-validating"):
         preparation = Preparation(model.schema).fit(values[train])
         X_train, X_test = preparation.transform(values[train]), preparation.transform(values[test])
-        held.append(test)
+        held_out.append(test)
         width = preparation.embedding_width  # a fold's embedding may be narrower than the model's
         classifier = model.spec.classifier(model.requested_positive, width)
         blocks.append(ClassScores.of(classifier.fit(X_train, y[train]), X_test))
-        unmoved.append(model.spec.plain_learner(width).fit(X_train, y[train]).predict(X_test))
-    if not held:
+        baseline.append(model.spec.plain_learner(width).fit(X_train, y[train]).predict(X_test))
+    if not held_out:
         return np.arange(0), None, None
-    rows = np.concatenate(held)
-    plain = recalls(y[rows], np.concatenate(unmoved), len(model.classes))
+    rows = np.concatenate(held_out)
+    plain = recalls(y[rows], np.concatenate(baseline), len(model.classes))
     return rows, ClassScores.joined(blocks), plain
 
 

@@ -24,7 +24,12 @@ from alcs_cdtm.prediction import evaluation
 from alcs_cdtm.prediction.classifier import ClassifierSpec, ClassScores
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
 from alcs_cdtm.prediction.model_file import ColumnRoles, read_model_file, write_model_file
-from alcs_cdtm.prediction.training_set import TableFile, TrainingFile, TrainingSet
+from alcs_cdtm.prediction.training_set import (
+    TableFile,
+    TrainingData,
+    TrainingSet,
+    load_training_data,
+)
 from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection.labeling import checked_label
 from alcs_cdtm.thresholds.objectives import Cut
@@ -35,7 +40,9 @@ _CHECKSUM_ROWS = 200
 
 @dataclass(eq=False, repr=False)
 class Model:
-    """A table's schema and preparation, a classifier and its cut. Make one with `train` or `load`.
+    """A table's schema and preparation, and a classifier with its decision threshold.
+
+    Make one with `train` or `load`.
 
     Attributes
     ----------
@@ -53,9 +60,9 @@ class Model:
     positive: int
     roles: ColumnRoles
     checksums: np.ndarray  # of some training rows, by which to recognise the training set
-    examples: tuple[np.ndarray, np.ndarray] | None  # X and y, if only a refit can restore it
+    refit_data: tuple[np.ndarray, np.ndarray] | None  # X and y, if only a refit can restore it
     requested_positive: int | None = None  # if the user named none, each fold takes its rarest
-    training_file: TrainingFile | None = None
+    training_data: TrainingData | None = None
 
     def __post_init__(self) -> None:
         self.notes = self.threshold_notes()
@@ -102,13 +109,16 @@ class Model:
         table = given.table
         column = table.resolve_name(labels) if isinstance(labels, str) else None
         declared = given.declared(category=categorical, text=text, image=image)
-        left_out = {column or "", *map(table.resolve_name, ignore)}
+        left_out = set(map(table.resolve_name, ignore))
+        if column:
+            left_out.add(column)
         schema = Schema.learn(
             table, ignore=left_out, declared=declared, choice=EncoderChoice(encoder)
         )
         by_row = _labels_by_row(given, data, labels, column)
-        chosen = isinstance(labels, Mapping)
-        training = TrainingSet.of(table, schema, by_row, "`labels`", chosen=chosen)
+        training = TrainingSet.of(
+            table, schema, by_row, "`labels`", from_active_learning=isinstance(labels, Mapping)
+        )
         model = cls._fit(training, spec, positive, ColumnRoles(label=column))
         model.notes += [*schema.faults(table.source), *training.warnings()]
         return model
@@ -119,7 +129,7 @@ class Model:
         file: TableFile | str | Path,
         labels: str | Path | None = None,
         *,
-        target: TableFile | str | Path | None = None,
+        to_classify: TableFile | str | Path | None = None,
         learner: str | None = None,
         method: str | None = None,
         objective: str | None = None,
@@ -130,27 +140,21 @@ class Model:
     ) -> Self:
         """Train on a file's column of labels, on its label file `labels`, or on both.
 
-        `target` is the file that `predict_file` is to classify; by default `file` itself. Dates
-        that it lacks are left out of the model. The other options are those of the command.
+        Dates and ids that the file `to_classify` lacks are left out of the model. The other
+        options are those of the command.
         """
         spec = ClassifierSpec.of(learner, method, objective, random_state)
-        file = _table_file(file)
-        source = TrainingFile(
-            file,
-            Path(labels) if labels else None,
-            _table_file(target or file),
-            spec,
-            encoder,
-            accept_changes,
-        )
-        training, settings = source.training, source.settings
-        roles = ColumnRoles(label=source.truth_column, id=settings.id, renamed=settings.renamed)
+        file, label_path = _table_file(file), Path(labels) if labels else None
+        later = _table_file(to_classify or file)
+        data = load_training_data(file, label_path, later, spec, encoder, accept_changes)
+        training, settings = data.training, data.pool.file.settings
+        roles = ColumnRoles(label=data.pool.truth_column, id=settings.id, renamed=settings.renamed)
         model = cls._fit(training, spec, positive, roles)
-        model.training_file = source
+        model.training_data = data
         steps = summary(model.schema, model.preparation, training.values)
         model.notes = [
             *table_notes(training.table, model.schema, steps),
-            *source.notes,
+            *data.notes,
             *training.warnings(),
             *model.threshold_notes(),
         ]
@@ -182,19 +186,17 @@ class Model:
         frame = pd.DataFrame({"prediction": predictions, **self.score_columns(scored)}, given.index)
         return frame.mask(np.broadcast_to(model.schema.unusable(values)[:, None], frame.shape))
 
-    def predict_file(self, file: TableFile | str | Path | None = None) -> ClassifiedFile:
-        """Classify a file, by default the `target` of `train_on_file`, and evaluate the model."""
-        source = self.training_file
-        if file is not None:
-            result = self._copy_for_new_table()._classify_file(_table_file(file))
-        elif source is None:
-            raise InputError("This model was not trained on a file, so name the one to classify.")
-        elif source.target_table is None:
-            result = self._classify_table(source.training.table, source.target, source.training)
+    def predict_file(self, file: TableFile | str | Path) -> ClassifiedFile:
+        """Classify a file, and evaluate the model by every source of truth that there is."""
+        file, data = _table_file(file), self.training_data
+        if data and file.path.samefile(data.pool.file.path):
+            result = self._classify_table(data.training.table, file, data.training)
+        elif data and file.path in data.read_ahead:
+            result = self._classify_table(self.schema.matched(data.read_ahead[file.path]), file)
         else:
-            result = self._classify_table(self.schema.matched(source.target_table), source.target)
-        if source:
-            self._evaluate_on_training_file(source, result)
+            result = self._copy_for_new_table()._classify_file(file)
+        if data:
+            self._evaluate_on_training_data(data, result)
         return result
 
     def classify(self, values: np.ndarray) -> ClassScores:
@@ -219,7 +221,7 @@ class Model:
 
     @property
     def cut(self) -> Cut | None:
-        """The cut that the objective chose; None if a threshold method moves the scores."""
+        """The weights of the classes that serve the objective; None under a threshold method."""
         return _cut_of(self.classifier)
 
     def threshold_notes(self) -> list[str]:
@@ -236,13 +238,17 @@ class Model:
         cls, training: TrainingSet, spec: ClassifierSpec, positive: Any, roles: ColumnRoles
     ) -> Self:
         requested = training.position(positive)
-        values = training.values if spec.is_blend else training.labelled(training.values)
+        values = (
+            training.values if spec.uses_builtin_threshold else training.labelled(training.values)
+        )
         preparation = Preparation(training.schema).fit(values)
         spec.check_size(len(training.y), preparation.n_features_out_)
         classifier = spec.classifier(requested, preparation.embedding_width)
         X = preparation.transform(values)
-        if spec.is_blend:
-            classifier.fit(training.labelled(X), training.y, pool=X if training.is_chosen else None)
+        if spec.uses_builtin_threshold:
+            classifier.fit(
+                training.labelled(X), training.y, pool=X if training.is_biased_sample else None
+            )
         else:
             classifier.fit(X, training.y)
         if requested is not None:
@@ -261,7 +267,7 @@ class Model:
             positive=place,
             roles=roles,
             checksums=_row_checksums(training.values[training.rows[::step]]),
-            examples=None if spec.is_blend else (X, training.y),
+            refit_data=None if spec.uses_builtin_threshold else (X, training.y),
             requested_positive=requested,
         )
 
@@ -307,11 +313,11 @@ class Model:
             result.evaluations.append(found)
         return result
 
-    def _evaluate_on_training_file(self, source: TrainingFile, result: ClassifiedFile) -> None:
-        training = source.training
-        if source.audited:
+    def _evaluate_on_training_data(self, data: TrainingData, result: ClassifiedFile) -> None:
+        training = data.training
+        if audited := data.pool.audited:
             scored = result.scored if result.is_training_table else self.classify(training.values)
-            audit = evaluation.audit(self, training, scored, source.audits, source.audited)
+            audit = evaluation.audit(self, training, scored, data.pool.audits, audited)
             result.evaluations.append(audit)
         try:
             if found := evaluation.cross_validation(self, training):
@@ -346,10 +352,12 @@ def _table_file(file: TableFile | str | Path) -> TableFile:
 
 
 def _cut_of(classifier: Any) -> Cut | None:
-    return getattr(getattr(classifier, "rule_", classifier), "cut_", None)
+    owner = getattr(classifier, "rule_", classifier)  # a ThresholdMover keeps it in its rule
+    return getattr(owner, "cut_", None)
 
 
 def _row_checksums(values: np.ndarray) -> np.ndarray:
+    """Sum each row with a different irrational weight for each column, so that rows seldom tie."""
     checksums = np.zeros(len(values))
     for place, column in enumerate(values.T):
         checksums += np.nan_to_num(column) * np.sqrt(place + 2)

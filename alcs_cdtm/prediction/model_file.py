@@ -77,9 +77,9 @@ def write_model_file(model: "Model", path: Path) -> None:
         roles=model.roles,
     )
     arrays = {"marks": model.checksums}
-    if model.examples:
+    if model.refit_data:
         # Other libraries' classifiers have no lasting form, so they are fitted again when loaded.
-        arrays["X"], arrays["y"] = model.examples
+        arrays["X"], arrays["y"] = model.refit_data
     else:
         arrays |= model.classifier.to_arrays()
     if model.preparation.embedding_:
@@ -150,11 +150,11 @@ def _with_encoder(schema: Schema, name: str, path: Path) -> Schema:
 
 def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
     preparation = Preparation.restored(found.columns, found.preparation, arrays)
-    examples = None
-    if found.recipe.is_blend:
+    refit_data = None
+    if found.recipe.uses_builtin_threshold:
         classifier = BalancedBlend.from_arrays(arrays)
     else:
-        examples = arrays["X"], arrays["y"]
+        refit_data = arrays["X"], arrays["y"]
         found.recipe.check_size(*arrays["X"].shape)
         classifier = found.recipe.classifier(found.positive, preparation.embedding_width)
         classifier.fit(arrays["X"], arrays["y"])
@@ -171,5 +171,5 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
         "positive": found.positive,
         "roles": found.roles,
         "checksums": arrays["marks"].astype(float),
-        "examples": examples,
+        "refit_data": refit_data,
     }

@@ -15,7 +15,7 @@ from alcs_cdtm.prediction.report import is_our_page, metric_rows, render_page
 from alcs_cdtm.progress import busy
 
 _DECIMALS = 6
-_UNLIKE_TEXT = (".xlsx", ".gz", ".parquet", ".jsonl")  # `check_output` cannot see their header
+_NON_CSV_SUFFIXES = (".xlsx", ".gz", ".parquet", ".jsonl")  # `check_output` cannot see their header
 
 
 @dataclass
@@ -33,7 +33,7 @@ class OutputFiles:
         for place, path in enumerate(paths):
             check_folder(path)
             check_output(path, [*inputs, *paths[:place]])
-            if path.suffix.lower() in _UNLIKE_TEXT and is_batch(path):
+            if path.suffix.lower() in _NON_CSV_SUFFIXES and is_batch(path):
                 raise InputError(
                     f"{path} is a batch, so it is not overwritten. Choose another name."
                 )
@@ -68,8 +68,8 @@ def _prediction_rows(result: ClassifiedFile) -> Iterator[Sequence[object]]:
     if id_column:
         name = f"pool_{id_column}" if id_column in scores else output_name(id_column)
         columns[name] = table[id_column].tolist()
-    if model.training_file and result.is_training_table:
-        given = model.training_file.labels
+    if model.training_data and result.is_training_table:
+        given = model.training_data.pool.labels
         columns["label"] = (given.get(row, "") for row in rows)
     columns |= {name: map(float, values.round(_DECIMALS)) for name, values in scores.items()}
     yield list(columns)

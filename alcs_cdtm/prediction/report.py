@@ -95,8 +95,8 @@ def target_notes(result: ClassifiedFile) -> list[str]:
     """With chosen labels a target is only aimed at, so say what is known of the result."""
     model = result.model
     asked = Objective.parse(model.spec.objective)
-    is_chosen = model.training_file and model.training_file.training.is_chosen
-    if asked.goal not in ("precision", "recall") or not is_chosen:
+    is_biased_sample = model.training_data and model.training_data.training.is_biased_sample
+    if asked.goal not in ("precision", "recall") or not is_biased_sample:
         return []
     said = "With chosen labels the cut rests on the model's own probabilities, which may be off."
     for evaluation in result.evaluations:
@@ -122,13 +122,13 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
     has_means = sum(not np.isnan(found[name, "recall"].value) for name in classes) > 1
     for title, metric in (("G-mean", "g_mean"), ("Mean", "balanced_accuracy")):
         lines.append([title, found[_ALL, metric].as_share() if has_means else "n/a", "", ""])
-    if (unmoved := evaluation.unmoved_recalls) is not None:
-        measured = unmoved[~np.isnan(unmoved)]
+    if (baseline := evaluation.baseline_recalls) is not None:
+        measured = baseline[~np.isnan(baseline)]
         means = [np.nan, np.nan]
         if has_means:
             means = [np.prod(measured ** (1 / len(measured))), measured.mean()]
         header.append("recall with no move")
-        for line, plain_recall in zip(lines, [*unmoved, *means], strict=True):
+        for line, plain_recall in zip(lines, [*baseline, *means], strict=True):
             line.append("n/a" if np.isnan(plain_recall) else f"{plain_recall:.3f}")
     return header, lines
 
@@ -145,7 +145,7 @@ def metric_rows(result: ClassifiedFile, decimals: int) -> Iterator[list[object]]
 
 def report_as_json(result: ClassifiedFile) -> dict[str, Any]:
     model = result.model
-    training = model.training_file.training if model.training_file else None
+    training = model.training_data.training if model.training_data else None
     notes = training.warnings() if training else []
     return {
         "objective": model.spec.objective,
@@ -226,13 +226,13 @@ def influences(result: ClassifiedFile) -> list[tuple[str, float]]:
     codes = result.scored.codes
     probabilities = 1 / np.bincount(codes)[codes]
     rows, donors = rng.choice(len(values), (2, n_rows), p=probabilities / probabilities.sum())
-    before = result.scored[rows].shares()
+    before = result.scored[rows].softmax()
     moves = []
     for columns in np.array_split(np.arange(n_columns), 1 + n_columns // 50):
         shuffled = np.tile(values[rows], (len(columns), 1, 1))
         for copy, column in zip(shuffled, columns, strict=True):
             copy[:, column] = values[donors, column]
-        after = model.classify(shuffled.reshape(-1, n_columns)).shares().reshape(-1, *before.shape)
+        after = model.classify(shuffled.reshape(-1, n_columns)).softmax().reshape(-1, *before.shape)
         moves += np.abs(after - before).mean(axis=(1, 2)).tolist()
     ranked = sorted(zip(model.schema.names, moves, strict=True), key=lambda pair: -pair[1])
     return [(name, move / ranked[0][1]) for name, move in ranked[:_MOST_SHOWN] if move > 0]
@@ -241,10 +241,10 @@ def influences(result: ClassifiedFile) -> list[tuple[str, float]]:
 def doubted_labels(result: ClassifiedFile) -> list[DoubtedLabel]:
     """Return the training labels that a model which had not seen them contradicts most."""
     held_out = next((e for e in result.evaluations if e.source == "cross_validation"), None)
-    source = result.model.training_file
+    source = result.model.training_data
     if held_out is None or source is None:
         return []
-    training, id_column = source.training, source.settings.id
+    training, id_column = source.training, source.pool.file.settings.id
     predicted, probabilities = held_out.scored.codes, held_out.scored.probabilities
     given = training.y[np.searchsorted(training.rows, held_out.rows)]
     margins = held_out.scored.margins(given)

@@ -19,7 +19,7 @@ from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.spelling import matcher, twin_warnings
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.audit import Audit
-from alcs_cdtm.labeling.pool_file import OpenPool, open_pool
+from alcs_cdtm.labeling.pool_file import PoolFile, open_pool
 from alcs_cdtm.labeling.store.settings import named_in
 from alcs_cdtm.prediction.classifier import ClassifierSpec
 from alcs_cdtm.wording import counted, listed
@@ -34,7 +34,7 @@ _LEAK_ROWS = 20_000
 class TrainingSet:
     """The `values` of a whole table, and the class `y` of each of its labelled `rows`.
 
-    `is_chosen` says that those rows may be no fair sample of the table.
+    `is_biased_sample` says that those rows may be no fair sample of the table.
     """
 
     table: Table
@@ -43,15 +43,22 @@ class TrainingSet:
     rows: np.ndarray
     y: np.ndarray
     classes: tuple[Any, ...]
-    is_chosen: bool
+    is_biased_sample: bool
 
     @classmethod
     def of(
-        cls, table: Table, schema: Schema, labels: Mapping[int, Any], source: str, *, chosen: bool
+        cls,
+        table: Table,
+        schema: Schema,
+        labels: Mapping[int, Any],
+        source: str,
+        *,
+        from_active_learning: bool,
     ) -> Self:
-        """`source` says where the labels are. Fewer than half of the rows count as chosen."""
+        """`source` says where the labels are, for messages."""
+        # The classes are checked before the slow encoding, and again without the unreadable rows.
         _check_classes(list(set(map(str, labels.values()))), len(labels), len(table), source)
-        values = schema.read(table)  # only now, as encoding can take long
+        values = schema.read(table)
         if (is_unusable := schema.unusable(values)).any():
             labels = {row: label for row, label in labels.items() if not is_unusable[row]}
         by_text = {str(label): label for label in set(labels.values())}
@@ -63,8 +70,9 @@ class TrainingSet:
         rows = np.sort(np.fromiter(labels, dtype=int))
         y = np.array([codes[labels[row]] for row in rows.tolist()])
         n_usable = len(table) - int(is_unusable.sum())
-        is_chosen = len(rows) < (n_usable if chosen else n_usable / 2)
-        return cls(table, schema, values, rows, y, classes, is_chosen)
+        # Assume bias if a selector picked the rows, or if under half of them have labels.
+        is_biased_sample = len(rows) < (n_usable if from_active_learning else n_usable / 2)
+        return cls(table, schema, values, rows, y, classes, is_biased_sample)
 
     @property
     def counts(self) -> np.ndarray:
@@ -137,98 +145,109 @@ class TableFile:
         return with_vectors(table, self.embeddings)
 
 
-class TrainingFile:
-    """A file's `training` set, from its column of labels, its label file or both.
+@dataclass(frozen=True, eq=False)
+class LabelledPool:
+    """A training file with every label by row, from its column of labels, its label file or both.
 
-    Attributes
-    ----------
-    labels : every label by row, the `audited` ones too.
-    truth_column : the column that a later table may be scored against.
-    target : the file that is to be classified.
-    target_table : its table, or None if it is the training file itself.
+    `truth_column` is the column that a later table may be scored against.
     """
 
-    def __init__(
-        self,
-        file: TableFile,
-        label_path: Path | None,
-        target: TableFile,
-        spec: ClassifierSpec,
-        encoder: str | None,
-        accept_changes: bool,
-    ) -> None:
-        pool = _open_for_training(file, label_path)
-        self.settings = pool.settings
-        self.notes: list[str] = []
-        self.audits: list[Audit] = []
-        self.target = target
-        self.target_table = None
-        embeddings = file.embeddings
-        if target.path.samefile(file.path):
-            embeddings = embeddings or target.embeddings
-        else:
-            numbers = [name for name in pool.table if not pool.table[name].is_text]
-            self.target_table = target.read(list(pool.table), numbers)
+    file: PoolFile
+    labels: dict[int, Any]
+    audits: list[Audit]
+    truth_column: str | None
 
-        self.truth_column = self._choose_label_column(pool)
-        self.labels = self._labels_in_column(pool)
-        spec.check_size(len(self.labels), len(set(pool.table) - self.settings.no_features()))
-        preparation = spec.preparation(pool.earlier_preparation)
-        table, schema = pool.learn_schema(preparation, encoder, embeddings, accept_changes)
-        if self.target_table is not None:
-            schema = _usable_on(self.target_table, schema)
-        self.notes += pool.encoder_changes()
-        if label_path:
-            self._add_answers(pool, accept_changes)
-        elif n_blank := len(table) - len(self.labels):
-            self.notes.append(f"Training leaves out {counted(n_blank, 'row')} with no label.")
-
+    @property
+    def audited(self) -> dict[int, Any]:
+        """The labels that test the model, and so do not train it."""
         drawn = {row for audit in self.audits for row in audit["rows"]}
-        self.audited = {row: self.labels[row] for row in drawn if row in self.labels}
-        taught = self.labels
-        if drawn:
-            taught = {row: label for row, label in self.labels.items() if row not in drawn}
-        source = str(label_path or f"{table.source}, column '{self.settings.label}'")
-        self.training = TrainingSet.of(table, schema, taught, source, chosen=label_path is not None)
+        return {row: self.labels[row] for row in drawn if row in self.labels}
 
-    def _choose_label_column(self, pool: OpenPool) -> str | None:
-        """Settle which column trains the model, and return the one that holds the truth."""
-        settings, table = pool.settings, pool.table
-        if pool.label_path is None:
-            settings.label = settings.label or table.label
-            if not settings.label:
-                raise InputError(
-                    f"Say where the labels are: `label` with a column of {table.source} "
-                    f"({listed(table)}), or `labels` with the file that 'label' wrote."
-                )
-        truth_column = settings.label or next(iter(settings.hidden), None)
-        if settings.label in settings.hidden:
-            self.notes.append(
-                f"'{truth_column}' was the oracle, so only {pool.label_path} is used."
-            )
-            settings.label = pool.remembered.label
-        return truth_column
 
-    def _labels_in_column(self, pool: OpenPool) -> dict[int, Any]:
-        if not pool.settings.label:
-            return {}
-        labels = pool.labels_in(pool.settings.label)
-        self.notes += labels.notes
-        return labels.by_row()
+@dataclass(frozen=True, eq=False)
+class TrainingData:
+    """The `training` set of a `pool`, and notes for the user on how it was read.
 
-    def _add_answers(self, pool: OpenPool, accept_changes: bool) -> None:
-        """An answer overrules the pool's own label, and a skip removes it."""
+    `read_ahead` holds the table of the file to classify, if that is another file.
+    """
+
+    pool: LabelledPool
+    training: TrainingSet
+    read_ahead: dict[Path, Table]
+    notes: list[str]
+
+
+def load_training_data(
+    file: TableFile,
+    label_path: Path | None,
+    to_classify: TableFile,
+    spec: ClassifierSpec,
+    encoder: str | None,
+    accept_changes: bool,
+) -> TrainingData:
+    """Read a training file and its labels. Leave out the dates and ids that `to_classify` lacks."""
+    pool = _open_for_training(file, label_path, encoder)
+    notes: list[str] = []
+    read_ahead = {}
+    if to_classify.path.samefile(file.path):
+        pool.embeddings = file.embeddings or to_classify.embeddings
+    else:
+        numbers = [name for name in pool.table if not pool.table[name].is_text]
+        read_ahead[to_classify.path] = to_classify.read(list(pool.table), numbers)
+
+    truth_column = _settle_label_column(pool, notes)
+    labels: dict[int, Any] = {}
+    if pool.settings.label:
+        in_column = pool.labels_in(pool.settings.label)
+        labels = in_column.by_row()
+        notes += in_column.notes
+    spec.check_size(len(labels), len(set(pool.table) - pool.settings.no_features()))
+    table, schema = pool.learn_schema(spec.preparation(pool.earlier_preparation), accept_changes)
+    for later in read_ahead.values():
+        schema = _usable_on(later, schema)
+    notes += pool.encoder_changes()
+    audits = []
+    if label_path:
         store = pool.label_store(accept_changes)
-        self.notes += store.sync_notes
-        known = self.labels | store.answers
-        self.labels = {row: label for row, label in known.items() if label is not None}
-        self.audits = store.journal.audits
-        if store.journal.disputes:
-            rows = listed(store.journal.disputes)
-            self.notes.append(f"Labellers disagree on these rows, so the first counts: {rows}.")
+        notes += store.sync_notes
+        # An answer overrules the pool's own label, and a skip removes it.
+        labels = {
+            row: label for row, label in (labels | store.answers).items() if label is not None
+        }
+        audits = store.journal.audits
+        if rows := listed(store.journal.disputes):
+            notes.append(f"Labellers disagree on these rows, so the first counts: {rows}.")
+    elif n_blank := len(table) - len(labels):
+        notes.append(f"Training leaves out {counted(n_blank, 'row')} with no label.")
+
+    labelled = LabelledPool(pool, labels, audits, truth_column)
+    audited = labelled.audited
+    train_labels = {row: label for row, label in labels.items() if row not in audited}
+    source = str(label_path or f"{table.source}, column '{pool.settings.label}'")
+    training = TrainingSet.of(
+        table, schema, train_labels, source, from_active_learning=label_path is not None
+    )
+    return TrainingData(labelled, training, read_ahead, notes)
 
 
-def _open_for_training(file: TableFile, label_path: Path | None) -> OpenPool:
+def _settle_label_column(pool: PoolFile, notes: list[str]) -> str | None:
+    """Settle which column trains the model, and return the one that holds the truth."""
+    settings, table = pool.settings, pool.table
+    if pool.label_path is None:
+        settings.label = settings.label or table.label
+        if not settings.label:
+            raise InputError(
+                f"Say where the labels are: `label` with a column of {table.source} "
+                f"({listed(table)}), or `labels` with the file that 'label' wrote."
+            )
+    truth_column = settings.label or next(iter(settings.hidden), None)
+    if settings.label in settings.hidden:
+        notes.append(f"'{truth_column}' was the oracle, so only {pool.label_path} is used.")
+        settings.label = pool.saved_settings.label
+    return truth_column
+
+
+def _open_for_training(file: TableFile, label_path: Path | None, encoder: str | None) -> PoolFile:
     if journal_path(file.path).exists():
         raise InputError(f"{file.path} is a label file. Give it as `labels`, its pool as `train`.")
 
@@ -239,9 +258,8 @@ def _open_for_training(file: TableFile, label_path: Path | None) -> OpenPool:
         # The id may be a column that only the file to classify has.
         return {"id": table.find_name(file.columns.get("id") or "")}
 
-    return open_pool(
-        file.path, label_path, file.columns, file.reading, revise_options=revise_options
-    )
+    options = {**file.columns, "encoder": encoder, "embeddings": file.embeddings}
+    return open_pool(file.path, label_path, options, file.reading, revise_options=revise_options)
 
 
 def _usable_on(later: Table, schema: Schema) -> Schema:
@@ -269,10 +287,13 @@ def _check_classes(classes: list[str], n_labels: int, n_rows: int, source: str) 
         )
     numbers = np.array([parse(label.replace(",", "."), ".") for label in classes[:_MOST_CLASSES]])
     are_numbers = not np.isnan(numbers).any()
-    # A cold start holds about as many classes as labels, but not a table that is labelled whole.
-    most = max(20 if are_numbers and n_labels == n_rows else 50, n_labels / 2)
+    most = max(50, n_labels / 2)  # a cold start holds about as many classes as labels
     if are_numbers and (numbers != np.round(numbers)).any():
-        most = min(50, max(8, n_labels / 3))
+        most = min(
+            50, max(8, n_labels / 3)
+        )  # fractions are classes only if they repeat, as grades do
+    elif are_numbers and n_labels == n_rows:
+        most = max(20, n_labels / 2)  # a table that is labelled whole is no cold start
     if len(classes) > min(most, _MOST_CLASSES):
         raise InputError(
             f"{source} has {len(classes):,} different values in {n_labels:,} rows, so it holds "

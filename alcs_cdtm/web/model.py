@@ -41,9 +41,12 @@ class ModelCache:
                 pool = TableFile(self._source.path, self._source.reading)
                 with recorded_warnings([]):  # the page has warnings of its own
                     model = Model.train_on_file(
-                        pool, self._source.out, objective=goal.objective, positive=goal.positive
+                        pool,
+                        self._source.label_path,
+                        objective=goal.objective,
+                        positive=goal.positive,
                     )
-                    self._last = (labels_version, goal), model.predict_file()
+                    self._last = (labels_version, goal), model.predict_file(pool)
             return self._last[1]
 
     def file(self, kind: str, labels_version: int, goal: ObjectiveQuery) -> tuple[str, bytes]:

@@ -8,16 +8,10 @@ from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.io.in_memory import InMemory
-from alcs_cdtm.labeling.session import (
-    Session,
-    SessionInputs,
-    build_selector,
-    preparation_for,
-    with_sought_class,
-)
-from alcs_cdtm.labeling.store.answers import MemoryStore
+from alcs_cdtm.labeling.session import build_selector, preparation_for, with_sought_class
+from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER
-from alcs_cdtm.selection.labeling import checked_label
+from alcs_cdtm.selection.labeling import Labeling
 
 
 class PoolLabeling:
@@ -79,36 +73,29 @@ class PoolLabeling:
         prepared = Prepared.of(data.table, schema, selector)
         self.preparation = "\n".join([prepared.steps, *schema.faults("The pool")])
         selector = with_sought_class(selector, positive, data.table, schema)
-        known = data.by_position({} if known is None else known)
-        initial_labels = {row: checked_label(label) for row, label in known.items()}
-        initial_labels |= dict.fromkeys(prepared.unusable)
-        inputs = SessionInputs(
-            prepared.X, prepared.embedding_width, selector, n_classes, MemoryStore(), initial_labels
-        )
-        self._session = Session(inputs, budget)
-        self._session.start()
+        by_position = data.by_position({} if known is None else known)
+        by_position |= dict.fromkeys(prepared.unusable)
+        selector = with_embedding_width(selector, prepared.embedding_width)
+        self._loop = Labeling(selector, prepared.X, n_classes, known=by_position, budget=budget)
 
     @property
     def answers(self) -> dict[Any, Hashable]:
         """`known`, then every answer in order, by row. None stands for "cannot tell"."""
-        known = self._session.known
-        return dict(zip(self._data.index[list(known)].tolist(), known.values(), strict=True))
+        answers = self._loop.answers
+        return dict(zip(self._data.index[list(answers)].tolist(), answers.values(), strict=True))
 
     def ask(self) -> Any:
         """Return the row to label next, or None when the budget or the pool is spent."""
-        position = self._session.ask()
+        position = self._loop.ask()
         return None if position is None else self._data.index[[position]].tolist()[0]
 
     def tell(self, label: Hashable) -> None:
         """Give the label of the row that `ask` returned; None if you cannot tell."""
-        if (position := self._session.ask()) is None:
-            raise InputError("No row is waiting for a label.")
-        self._session.tell(position, label)
+        self._loop.tell(label)
 
     def undo(self) -> None:
         """Forget the last answer, so that its row is asked again."""
-        if self._session.undo() is None:
-            raise InputError("There is no answer to undo.")
+        self._loop.undo()
 
 
 def label_pool(

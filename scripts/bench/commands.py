@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 from scripts.bench.measure import Cost, mebibytes
 
 _RUNS = 3
@@ -58,7 +58,7 @@ def waiting(name: str, n_rows: int, n_columns: int) -> list[str]:
     _forget_labels()
     truth = pd.read_csv(path, usecols=["y"], dtype=str).y
     session = FileSession(
-        PoolFile(path, options={"classes": 3, "ignore": ["y"]}), budget=_QUESTIONS + 1
+        open_for_labeling(path, options={"classes": 3, "ignore": ["y"]}), budget=_QUESTIONS + 1
     )
     waits, row = [], session.ask()
     for _ in range(_QUESTIONS):

@@ -19,7 +19,7 @@ from alcs_cdtm.features.encoders.vector_cache import CACHE_VARIABLE
 from alcs_cdtm.features.schema import Feature
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 from scripts.bench.measure import mebibytes
 
 ENCODED = [
@@ -110,7 +110,7 @@ def _bare_loop(texts: list[str], weights: Path, vocabulary: Path, most_tokens: i
 def _label(path: Path, n_questions: int) -> tuple[float, list[float], float]:
     os.environ[CACHE_VARIABLE] = str(path.parent)
     options = {"classes": 77, "encoder": sentences.DEFAULT_MODEL}
-    session = FileSession(PoolFile(path, options=options, oracle="category"), budget=10**6)
+    session = FileSession(open_for_labeling(path, options=options, oracle="category"), budget=10**6)
     waits, row = [], session.ask()
     opened = time.process_time()
     for _ in range(n_questions):

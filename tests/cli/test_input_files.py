@@ -17,7 +17,7 @@ def test_the_command_refuses_by_size_before_it_reads(saved, run, monkeypatch, tm
         saved(gzip.compress(b"1,2\n" * 2000), "a.gz"),
     ]
     monkeypatch.setattr("alcs_cdtm.file_size.MAX_FILE_BYTES", 7000)
-    monkeypatch.setattr("alcs_cdtm.labeling.pool_file.PoolFile", None)
+    monkeypatch.setattr("alcs_cdtm.labeling.pool_file.open_for_labeling", None)
     for path in paths:
         assert "holds more than" in run(f"label '{path}' --classes 2", status=2).stderr
 

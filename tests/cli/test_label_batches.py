@@ -7,9 +7,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from alcs_cdtm.labeling.batches import exchange_batch
+from alcs_cdtm.labeling.batches import import_and_write_batch
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 
 BY_HAND = "label pool.csv --classes 3 --out l.csv --ignore truth"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")
@@ -84,8 +84,10 @@ def test_a_near_duplicate_in_a_batch_is_queried(pool, run, cells):
     run(f"{BY_HAND} --batch b.csv --batch-size 3")
     cells("b.csv").assign(label=["Refund", "refnud", "Refund"]).to_csv("b.csv", index=False)
     asked = []
-    session = FileSession(PoolFile(Path("pool.csv"), Path("l.csv")))
-    exchange_batch(session, Path("b.csv"), 1, lambda *pair: asked.append(pair) or len(asked) == 1)
+    session = FileSession(open_for_labeling(Path("pool.csv"), Path("l.csv")))
+    import_and_write_batch(
+        session, Path("b.csv"), 1, lambda *pair: asked.append(pair) or len(asked) == 1
+    )
     assert asked == [("Refund", "refund"), ("refnud", "refund")]
     assert list(cells("l.csv").label) == ["refund", "refund", "refnud", "refund"]
     cells("b.csv").assign(label="refunds").to_csv("b.csv", index=False)

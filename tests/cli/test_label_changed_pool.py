@@ -6,7 +6,7 @@ import pytest
 
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 from alcs_cdtm.labeling.store import answers
 from alcs_cdtm.labeling.store.fingerprint import Fingerprint
 
@@ -149,7 +149,7 @@ def test_records_that_differ_only_in_time_or_letter_case_keep_their_labels(pool,
 def test_an_open_terminal_goes_on_when_another_process_brings_a_changed_pool(pool, run, cells):
     save(pool[:40])
     session = FileSession(
-        PoolFile(Path("pool.csv"), Path("l.csv"), {"classes": 3, "ignore": ["truth"]})
+        open_for_labeling(Path("pool.csv"), Path("l.csv"), {"classes": 3, "ignore": ["truth"]})
     )
     row = session.ask()
     new = save(pool[::-1])

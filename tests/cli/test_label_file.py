@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 
 LABEL = "label pool.csv --classes 3 --oracle truth --out l.csv --budget"
 BY_HAND = "label pool.csv --classes 3 --ignore truth --out l.csv"
@@ -69,7 +69,7 @@ def test_deleting_the_last_line_with_its_line_end_is_an_edit(started, run, cells
 
 
 def test_an_edit_during_a_session_is_not_overwritten(started, cells):
-    session = FileSession(PoolFile(Path("pool.csv"), LABELS))
+    session = FileSession(open_for_labeling(Path("pool.csv"), LABELS))
     row = session.ask()
     cells(LABELS).assign(label="edited").to_csv(LABELS, index=False)
     session.tell(row, "typed")

@@ -11,7 +11,7 @@ from alcs_cdtm.data import read_dataset
 from alcs_cdtm.features.encoders import pictures as encoding
 from alcs_cdtm.io import picture_files
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 from alcs_cdtm.prediction import Model
 from tests.small_models import picture_model, pictures, tickets
 
@@ -68,7 +68,7 @@ def test_a_column_of_paths_beside_text(photos, run):
     said = run("label tables/t.csv --classes 3 --image file --encoder m --ignore kind", "/q").stderr
     assert "left out ../gone.png (no such file or directory)" in said
     assert "file  tables/../photos/" in said and "read as free text: body" in said
-    session = FileSession(PoolFile(Path("tables/t.csv")))
+    session = FileSession(open_for_labeling(Path("tables/t.csv")))
     assert session.image_path(0).samefile(paths[0]) and session.image_path(6) is None
     assert list(map(session.schema.kind_of, frame)) == ["image", None, "text"]
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 from alcs_cdtm.labeling.store import journal, label_file
 from alcs_cdtm.labeling.store.locks import Locks
 
@@ -11,7 +11,9 @@ LABELS = "pool.labels.csv"
 
 
 def opened():
-    return FileSession(PoolFile(Path("pool.csv"), options={"classes": 3, "ignore": ["truth"]}))
+    return FileSession(
+        open_for_labeling(Path("pool.csv"), options={"classes": 3, "ignore": ["truth"]})
+    )
 
 
 def calls_of(monkeypatch, owner, name):

@@ -3,9 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
-import pytest
 
-from alcs_cdtm import InputError
 from alcs_cdtm.labeling.store import journal
 from alcs_cdtm.prediction import Model
 
@@ -17,7 +15,7 @@ def test_a_model_of_a_label_file_gives_the_commands_predictions_and_notes(pool, 
     run(f"{LABEL} --audit 10")
     said = run("predict pool.csv --labels l.csv --out p.csv")
     model = Model.train_on_file("pool.csv", "l.csv")
-    result = model.predict_file()
+    result = model.predict_file("pool.csv")
     written = pd.read_csv("p.csv", dtype=str).prediction.tolist()
     assert [model.classes[code] for code in result.scored.codes] == written
     assert [each.source for each in result.evaluations] == ["truth", "audit", "cross_validation"]
@@ -30,8 +28,6 @@ def test_a_loaded_model_classifies_the_file_that_is_named(pool):
     Model.train(pool[:40], "truth").save("m.model")
     pool[40:].to_csv("new.csv", index=False)
     model = Model.load("m.model")
-    with pytest.raises(InputError, match="name the one to classify"):
-        model.predict_file()
     [evaluation] = model.predict_file("new.csv").evaluations
     assert evaluation.title == "Against the column 'truth', on 20 rows"
 

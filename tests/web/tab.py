@@ -3,7 +3,7 @@ from pathlib import Path
 from werkzeug.test import Client
 
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 from alcs_cdtm.web.app import build_app
 from alcs_cdtm.web.edits import SharedSession
 from alcs_cdtm.web.server import AccessGuard, Address
@@ -16,7 +16,7 @@ class Tab:
 
     def __init__(self, path="pool.csv", *, oracle="truth", budget=None, labeller=None, **options):
         """The `oracle` is only there to hide the column of true labels."""
-        source = PoolFile(Path(path), options={"classes": 3, **options}, oracle=oracle)
+        source = open_for_labeling(Path(path), options={"classes": 3, **options}, oracle=oracle)
         source.oracle = None
         self.session = FileSession(source, budget=budget, labeller=labeller)
         self.client = Client(AccessGuard(build_app(SharedSession(self.session)), ADDRESS))

@@ -13,16 +13,16 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from alcs_cdtm.labeling.batches import exchange_batch
+from alcs_cdtm.labeling.batches import import_and_write_batch
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 
 LABEL = "label pool.csv --classes 3 --ignore truth --out l.csv"
 OPTIONS = {"classes": 3, "method": "Random", "ignore": ["truth"]}
 
 
 def session(**options):
-    return FileSession(PoolFile(Path("pool.csv"), Path("l.csv"), OPTIONS), **options)
+    return FileSession(open_for_labeling(Path("pool.csv"), Path("l.csv"), OPTIONS), **options)
 
 
 def test_terminals_and_batches_never_hold_the_same_row(pool, run, cells):
@@ -69,10 +69,10 @@ WRITER = """
 import os, sys, time
 from pathlib import Path
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 
 def label(name):
-    source = PoolFile(Path("pool.csv"), Path("l.csv"), {"classes": 2, "method": "Random"})
+    source = open_for_labeling(Path("pool.csv"), Path("l.csv"), {"classes": 2, "method": "Random"})
     session = FileSession(source)
     while (row := session.ask()) is not None:
         session.tell(row, name)
@@ -124,7 +124,7 @@ class AgainstADictionary(RuleBasedStateMachine):
         pd.DataFrame({"id": keys, "x": np.sqrt(np.arange(200))}).to_csv(self.path, index=False)
         self.expected, self.undoable, self.batched = {}, [], []
         self.session = FileSession(
-            PoolFile(self.path, None, {"classes": 3, "method": "BalancedCover"})
+            open_for_labeling(self.path, None, {"classes": 3, "method": "BalancedCover"})
         )
 
     def teardown(self):
@@ -162,13 +162,13 @@ class AgainstADictionary(RuleBasedStateMachine):
                     self.expected[row] = None if label == "?" else label
                     self.undoable.append(row)
             book.save(self.sheet)
-        exchange_batch(self.session, self.sheet, 3, None)
+        import_and_write_batch(self.session, self.sheet, 3, None)
         self.batched = list(pd.read_excel(self.sheet).row)
 
     @rule()
     def restart(self):
         self.session.close()
-        self.session = FileSession(PoolFile(self.path))
+        self.session = FileSession(open_for_labeling(self.path))
         self.undoable = list(self.expected)
 
     @invariant()
