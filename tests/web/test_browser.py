@@ -200,7 +200,7 @@ def test_texts_stay_text_through_labelling_and_review(pool, page, serve, cells):
     page.keyboard.press("r")
     page.get_by_role("combobox", name="Class").select_option("class_11")
     expect(page.locator(".row-list li")).to_have_count(2)
-    page.get_by_role("button", name=f"Edit row {other}").click()
+    page.get_by_role("button", name=f"Change row {other}").click()
     expect(page.get_by_role("dialog")).to_contain_text(texts[other])
     assert_usable(page)
     page.keyboard.press("2")
