@@ -114,7 +114,7 @@ def label(
         session.answer_from_oracle()
     elif batch:
         # A script has nobody to ask, so there a doubtful label is taken as typed, with a note.
-        ask = terminal.was_meant if sys.stdin.isatty() else None
+        ask = terminal.confirm_typo if sys.stdin.isatty() else None
         waiting = import_and_write_batch(session, batch, batch_size, ask)
     elif web:
         from alcs_cdtm.cli.web import serve_page
@@ -122,7 +122,7 @@ def label(
         serve_page(session, port, opens_browser=not no_browser)
     elif not only_amends:
         with suppress(click.Abort):  # Ctrl-C or the end of input
-            terminal.converse(session)
+            terminal.prompt_for_labels(session)
         click.echo(err=True)
     session.close()
     warn([*session.store.take_notes(), *session.closing_notes()])

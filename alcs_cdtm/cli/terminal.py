@@ -33,7 +33,7 @@ _LINE_WIDTHS = (30, 100)  # the least and the most
 _MOST_CHARACTERS_SHOWN = 4000
 
 
-def converse(session: FileSession) -> None:
+def prompt_for_labels(session: FileSession) -> None:
     """Ask until the user or the session stops. Everything is saved by then."""
     if _on_terminal():
         _complete_classes(session)
@@ -49,7 +49,7 @@ def converse(session: FileSession) -> None:
         warn(session.store.take_notes())
 
 
-def was_meant(label: str, known: str) -> bool:
+def confirm_typo(label: str, known: str) -> bool:
     """Ask whether a new label is a slip for a known class or a command."""
     question = printable(f"'{label}' would be a new class. Did you mean '{known}'?")
     # abnormal resembles normal, and a hasty Enter must not lose a rare class.
@@ -105,7 +105,7 @@ def _read_answer(classes: list[str]) -> str:
         meant = lookalike(answer, classes)
         if answer.lower() in ("skip", "undo", "quit", "q"):
             meant = _COMMANDS[f"/{answer.lower()}"]
-        return meant if meant and was_meant(answer, meant) else answer
+        return meant if meant and confirm_typo(answer, meant) else answer
 
 
 def _on_terminal() -> bool:
@@ -135,7 +135,7 @@ class _RowLayout:
 
     def __init__(self, session: FileSession) -> None:
         self._session = session
-        names = list(session.shown(0))
+        names = list(session.row_cells(0))
         self._n_hidden = max(len(names) - _MOST_COLUMNS_SHOWN, 0)
         names = names[:_MOST_COLUMNS_SHOWN]
         widths = {name: session.pool[name].width for name in names}
@@ -151,7 +151,7 @@ class _RowLayout:
         kind = "Query" if self._session.audit_size is None else "Audit"
         title = f"{kind} {done + 1}{f' of {total}' if total else ''}: row {row}"
         click.secho(f"\n{title}", bold=True, err=True)
-        cells = self._session.shown(row)
+        cells = self._session.row_cells(row)
         lines = {name: self._line(name, cells[name]) for name in (*self._listed, *self._grid)}
         across = max(1, shutil.get_terminal_size().columns // self._width)
         down = math.ceil(len(self._grid) / across)

@@ -1,15 +1,12 @@
-"""Draws rows with known probabilities, so that their labels can estimate recall and precision."""
+"""An audit is a stratified random test sample, whose labels estimate recall and precision."""
 
 from collections.abc import Container, Sequence
-from numbers import Integral
 from typing import TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from alcs_cdtm.errors import InputError
-
-_DISTRUST = 0.2  # the share of each row's probabilities that gives way to the pool's mean
+_SHRINKAGE = 0.2  # the share of each row's probabilities that gives way to the pool's mean
 _PRESUMED_RECALL = 0.7  # the model's own figure is too hopeful to plan by
 _EQUAL_SHARE = 0.2  # the part of an audit that is split equally among the predicted classes
 _DRAWS_PER_STRATUM = 20
@@ -52,18 +49,20 @@ def draw_audit(
     candidates : array of int
         The numbers of the rows that have no label and may be asked for.
     """
-    if not isinstance(n, Integral) or n < 1:
-        raise InputError(f"An audit needs a whole number of rows from 1, not {n!r}.")
     rows = np.unique(np.asarray(candidates, dtype=int))
     if len(rows) == 0:
         return {"rows": [], "strata": []}
-    codes, table = _of_candidates(np.asarray(predicted), probabilities, rows)
+    codes = np.asarray(predicted)[rows]
+    if probabilities is None:
+        proba = np.eye(codes.max() + 1)[codes]
+    else:
+        proba = np.asarray(probabilities, dtype=float)[rows]
     n, rng = min(int(n), len(rows)), np.random.default_rng(seed)
 
-    table = (1 - _DISTRUST) * table + _DISTRUST * table.mean(axis=0)
-    due = n * _shares_of_audit(codes, table)
-    members = _stratify(codes, _sureness(codes, table), due)
-    counts = _apportion([due[group].sum() for group in members], list(map(len, members)), n)
+    proba = (1 - _SHRINKAGE) * proba + _SHRINKAGE * proba.mean(axis=0)
+    expected = n * _shares_of_audit(codes, proba)
+    members = _stratify(codes, _balanced_confidence(codes, proba), expected)
+    counts = _apportion([expected[group].sum() for group in members], list(map(len, members)), n)
     drawn = [
         rng.choice(rows[group], count, replace=False)
         for group, count in zip(members, counts, strict=True)
@@ -95,25 +94,6 @@ def audit_weights(audits: Sequence[Audit], answered: Container[int]) -> dict[int
     return weights
 
 
-def _of_candidates(
-    predicted: np.ndarray, probabilities: ArrayLike | None, rows: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the candidates' predictions and probabilities, checked."""
-    if rows[0] < 0 or rows[-1] >= len(predicted):
-        raise InputError(f"The candidates must be row numbers from 0 to {len(predicted) - 1}.")
-    if predicted.ndim != 1 or predicted.dtype.kind not in "iu" or predicted.min() < 0:
-        raise InputError("predicted must hold one class position for each row.")
-    codes = predicted[rows].astype(int)
-    if probabilities is None:
-        return codes, np.eye(codes.max() + 1)[codes]
-    table = np.asarray(probabilities, dtype=float)
-    if table.ndim != 2 or len(table) != len(predicted) or table.shape[1] <= codes.max():
-        raise InputError("probabilities must have a row for each row and a column for each class.")
-    if not ((table >= 0) & (table <= 1)).all():
-        raise InputError("probabilities must be numbers from 0 to 1.")
-    return codes, table[rows]
-
-
 def _shares_of_audit(codes: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """Return each row's share of the draws, by Neyman's allocation.
 
@@ -134,33 +114,33 @@ def _shares_of_audit(codes: np.ndarray, probabilities: np.ndarray) -> np.ndarray
     return (1 - _EQUAL_SHARE) * deviations / deviations.sum() + _EQUAL_SHARE * equal
 
 
-def _sureness(codes: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+def _balanced_confidence(codes: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """Return the predicted class's probability as it would be if all classes were of one size."""
     scales = 1 / np.maximum(probabilities.sum(axis=0), 1)
     return probabilities[np.arange(len(codes)), codes] * scales[codes] / (probabilities @ scales)
 
 
-def _stratify(codes: np.ndarray, sureness: np.ndarray, due: np.ndarray) -> list[np.ndarray]:
-    """Cut each predicted class, by sureness, into strata that are due about as many draws."""
-    groups = np.where(np.bincount(codes, due)[codes] < _LEAST_DRAWS, -1, codes)
+def _stratify(codes: np.ndarray, confidence: np.ndarray, expected: np.ndarray) -> list[np.ndarray]:
+    """Cut each predicted class, by confidence, into strata that expect about as many draws."""
+    groups = np.where(np.bincount(codes, expected)[codes] < _LEAST_DRAWS, -1, codes)
     strata = []
     for group in np.unique(groups):
         rows = np.flatnonzero(groups == group)
-        rows = rows[sureness[rows].argsort(kind="stable")]
-        running = due[rows].cumsum()
+        rows = rows[confidence[rows].argsort(kind="stable")]
+        running = expected[rows].cumsum()
         n_strata = max(1, round(running[-1] / _DRAWS_PER_STRATUM))
         ends = running.searchsorted(running[-1] * np.arange(1, n_strata) / n_strata)
         strata += [part for part in np.split(rows, ends) if len(part)]
     return strata
 
 
-def _apportion(due: list[float], sizes: list[int], n: int) -> np.ndarray:
+def _apportion(expected: list[float], sizes: list[int], n: int) -> np.ndarray:
     """Share `n` draws out by Sainte-Laguë's rule: one each first, and no more than its size."""
-    bids, bidders = [], []
-    for stratum, (claim, size) in enumerate(zip(due, sizes, strict=True)):
-        own = claim / (np.arange(min(size, n)) + 0.5)
+    quotients, strata = [], []
+    for stratum, (quota, size) in enumerate(zip(expected, sizes, strict=True)):
+        own = quota / (np.arange(min(size, n)) + 0.5)
         own[0] = np.inf
-        bids.append(own)
-        bidders.append(np.full(len(own), stratum))
-    winners = np.concatenate(bidders)[np.argsort(-np.concatenate(bids), kind="stable")[:n]]
+        quotients.append(own)
+        strata.append(np.full(len(own), stratum))
+    winners = np.concatenate(strata)[np.argsort(-np.concatenate(quotients), kind="stable")[:n]]
     return np.bincount(winners, minlength=len(sizes))

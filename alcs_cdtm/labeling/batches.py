@@ -84,7 +84,7 @@ def import_and_write_batch(
         if rows := session.next_rows(size, unnamed):
             journal.stage(batch=rows, file=name)
     if rows:
-        body = [[row, "", *map(_cut_to_fit, session.shown(row).values())] for row in rows]
+        body = [[row, "", *map(_cut_to_fit, session.row_cells(row).values())] for row in rows]
         header = ["row", "label", *_batch_columns(session).values()]
         write_table(path, [header, *body], bom=True, choices=sorted(session.counts()))
     else:
@@ -147,7 +147,7 @@ def _with_misspellings_settled(
 
 def _batch_columns(session: FileSession) -> dict[str, str]:
     """Return the name that each shown column has in a sheet."""
-    names = {name: output_name(name) for name in session.shown(0)}
+    names = {name: output_name(name) for name in session.row_cells(0)}
     return {
         old: f"pool_{new}" if new != old and new in names else new for old, new in names.items()
     }

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.spelling import normalize_text, same_but_for_form
+from alcs_cdtm.labeling.store.label_file import label_in_cell
 
 
 def tidy(typed: str) -> str:
@@ -18,6 +19,13 @@ def checked_text(typed: str, kind: str = "label") -> str:
     if not (label := tidy(typed)):
         raise InputError(f"{typed!r} cannot be a {kind}: it is empty, or holds a control code.")
     return label
+
+
+def checked_class_name(typed: str) -> str:
+    """Refuse a name that the label file would read back as no label."""
+    if label_in_cell(name := checked_text(typed)) is None:
+        raise InputError(f"A class cannot be named '{name}', which stands for no label.")
+    return name
 
 
 def lookalike(label: str, classes: Iterable[str]) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,8 @@ from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.io.labels import Labels
 from alcs_cdtm.io.spelling import twin_warnings
-from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.audit import draw_audit
-from alcs_cdtm.labeling.class_names import checked_text
+from alcs_cdtm.labeling.class_names import checked_class_name, checked_text
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.session import (
     Session,
@@ -27,6 +25,8 @@ from alcs_cdtm.labeling.session import (
 from alcs_cdtm.labeling.store.answers import FileStore, PoolMoved
 from alcs_cdtm.labeling.store.fingerprint import LOST, compare_pools
 from alcs_cdtm.learners import BalancedBlend
+from alcs_cdtm.selection import DoubtCover
+from alcs_cdtm.selection.seek import Seek
 from alcs_cdtm.wording import counted, listed
 
 _QUERIES_PER_CLASS = 5
@@ -51,7 +51,7 @@ class FileSession(Session):
     ) -> None:
         self._labeller = checked_text(labeller, "name") if labeller else None
         super().__init__(self._prepare(source, accept_changes), budget)
-        self._begin()
+        self._create_files()
 
     def _prepare(self, source: PoolFile, accept_changes: bool) -> SessionInputs:
         """Turn the pool into a matrix, and match its labels to its rows."""
@@ -80,7 +80,7 @@ class FileSession(Session):
             self._labels_in(settings.label).by_row() if settings.label else {},
         )
 
-    def _begin(self) -> None:
+    def _create_files(self) -> None:
         """Create or update the files, and say what the session starts from."""
         needs_budget = self.source.oracle or not hasattr(self.selector, "queries")
         if self.budget is None and needs_budget:
@@ -124,11 +124,11 @@ class FileSession(Session):
         """Read the pool again, as another process has, and return each old row's new number."""
         old_fingerprint, old_settings = self.store.fingerprint, self.settings
         self.load(self._prepare(self.source.read_again(), accept_changes=False))
-        self._begin()
+        self._create_files()
         change = compare_pools(old_fingerprint, self.store.fingerprint, self.pool, old_settings)
         return change.new_rows
 
-    def shown(self, row: int) -> dict[str, str]:
+    def row_cells(self, row: int) -> dict[str, str]:
         """Return a row's original cells, without the columns that hold answers."""
         secret = (self.settings.label, *self.settings.hidden)
         names = dict.fromkeys([*self.settings.show, *self.pool])
@@ -140,11 +140,15 @@ class FileSession(Session):
         return next((self.pool.path_of(cell).absolute() for cell in cells if cell), None)
 
     def answer_from_oracle(self) -> None:
-        @cache
-        def labels(_pool: Table) -> Labels:  # a pool that is read again may have other rows
-            return self._labels_in(str(self.source.oracle))
+        pool, labels = self.pool, self._labels_in(str(self.source.oracle))
 
-        self.answer_all(lambda row: labels(self.pool).at(row))
+        def oracle(row: int) -> str | None:
+            nonlocal pool, labels
+            if pool is not self.pool:  # it was read again, and may have other rows
+                pool, labels = self.pool, self._labels_in(str(self.source.oracle))
+            return labels.at(row)
+
+        self.answer_all(oracle)
 
     def correct(self, row: int, label: str) -> None:
         label = checked_text(label)
@@ -153,8 +157,7 @@ class FileSession(Session):
         self.restart()
 
     def rename(self, old: str, new: str) -> None:
-        if (new := checked_text(new)) == "?":
-            raise InputError("A class cannot be named '?', which stands for no label.")
+        new = checked_class_name(new)
         how = "merged into" if new in self.counts() else "renamed to"
         self.store.rename(old, new, {str(label) for label in self.initial_labels.values()})
         self.initial_labels = {
@@ -180,8 +183,8 @@ class FileSession(Session):
             return
         predicted, probabilities = self._predict_for_audit(positive)
         with store.changing() as journal:
-            shown, batched = store.refresh()
-            taken = [*self.known, *store.audit_rows, *shown, *batched]
+            claimed, batched = store.refresh()
+            taken = [*self.known, *store.audit_rows, *claimed, *batched]
             candidates = np.setdiff1d(np.arange(len(self.X)), taken)
             n_wanted = size - len(store.audit_rows)
             if n_wanted <= 0 or len(candidates) == 0:
@@ -234,16 +237,16 @@ class FileSession(Session):
     def closing_notes(self) -> list[str]:
         """Say whether more labels would help, why none are asked for, and what is unsettled."""
         notes = []
-        done, total = self.progress()
-        if self.audit_size is None and total is not None and done >= total:
+        if self.audit_size is None and self.budget_reached:
             notes.append("The budget is spent; raise `budget` to go on.")
         elif len(self.known) == len(self.pool):
             notes.append("No row is left to ask.")
-        is_quick = self.sought or hasattr(self.selector, "provisional_predictions")
-        if (self.source.oracle is None or is_quick) and (note := self.stopping_note()):
+        # Trying out a method that fits no model should not wait for one at the end.
+        is_learning = isinstance(self.selector, DoubtCover | Seek)
+        if (self.source.oracle is None or is_learning) and (note := self.stopping_note()):
             notes.append(note)
         waiting = [batch.file for batch in self.store.journal.batches if batch.file]
-        if self.is_spent and waiting:
+        if self.found_no_row and waiting:
             notes.append(f"Other rows wait in {listed(waiting)}.")
         return notes + self._open_questions()
 
@@ -252,13 +255,9 @@ class FileSession(Session):
         journal = self.store.journal
         questions = []
         for row, others in journal.disputes.items():
-            labels = {
-                journal.answers.get(row) or self.initial_labels.get(row): journal.labellers.get(row)
-            }
-            said = [
-                f"'{label}' ({by})" if by else f"'{label}'"
-                for label, by in (labels | others).items()
-            ]
+            first = journal.answers.get(row) or self.initial_labels.get(row)
+            labellers = {first: journal.labellers.get(row)} | others
+            said = [f"'{label}' ({by})" if by else f"'{label}'" for label, by in labellers.items()]
             name = f" ({self.pool[self.settings.id][row]})" if self.settings.id else ""
             questions.append(
                 f"Disagreement on row {row}{name}: {' against '.join(said)}. The first counts "

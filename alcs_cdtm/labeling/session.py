@@ -36,14 +36,6 @@ class SessionInputs(NamedTuple):
     initial_labels: Mapping[int, Hashable]
 
 
-class _LoopState(NamedTuple):
-    """What a loop knows: the store's revision, and the rows in other terminals and in batches."""
-
-    revision: int
-    shown: list[int]
-    batched: list[int]
-
-
 class Session:
     """Asks a selector for rows that nobody else holds, and keeps the answers in a store.
 
@@ -65,8 +57,9 @@ class Session:
         self.n_classes = inputs.n_classes
         self.store = inputs.store
         self.initial_labels = dict(inputs.initial_labels)
-        self.is_spent = False  # whether `ask` last found no row
-        self._state: _LoopState | None = None
+        self.found_no_row = False
+        self._loop_revision: int | None = None  # the store's, as far as the loop knows it
+        self._reserved: tuple[list[int], list[int]] = [], []
         self._row: int | None = None
 
     @property
@@ -90,17 +83,22 @@ class Session:
         wanted = audit[: self.audit_size]
         return sum(row in answers for row in wanted), len(wanted)
 
+    @property
+    def budget_reached(self) -> bool:
+        done, total = self.progress()
+        return total is not None and done >= total
+
     def start(self) -> None:
         """Set the selector up, so that its refusals come before the first question."""
-        self._follow(*self.store.refresh())
+        self._rebuild_loop_if_stale(*self.store.refresh())
 
     def open_store(self) -> None:
         """Let the store create its files, but only once the selector has shown that it can run."""
         self.peek()
         before = dict(self.store.answers)
         self.store.open()
-        if self._state and before == self.store.answers:  # saved settings need no new loop
-            self._state = self._state._replace(revision=self.store.revision)
+        if self._loop_revision is not None and before == self.store.answers:
+            self._loop_revision = self.store.revision  # saved settings need no new loop
 
     def refresh(self) -> None:
         """Take in what others did, and let go of our row if one of them has answered it."""
@@ -114,29 +112,28 @@ class Session:
             row = self.peek()
             if self.store.claim(row):
                 self._row = row
-                self.is_spent = row is None
+                self.found_no_row = row is None
                 break
         return self._row
 
     @busy("Choosing a row")
     def peek(self) -> int | None:
         """Like `ask`, but leave the row free."""
-        shown, batched = self.store.refresh()
+        claimed, batched = self.store.refresh()
         if self.audit_size is not None:
-            return next(iter(self._open_audit_rows([*shown, *batched])), None)
-        self._follow(shown, batched)
+            return next(iter(self._open_audit_rows([*claimed, *batched])), None)
+        self._rebuild_loop_if_stale(claimed, batched)
         return self._loop.ask()
 
     def tell(self, row: int, label: Hashable) -> None:
         """Save the label of a row; None if nobody can tell."""
         label = checked_label(label)
-        state = self._state
         was_asked = self.audit_size is None and row == self._row
         self._row = None
         self.store.record(row, label)
-        if was_asked and state and self.store.revision == state.revision + 1:
+        if was_asked and self._loop_revision == self.store.revision - 1:
             self._loop.tell(label)
-            self._state = state._replace(revision=self.store.revision)
+            self._loop_revision = self.store.revision
 
     def undo(self) -> int | None:
         """Take back our last answer, also one from an earlier run, and return its row."""
@@ -145,7 +142,7 @@ class Session:
 
     def restart(self) -> None:
         """Choose the next row anew, as the labels have changed."""
-        self._row = self._state = None
+        self._row = self._loop_revision = None
 
     def close(self) -> None:
         self._row = None
@@ -159,12 +156,14 @@ class Session:
 
     def next_rows(self, size: int, avoided: Sequence[int] = ()) -> list[int]:
         """Return free rows for a batch: those that would be asked if nobody could tell any."""
-        shown, batched = self.store.refresh()
-        held = [*batched, *shown]
+        claimed, batched = self.store.refresh()
+        reserved = [*batched, *claimed]
         if self.audit_size is not None:
-            return self._open_audit_rows(held)[:size]
+            return self._open_audit_rows(reserved)[:size]
         audit = self.store.audit_rows
-        loop = self._new_loop([*avoided, *held], n_promised=sum(row not in audit for row in held))
+        loop = self._new_loop(
+            [*avoided, *reserved], n_reserved=sum(row not in audit for row in reserved)
+        )
         rows: list[int] = []
         for _ in tracked(range(size), "Choosing"):
             if (row := loop.ask()) is None:
@@ -184,22 +183,22 @@ class Session:
             "Once this stays low, more labels gain little."
         )
 
-    def _follow(self, shown: list[int], batched: list[int]) -> None:
+    def _rebuild_loop_if_stale(self, claimed: list[int], batched: list[int]) -> None:
         """Start the loop again if anything but its own last answer has changed."""
-        if (state := _LoopState(self.store.revision, shown, batched)) != self._state:
-            self._loop = self._new_loop([*batched, *shown], len(shown))
-            self._state = state
+        if (self._loop_revision, self._reserved) != (self.store.revision, (claimed, batched)):
+            self._loop = self._new_loop([*batched, *claimed], len(claimed))
+            self._loop_revision, self._reserved = self.store.revision, (claimed, batched)
 
-    def _new_loop(self, held: list[int], n_promised: int) -> Labeling:
-        """The selector takes rows that others hold, and an audit's, for skipped ones."""
-        known = dict.fromkeys(held) | self.known | dict.fromkeys(self.store.audit_rows)
+    def _new_loop(self, reserved: list[int], n_reserved: int) -> Labeling:
+        """Reserved rows, and an audit's, are passed to the selector as skipped."""
+        known = dict.fromkeys(reserved) | self.known | dict.fromkeys(self.store.audit_rows)
         left = None
         if self.budget is not None:
-            left = max(self.budget - self.progress()[0] - n_promised, 0)
+            left = max(self.budget - self.progress()[0] - n_reserved, 0)
         return Labeling(self.selector, self.X, self.n_classes, known=known, budget=left)
 
-    def _open_audit_rows(self, held: list[int]) -> list[int]:
-        taken = {*held, *self.store.answers}
+    def _open_audit_rows(self, reserved: list[int]) -> list[int]:
+        taken = {*reserved, *self.store.answers}
         return [row for row in list(self.store.audit_rows)[: self.audit_size] if row not in taken]
 
 
@@ -230,7 +229,7 @@ def build_selector(name: str, seed: int) -> Any:
 
 
 def preparation_for(selector: Any) -> Options:
-    """Dates and blanks help a selector that learns. To the others they are only more distance."""
+    """Only a selector that learns gets columns for dates and for missing values."""
     return FULL if isinstance(selector, DoubtCover | Margin | Seek) else PLAIN
 
 

@@ -10,7 +10,7 @@ from sklearn.metrics import pairwise_distances_argmin_min
 
 from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool
 
-Labels = dict[int, str]
+LabelByRow = dict[int, str]
 
 _SUGGESTED = 3
 _LEAST_SHOWN = 0.02
@@ -42,7 +42,7 @@ class Adviser:
         self._models: dict[tuple[tuple[int, str], ...], Future[QuickModel | None]] = {}
         self._lock = threading.Lock()
 
-    def advise(self, row: int, labels: Labels) -> dict[str, Any]:
+    def advise(self, row: int, labels: LabelByRow) -> dict[str, Any]:
         model = self._model(labels, len(labels) - 1).result()
         point = self._pool.points([row])
         remoteness = self._remoteness(point, labels)
@@ -60,16 +60,17 @@ class Adviser:
         reason = _reason(remoteness, _doubt(model, probabilities))
         return {"suggestions": suggestions, "reason": reason}
 
-    def _model(self, labels: Labels, n_labels: int) -> Future[QuickModel | None]:
+    def _model(self, labels: LabelByRow, n_labels: int) -> Future[QuickModel | None]:
         learned = tuple(islice(labels.items(), fitted_count(n_labels)))
         with self._lock:
             if learned not in self._models:
-                self._models = dict(list(self._models.items())[1 - _KEPT_MODELS :])
+                if len(self._models) == _KEPT_MODELS:
+                    del self._models[next(iter(self._models))]
                 fit = self._worker.submit(QuickModel.fit, self._pool, dict(learned))
                 self._models[learned] = fit
             return self._models[learned]
 
-    def _remoteness(self, point: np.ndarray, labels: Labels) -> float | None:
+    def _remoteness(self, point: np.ndarray, labels: LabelByRow) -> float | None:
         """Return the share of the pool that lies nearer to a labelled row than this one does."""
         if not labels:
             return None

@@ -2,25 +2,19 @@
 
 import mimetypes
 from collections.abc import Callable
-from io import BytesIO
-from typing import Any, TypeVar
-from urllib.parse import quote
+from typing import Any
 
-from flask import Flask, Response, abort, request, send_file
-from pydantic import BaseModel, ValidationError
+from flask import Flask, abort, request
+from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.web import forms
 from alcs_cdtm.web.edits import LookalikeClass, ServerStopping, SharedSession, StaleRequest
-from alcs_cdtm.web.views import Json, Views
-
-Form = TypeVar("Form", bound=BaseModel)
-Wording = Callable[[str], str]  # spells the options that a message names
+from alcs_cdtm.web.views import Json, Views, Wording
 
 MOST_REQUEST_BYTES = 32 * 1024
-_MOST_COMPARED = 8
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -30,14 +24,7 @@ def build_app(shared: SharedSession, wording: Wording = str) -> Flask:
         mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
-    views = Views(shared)
-    _add_session(app, shared, views, wording)
-    _add_views(app, views, wording)
-    _add_errors(app, wording)
-    return app
-
-
-def _add_session(app: Flask, shared: SharedSession, views: Views, wording: Wording) -> None:
+    views = Views(shared, wording)
     changes: dict[str, tuple[type[forms.Edit], Callable[[Any], None]]] = {
         "answer": (forms.Answer, shared.answer),
         "correct": (forms.Correction, shared.correct),
@@ -47,11 +34,22 @@ def _add_session(app: Flask, shared: SharedSession, views: Views, wording: Wordi
         "audit": (forms.AuditRequest, shared.audit),
         "budget": (forms.Budget, shared.set_budget),
     }
-
-    @app.get("/api/state")
-    def state() -> Json:
-        now = views.state()
-        return now | {"notes": list(map(wording, now["notes"]))}
+    routes: dict[str, Callable[..., Any]] = {
+        "/": lambda: app.send_static_file("index.html"),
+        "/api/state": views.state,
+        "/api/rows/<int:row>": views.row,
+        "/api/rows/<int:row>/advice": views.advice,
+        "/api/history": views.history,
+        "/api/search": views.search,
+        "/api/doubts": views.doubts,
+        "/api/progress": views.progress,
+        "/api/stopping": views.stopping,
+        "/api/model": views.model,
+        "/pictures/<int:row>": views.picture,
+        "/download/<any(labels, predictions, model, report):kind>": views.download,
+    }
+    for path, view in routes.items():
+        app.add_url_rule(path, view_func=view)
 
     @app.post("/api/<name>")
     def change(name: str) -> Json:
@@ -61,60 +59,10 @@ def _add_session(app: Flask, shared: SharedSession, views: Views, wording: Wordi
             abort(415)
         form, make = changes[name]
         make(form.model_validate_json(request.get_data()))
-        return state()
+        return views.state()
 
-
-def _add_views(app: Flask, views: Views, wording: Wording) -> None:
-    @app.get("/")
-    def page() -> Response:
-        return app.send_static_file("index.html")
-
-    @app.get("/api/rows/<int:row>")
-    def card(row: int) -> Json:
-        return views.card(row, whole="whole" in request.args, pool_key=request.args.get("pool"))
-
-    @app.get("/api/rows/<int:row>/advice")
-    def advice(row: int) -> Json:
-        return views.advice(row)
-
-    @app.get("/api/history")
-    def history() -> Json:
-        return views.history(_query(forms.HistoryFilter))
-
-    @app.get("/api/search")
-    def search() -> Json:
-        return views.search(_query(forms.Search))
-
-    @app.get("/api/doubts")
-    def doubts() -> Json:
-        return views.doubts()
-
-    @app.get("/api/progress")
-    def progress() -> Json:
-        return views.progress()
-
-    @app.get("/api/stopping")
-    def stopping() -> Json:
-        return views.stopping(whole="whole" in request.args)
-
-    @app.get("/api/model")
-    def model() -> Json:
-        found = views.model(
-            _query(forms.ObjectiveQuery), request.args.getlist("compare")[:_MOST_COMPARED]
-        )
-        return found | {"warnings": list(map(wording, found["warnings"]))}
-
-    @app.get("/pictures/<int:row>")
-    def picture(row: int) -> Response:
-        content, kind = views.picture(row, _query(forms.PictureQuery))
-        return Response(content, mimetype=kind)
-
-    @app.get("/download/<any(labels, predictions, model, report):kind>")
-    def download(kind: str) -> Response:
-        name, content = views.download(kind, _query(forms.ObjectiveQuery))
-        response = send_file(BytesIO(content), "application/octet-stream", True, name)
-        response.headers["File-Name"] = quote(name)  # which a script can read without parsing
-        return response
+    _add_errors(app, wording)
+    return app
 
 
 def _add_errors(app: Flask, wording: Wording) -> None:
@@ -143,7 +91,3 @@ def _add_errors(app: Flask, wording: Wording) -> None:
                 return {"error": f"{error.name}."}, error.code or 400
         app.logger.exception("A request failed.")
         return {"error": "Something went wrong. The terminal has the details."}, 500
-
-
-def _query(form: type[Form]) -> Form:
-    return form.model_validate(request.args.to_dict())

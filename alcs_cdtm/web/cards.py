@@ -78,7 +78,7 @@ class Cards:
         self._id = session.settings.id
         self._schema = session.schema
         self._pictures = session.settings.image
-        self.columns = list(session.shown(0))
+        self.columns = list(session.row_cells(0))
         self._first = session.settings.show
 
     def card(self, row: int, *, whole: bool = False) -> dict[str, Any]:

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.labeling.class_names import checked_text, lookalike, tidy
+from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, lookalike, tidy
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.store.answers import PoolMoved
-from alcs_cdtm.labeling.store.label_file import label_in_cell
 from alcs_cdtm.web import forms
 
 _LONGEST_CLASS = 200
@@ -159,6 +158,4 @@ def _label_of(form: forms.Answer, session: FileSession) -> str | None:
 def _class_name(typed: str) -> str:
     if len(tidy(typed)) > _LONGEST_CLASS:
         raise InputError(f"A class's name can have {_LONGEST_CLASS} characters. Shorten it.")
-    if label_in_cell(name := checked_text(typed)) is None:
-        raise InputError(f"A class cannot be named '{name}', which stands for no label.")
-    return name
+    return checked_class_name(typed)

@@ -24,8 +24,9 @@ from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import real
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.web.app import MOST_REQUEST_BYTES, Wording, build_app
+from alcs_cdtm.web.app import MOST_REQUEST_BYTES, build_app
 from alcs_cdtm.web.edits import SharedSession
+from alcs_cdtm.web.views import Wording
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORT, _FREE_PORT = 8765, 0
@@ -67,14 +68,8 @@ def listen(labels: Path, labeller: str | None, port: int | None) -> tuple[socket
     """Listen on `port`, or else on a free one: the last that served these labels, if it is."""
     path = _memory_path(labels, labeller)
     earlier = _recall(path)
-    if port:
-        ports = [port]
-    elif earlier:
-        ports = [earlier.port, _FREE_PORT]
-    elif port is None:
-        ports = [_USUAL_PORT, _FREE_PORT]
-    else:
-        ports = [_FREE_PORT]
+    usual = _USUAL_PORT if port is None else _FREE_PORT
+    ports = [port] if port else [earlier.port if earlier else usual, _FREE_PORT]
     listener = _bound(ports)
     token = earlier.token if earlier else secrets.token_urlsafe(_TOKEN_BYTES)
     address = Address(port=listener.getsockname()[1], token=token)

@@ -1,7 +1,12 @@
 """Everything that the page reads. Slow work is done without the session, so answers never wait."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from flask import Response, request, send_file
+from pydantic import BaseModel
 
 from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.labeling.file_session import FileSession
@@ -14,6 +19,10 @@ from alcs_cdtm.web.model import ModelCache, tradeoffs
 from alcs_cdtm.web.progress import PoolMap, StoppingSignal, discoveries, finds
 
 Json = dict[str, Any]
+Form = TypeVar("Form", bound=BaseModel)
+Wording = Callable[[str], str]  # spells the options that a message names
+
+_MOST_COMPARED = 8
 
 
 class _PoolViews:
@@ -31,17 +40,21 @@ class _PoolViews:
 class Views:
     """A method for each thing that the page asks for."""
 
-    def __init__(self, shared: SharedSession) -> None:
-        self._shared = shared
+    def __init__(self, shared: SharedSession, wording: Wording) -> None:
+        self._shared, self._wording = shared, wording
         with shared.locked() as session:
             self._pool_views = _PoolViews(session)
 
     def state(self) -> Json:
         with self._shared.locked() as session:
-            state = _session_state(session, self.card)
-            return state | {"pool": self._shared.pool_key, "notes": session.store.take_notes()}
+            state = _session_state(session, self._card)
+            notes = list(map(self._wording, session.store.take_notes()))
+            return state | {"pool": self._shared.pool_key, "notes": notes}
 
-    def card(self, row: int, *, whole: bool = False, pool_key: str | None = None) -> Json:
+    def row(self, row: int) -> Json:
+        return self._card(row, whole="whole" in request.args, pool_key=request.args.get("pool"))
+
+    def _card(self, row: int, *, whole: bool = False, pool_key: str | None = None) -> Json:
         with self._shared.locked(pool_key) as session:
             session.store.check_row(row)
             card = self._views_of(session).cards.card(row, whole=whole)
@@ -60,13 +73,15 @@ class Views:
             advice["reason"] = {"kind": "sought", "classes": [sought]}
         return advice
 
-    def history(self, form: forms.HistoryFilter) -> Json:
+    def history(self) -> Json:
+        form = _query(forms.HistoryFilter)
         with self._shared.locked() as session:
             return self._listing(
                 review.history_rows(session, self._views_of(session).cards, form), form
             )
 
-    def search(self, form: forms.Search) -> Json:
+    def search(self) -> Json:
+        form = _query(forms.Search)
         with self._shared.locked() as session:
             pool_views, pool_key = self._views_of(session), self._shared.pool_key
         rows = review.pool_rows(pool_views.table, pool_views.cards, form.words)
@@ -94,34 +109,41 @@ class Views:
             labels = {row: label for row, label in session.known.items() if label is not None}
         return found | {"map": pool_map.draw(labels)}
 
-    def stopping(self, *, whole: bool) -> Json:
+    def stopping(self) -> Json:
         with self._shared.locked() as session:
             stopping, labels = self._views_of(session).stopping, session.training_labels()
             n_initial = len(labels.keys() & session.initial_labels)
             if session.sought is not None:
                 return finds(labels, session.sought)
-        return stopping.signal(labels, n_initial, whole=whole)
+        return stopping.signal(labels, n_initial, whole="whole" in request.args)
 
-    def model(self, goal: forms.ObjectiveQuery, compared: Sequence[str]) -> Json:
+    def model(self) -> Json:
         models, version = self._models()
-        result = models.result(version, goal)
-        return report_as_json(result) | tradeoffs(result, compared)
+        result = models.result(version, _query(forms.ObjectiveQuery))
+        compared = request.args.getlist("compare")[:_MOST_COMPARED]
+        found = report_as_json(result) | tradeoffs(result, compared)
+        return found | {"warnings": list(map(self._wording, found["warnings"]))}
 
-    def download(self, kind: str, goal: forms.ObjectiveQuery) -> tuple[str, bytes]:
-        """Return a file's name and content."""
+    def download(self, kind: str) -> Response:
         if kind == "labels":
             with self._shared.locked() as session:
-                return session.store.path.name, session.store.path.read_bytes()
-        models, version = self._models()
-        return models.file(kind, version, goal)
+                name, content = session.store.path.name, session.store.path.read_bytes()
+        else:
+            models, version = self._models()
+            name, content = models.file(kind, version, _query(forms.ObjectiveQuery))
+        response = send_file(BytesIO(content), "application/octet-stream", True, name)
+        response.headers["File-Name"] = quote(name)  # which a script can read without parsing
+        return response
 
-    def picture(self, row: int, form: forms.PictureQuery) -> tuple[bytes, str]:
+    def picture(self, row: int) -> Response:
         """A picture is asked for by its row, so no request can name a file."""
+        form = _query(forms.PictureQuery)
         with self._shared.locked(form.pool) as session:
             path = session.image_path(row) if row < len(session.pool) else None
         if path is None:
             raise Unreadable("the row has none")
-        return picture_to_show(path, form.size)
+        content, kind = picture_to_show(path, form.size)
+        return Response(content, mimetype=kind)
 
     def _listing(self, rows: list[int], form: forms.Search, pool_key: str | None = None) -> Json:
         with self._shared.locked(pool_key) as session:
@@ -138,6 +160,10 @@ class Views:
         if self._pool_views.table is not session.pool:
             self._pool_views = _PoolViews(session)
         return self._pool_views
+
+
+def _query(form: type[Form]) -> Form:
+    return form.model_validate(request.args.to_dict())
 
 
 def _session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
@@ -172,13 +198,11 @@ def _session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json
 
 
 def _why_no_row(session: FileSession) -> str:
-    done, total = session.progress()
-    is_spent = total is not None and done >= total
     if session.audit_size is not None:
-        return "audit" if is_spent else "held"
+        return "audit" if session.budget_reached else "held"
     if len(session.known) == len(session.pool):
         return "pool"
-    return "budget" if is_spent else "held"
+    return "budget" if session.budget_reached else "held"
 
 
 def _classes_in_order(session: FileSession) -> dict[str, int]:

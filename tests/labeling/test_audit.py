@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pytest
 
-from alcs_cdtm import InputError
 from alcs_cdtm.labeling.audit import audit_weights, draw_audit
 
 
@@ -71,20 +70,3 @@ def test_audits_are_averaged_by_their_answers():
     second = {"rows": [4], "strata": [{"size": 5, "rows": [4]}]}
     assert audit_weights([first], {0, 1, 2}) == {0: 0, 1: 0, 2: 8}
     assert audit_weights([first, second], {0, 1, 2, 4}) == {0: 0, 1: 0, 2: 6, 4: 1}
-
-
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"n": 0}, "whole number"),
-        ({"n": 1.5}, "whole number"),
-        ({"candidates": [2]}, "from 0 to 1"),
-        ({"predicted": ["a", "b"]}, "class position"),
-        ({"probabilities": [[1], [1]]}, "a column for each class"),
-        ({"probabilities": [[1, 0], [np.nan, 1]]}, "numbers from 0 to 1"),
-    ],
-)
-def test_mistakes_are_explained(changes, message):
-    arguments = {"predicted": [0, 1], "probabilities": None, "candidates": [0, 1], "n": 1}
-    with pytest.raises(InputError, match=message):
-        draw_audit(**{**arguments, **changes})

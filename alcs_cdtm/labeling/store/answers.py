@@ -21,23 +21,9 @@ class MemoryStore:
     """Answers in memory. A `FileStore` also saves them, and shares them with other people."""
 
     def __init__(self) -> None:
-        self._answers: dict[int, Any] = {}
-        self._n_changes = 0
-
-    @property
-    def answers(self) -> dict[int, Any]:
-        """Each answer by row, in the order of the queries. None stands for "cannot tell"."""
-        return self._answers
-
-    @property
-    def revision(self) -> int:
-        """A count that each change raises by one."""
-        return self._n_changes
-
-    @property
-    def audit_rows(self) -> Collection[int]:
-        """The rows drawn for an estimate, in the order in which to ask for them."""
-        return ()
+        self.answers: dict[int, Any] = {}  # in the order of the queries; None is "cannot tell"
+        self.revision = 0  # each change raises it by one
+        self.audit_rows: Collection[int] = ()  # in the order in which to ask for them
 
     def open(self) -> None:
         """Make the store ready for answers."""
@@ -51,13 +37,13 @@ class MemoryStore:
         return True
 
     def record(self, row: int, label: Any) -> None:
-        self._answers[row] = label
-        self._n_changes += 1
+        self.answers[row] = label
+        self.revision += 1
 
     def remove_last(self) -> int | None:
         """Delete our last answer, if there is one, and return its row."""
-        self._n_changes += 1
-        return self._answers.popitem()[0] if self._answers else None
+        self.revision += 1
+        return self.answers.popitem()[0] if self.answers else None
 
 
 class PoolMoved(InputError):
@@ -96,8 +82,7 @@ class FileStore:
         self._own_rows: list[int] = []
         self._is_open = False
         self._is_changing = False
-        self._is_stale = False  # whether a failed change may have left the memory unlike the disk
-        self._is_unsaved = False  # whether the label file must be written though nothing is staged
+        self._last_change_failed = False  # so the memory may be unlike the disk
 
     def open(self) -> None:
         """Create the files, or bring them up to date."""
@@ -151,13 +136,13 @@ class FileStore:
         if not self._is_open or self._is_alone_and_current():
             return [], self._batched()
         with self.changing():
-            shown = self._locks.claimed_by_others()
-            return [row for row in shown if row < len(self.pool)], self._batched()
+            claimed = self._locks.claimed_by_others()
+            return [row for row in claimed if row < len(self.pool)], self._batched()
 
     def claim(self, row: int | None) -> bool:
         with self.changing():
-            shown, batched = self.refresh()
-            is_free = row not in self.answers and row not in shown and row not in batched
+            claimed, batched = self.refresh()
+            is_free = row not in self.answers and row not in claimed and row not in batched
             self._locks.claim(row if is_free else None)
             return is_free
 
@@ -232,10 +217,14 @@ class FileStore:
         with self._locks.writer():
             self._is_changing = True
             try:
-                self._catch_up()
+                has_news = self._catch_up()
                 yield self.journal
-                self._save()
-                self._is_stale = False
+                if has_news or self.journal.has_staged:
+                    self._save()
+                self._last_change_failed = False
+            except BaseException:
+                self._last_change_failed = True
+                raise
             finally:
                 self._is_changing = False
 
@@ -246,40 +235,43 @@ class FileStore:
 
     def _is_alone_and_current(self) -> bool:
         """Return whether taking the lock would bring no news."""
-        return not (self._is_stale or self._locks.marked_by_others()) and self._sync.is_current()
+        if self._last_change_failed or self._locks.marked_by_others():
+            return False
+        return self._sync.is_current()
 
-    def _catch_up(self) -> None:
-        journal = self.journal
-        pool = journal.pool
-        # What was staged before `open` holds only if nobody has written since.
-        is_stale = self._is_stale or not (self._is_open or self._sync.is_current())
-        # Until the disk agrees with the memory again. So a faulty edit is refused each time.
-        self._is_stale = True
-        if is_stale or not journal.catch_up() or journal.pool is not pool:
+    def _catch_up(self) -> bool:
+        """Read what is new in both files. Return whether the label file may need writing."""
+        must_reload = self._must_reload()
+        if must_reload:
             journal = load_journal(self.path)
             if self._is_open and journal.pool not in (None, self.fingerprint):
                 self._locks.claim(None)
                 raise PoolMoved(f"{self.pool.source} has changed. Run the command again.")
             self._sync = self._synced(journal)
-            self._is_unsaved = True
-        else:
-            found = self._sync.found
-            self._sync.reread()
-            self._is_unsaved = self._sync.found != found or not self._is_open
+        was_edited = self._sync.reread()
         self._notes += self._sync.notes
         self._sync.notes = []
+        return must_reload or was_edited or not self._is_open
+
+    def _must_reload(self) -> bool:
+        """Read the journal's new records. Return True if the memory cannot be built on."""
+        # What was staged before `open` holds only if nobody has written since.
+        changed_before_open = not self._is_open and not self._sync.is_current()
+        if self._last_change_failed or changed_before_open:
+            return True
+        pool_before = self.journal.pool
+        was_replaced = not self.journal.catch_up()
+        return was_replaced or self.journal.pool is not pool_before
 
     def _save(self) -> None:
         """The journal goes first. After a crash between the two, the label file overrules it."""
         journal = self.journal
-        if not (journal.has_staged or self._is_unsaved):
-            return
         if kept := journal.set_aside():
             self.note(f"Starting afresh. The earlier journal is kept as {kept}.")
         journal.commit()
-        if (content := self._sync.render()) != self._sync.found:
+        if (content := self._sync.render()) != self._sync.last_bytes:
             write_atomically(self.path, content)
-            self._sync.found = content
+            self._sync.last_bytes = content
         if journal.rewriting:
             journal.stage(rewriting=None)
             journal.commit()

@@ -1,4 +1,4 @@
-"""Knowing a pool again: hashes of its columns and records, and where its rows have moved.
+"""Detecting by hashes whether a pool has changed, and mapping its old rows to the new ones.
 
 Saving a pool in another format does not change the hashes. Journals store them, so their
 arithmetic is part of the journal's format.
@@ -32,7 +32,7 @@ LOST = -1
 
 
 class Fingerprint(BaseModel):
-    """A hash of each column, and in `records` of each row, but for the `free` column of labels.
+    """A hash of each column, and in `records` of each row, but for the label column, `free`.
 
     Those ignore letter case and the time of day. A row's hash in `spellings` does not, and so tells
     rows apart that differ in nothing else. Its hash in `ids` finds it again after an edit.
@@ -102,7 +102,7 @@ def _cell_keys(pool: Table, name: str) -> tuple[np.ndarray, np.ndarray | None]:
     except InputError:
         mark = "."
     values = column.plain_numbers() if mark == "." else None
-    if values is not None and not max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= _EXACT:
+    if values is not None and not (np.abs(values) >= _EXACT).any():
         return _bits(values), None
     texts, of_rows, _ = column.spellings
     is_number = numerals.are_numbers(texts, mark)
@@ -159,12 +159,14 @@ def compare_pools(
     then: Fingerprint, now: Fingerprint, pool: Table, settings: Settings
 ) -> PoolChange:
     """Find the rows of `then` in the pool as it is `now`. `settings` were saved with `then`."""
-    free = {normalize_text(name) for name in (then.free, now.free, settings.label) if name}
+    label_columns = {normalize_text(name) for name in (then.free, now.free, settings.label) if name}
     id_name = settings.id and pool.find_name(settings.id)
 
     def compared(digests: dict[str, str]) -> dict[str, str]:
         return {
-            name: digest for name, digest in digests.items() if normalize_text(name) not in free
+            name: digest
+            for name, digest in digests.items()
+            if normalize_text(name) not in label_columns
         }
 
     def is_same(digests: dict[str, str]) -> bool:
@@ -221,9 +223,9 @@ def _by_content(then: Fingerprint, now: Fingerprint) -> np.ndarray:
     old, new = ({kind: f.hashes(kind) for kind in ("records", "spellings")} for f in (then, now))
     new_rows = _matched(old, new)
     left = np.flatnonzero(new_rows == LOST)
-    free = np.setdiff1d(np.arange(now.rows), new_rows)
-    places = _matched({"records": old["records"][left]}, {"records": new["records"][free]})
-    new_rows[left] = np.append(free, LOST)[places]
+    unmatched = np.setdiff1d(np.arange(now.rows), new_rows)
+    places = _matched({"records": old["records"][left]}, {"records": new["records"][unmatched]})
+    new_rows[left] = np.append(unmatched, LOST)[places]  # LOST is -1: the last entry
     return new_rows
 
 
@@ -232,6 +234,7 @@ def _matched(
 ) -> np.ndarray:
     """Return each old row's place among the new. With `unique`, repeated hashes match none."""
     frames = [pd.DataFrame(hashes) for hashes in (old, new)]
+    # Repeated hashes get another copy number on each side, so that they find no partner.
     for frame, repeated in zip(frames, (-1, -2), strict=True):
         frame["copy"] = frame.groupby(list(old)).cumcount()
         if unique:

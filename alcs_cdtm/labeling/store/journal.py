@@ -1,6 +1,6 @@
 """The journal beside a label file: which pool the labels belong to, and every change to them.
 
-It is JSON LabelLines, only ever appended to. docs/files.md describes the records.
+It is JSON Lines, only ever appended to. docs/files.md describes the records.
 """
 
 import json
@@ -35,7 +35,10 @@ class Batch:
 
 
 class Journal:
-    """The state that the records add up to. `stage` changes it, and `commit` saves that."""
+    """The state that the records add up to. `stage` changes it, and `commit` saves that.
+
+    A record's first key is its kind, and the value says of which row or batch it speaks.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -141,7 +144,14 @@ class Journal:
         if self.n_records == 0:
             self.version = self._checked_version(record["version"])
         self.rewriting = record.get("rewriting", self.rewriting)
-        if "pool" in record:
+        if "row" in record:  # an answer
+            row = self._checked_row(record["row"])
+            self.answers[row] = label = _LABEL.validate_python(record["label"])
+            if label is not None:
+                self.classes_met.setdefault(label)
+            self.labellers[row] = record.get("by")
+            self.disputes.pop(row, None)
+        elif "pool" in record:
             self.pool = Fingerprint.model_validate(record["pool"])
             self._renumber(
                 {int(old): self._checked_row(new) for old, new in record.get("moved", [])}
@@ -173,13 +183,8 @@ class Journal:
         elif "removed" in record:
             self.answers.pop(record["removed"], None)
             self.disputes.pop(record["removed"], None)
-        elif "rewriting" not in record or "row" in record:
-            row = self._checked_row(record["row"])
-            self.answers[row] = label = _LABEL.validate_python(record["label"])
-            if label is not None:
-                self.classes_met.setdefault(label)
-            self.labellers[row] = record.get("by")
-            self.disputes.pop(row, None)
+        elif "rewriting" not in record:
+            raise ValueError("a record of no known kind")
         self.n_records += 1
 
     def known_rows(self) -> set[int]:

@@ -51,23 +51,25 @@ class LabelFileSync:
         self.extra_columns: ExtraColumns = {}
         self._render = LabelFileRenderer(pool, settings.id)
         self._note_column = own_column("note", settings.id)
-        self.found = self._bytes()  # the label file as it was last read or written
+        self.last_bytes = self._bytes()  # the label file as it was last read or written
         if journal.pool is None:
-            self._start(fingerprint)
+            self._import_without_journal(fingerprint)
         elif journal.pool == fingerprint:
-            self._take_in(self._lines(), np.arange(len(pool)))
+            self._apply_file_edits(self._lines(), np.arange(len(pool)))
         else:
-            self._follow(journal.pool, fingerprint, accept_changes)
+            self._remap_rows(journal.pool, fingerprint, accept_changes)
 
-    def reread(self) -> None:
-        """Take in what was edited since the file was last read or written."""
-        if (found := self._bytes()) != self.found:
-            self.found = found
-            self._take_in(self._lines(), np.arange(len(self._pool)))
+    def reread(self) -> bool:
+        """Take in what was edited since the file was last read or written; say if anything was."""
+        if (content := self._bytes()) == self.last_bytes:
+            return False
+        self.last_bytes = content
+        self._apply_file_edits(self._lines(), np.arange(len(self._pool)))
+        return True
 
     def is_current(self) -> bool:
         """Return whether both files are as they were last read or written."""
-        return self.journal.is_current() and self._bytes() == self.found
+        return self.journal.is_current() and self._bytes() == self.last_bytes
 
     def render(self) -> bytes:
         journal, extra_columns = self.journal, self.extra_columns
@@ -80,7 +82,7 @@ class LabelFileSync:
 
     def _lines(self, *, is_same_pool: bool = True) -> LabelLines | None:
         """Return None if the file says nothing that the journal does not."""
-        journal, content = self.journal, self.found
+        journal, content = self.journal, self.last_bytes
         if content is None or journal.pool is None:
             return None
         if journal.rewriting and journal.rewriting["from"] == _digest(content):
@@ -100,8 +102,8 @@ class LabelFileSync:
         lines.number_by_row(journal.pool.rows)
         return lines
 
-    def _start(self, fingerprint: Fingerprint) -> None:
-        lines = LabelLines.parse(self.found or b"", self.path, self._id)
+    def _import_without_journal(self, fingerprint: Fingerprint) -> None:
+        lines = LabelLines.parse(self.last_bytes or b"", self.path, self._id)
         if self._id and lines.ids:
             for place, row in enumerate(lines.rows_by_id(self._pool, self._id)):
                 if row is None:
@@ -119,9 +121,9 @@ class LabelFileSync:
         if lines.rows:
             key = lines.id_column or "row number"
             self.notes.append(f"{self.path} has no journal, so its labels are matched by {key}.")
-            self._announce_rewriting()
+            self._log_pending_rewrite()
 
-    def _take_in(self, lines: LabelLines | None, new_rows: np.ndarray) -> None:
+    def _apply_file_edits(self, lines: LabelLines | None, new_rows: np.ndarray) -> None:
         if lines is None:
             return
         self._check_ids(lines, new_rows)
@@ -154,7 +156,7 @@ class LabelFileSync:
                     f"'{cell}', so its label may be meant for another record. Correct the line."
                 )
 
-    def _follow(self, then: Fingerprint, now: Fingerprint, accept_changes: bool) -> None:
+    def _remap_rows(self, then: Fingerprint, now: Fingerprint, accept_changes: bool) -> None:
         """Carry every label over to the row that its record has now."""
         change = compare_pools(then, now, self._pool, self.journal.settings)
         new_rows = change.new_rows
@@ -164,7 +166,7 @@ class LabelFileSync:
             raise self._refusal(change, lines)
         if change.problems:
             self._find_lost(change, lines)
-        self._take_in(lines, new_rows)
+        self._apply_file_edits(lines, new_rows)
         if lost := self._lost(new_rows, lines):
             self.notes.append(f"Gone, so only the journal keeps their labels: {listed(lost)}.")
         moved = {row: int(new_rows[row]) for row in self.journal.known_rows()}
@@ -175,7 +177,7 @@ class LabelFileSync:
             for name, cells in self.extra_columns.items()
         }
         if not is_in_place:
-            self._announce_rewriting()
+            self._log_pending_rewrite()
         if not is_in_place or now.rows != then.rows:
             grown = f"it has {counted(now.rows, 'row')}, and had {then.rows:,}"
             how = change.problems or ["its rows were sorted" if now.rows == then.rows else grown]
@@ -220,11 +222,11 @@ class LabelFileSync:
             f"follow their {self.journal.settings.id or 'row number'}."
         )
 
-    def _announce_rewriting(self) -> None:
+    def _log_pending_rewrite(self) -> None:
         """Put the label file's next text in the journal, to survive a crash before it is saved."""
-        if self.found:
+        if self.last_bytes:
             text = self.render().decode()
-            self.journal.amend(rewriting={"from": _digest(self.found), "to": text})
+            self.journal.amend(rewriting={"from": _digest(self.last_bytes), "to": text})
 
 
 def _digest(content: bytes) -> str:
