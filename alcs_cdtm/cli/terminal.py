@@ -16,7 +16,7 @@ from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.spelling import same_but_for_form
 from alcs_cdtm.labeling.class_names import lookalike, tidy
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.session import CHECK_EVERY
+from alcs_cdtm.labeling.stopping import CHECK_EVERY
 from alcs_cdtm.wording import printable
 
 _SKIP, _UNDO, _QUIT, _CORRECT, _RENAME = "/skip", "/undo", "/quit", "/correct", "/rename"

@@ -1,6 +1,7 @@
 """Labelling a pool that is a file, with every answer saved before the next question."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,31 +16,29 @@ from alcs_cdtm.io.spelling import twin_warnings
 from alcs_cdtm.labeling.audit import draw_audit
 from alcs_cdtm.labeling.class_names import checked_class_name, checked_text
 from alcs_cdtm.labeling.pool_file import PoolFile
-from alcs_cdtm.labeling.session import (
-    Session,
-    SessionInputs,
-    build_selector,
-    preparation_for,
-    with_sought_class,
-)
-from alcs_cdtm.labeling.store.answers import FileStore, PoolMoved
+from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
+from alcs_cdtm.labeling.stopping import check_stability
+from alcs_cdtm.labeling.store.answers import PoolMoved
 from alcs_cdtm.labeling.store.fingerprint import LOST, compare_pools
 from alcs_cdtm.learners import BalancedBlend
+from alcs_cdtm.learners.feature_blocks import with_embedding_width
+from alcs_cdtm.learners.quick_model import ScaledPool
+from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection import DoubtCover
+from alcs_cdtm.selection.labeling import Labeling
 from alcs_cdtm.selection.seek import Seek
 from alcs_cdtm.wording import counted, listed
 
 _QUERIES_PER_CLASS = 5
 
 
-class FileSession(Session):
+class FileSession:
     """A session on a pool and its label file. Opening it again resumes it.
 
-    `budget` counts the queries of all runs together. Nothing is written until everything has been
-    checked. `schema.kind_of` tells what each column was read as.
+    The terminal, the page and the batches are views of it. It asks a selector for rows that nobody
+    else holds or, while `audit_size` is set, for the audit's rows. `budget` counts the queries of
+    all runs together, an audit's aside. Nothing is written until everything has been checked.
     """
-
-    store: FileStore
 
     def __init__(
         self,
@@ -50,10 +49,12 @@ class FileSession(Session):
         accept_changes: bool = False,
     ) -> None:
         self._labeller = checked_text(labeller, "name") if labeller else None
-        super().__init__(self._prepare(source, accept_changes), budget)
+        self.budget = budget
+        self.audit_size: int | None = None
+        self._prepare(source, accept_changes)
         self._create_files()
 
-    def _prepare(self, source: PoolFile, accept_changes: bool) -> SessionInputs:
+    def _prepare(self, source: PoolFile, accept_changes: bool) -> None:
         """Turn the pool into a matrix, and match its labels to its rows."""
         self.source = source
         self.pool = source.table
@@ -71,22 +72,29 @@ class FileSession(Session):
             self.store.note(note)
         self.schema = prepared.schema
         self._unusable = dict.fromkeys(prepared.unusable)
-        return SessionInputs(
-            prepared.X,
-            prepared.embedding_width,
-            with_sought_class(selector, settings.positive, self.pool, schema),
-            source.n_classes,
-            self.store,
-            self._labels_in(settings.label).by_row() if settings.label else {},
-        )
+        self.X = prepared.X
+        self.scaled_pool = ScaledPool(prepared.X, prepared.embedding_width)
+        self.embedding_width = prepared.embedding_width
+        selector = with_sought_class(selector, settings.positive, self.pool, schema)
+        self.selector = with_embedding_width(selector, prepared.embedding_width)
+        self.n_classes = source.n_classes
+        self.initial_labels = self._labels_in(settings.label).by_row() if settings.label else {}
+        self.found_no_row = False
+        self._loop_revision: int | None = None  # the store's, as far as the loop knows it
+        self._reserved: tuple[list[int], list[int]] = [], []
+        self._row: int | None = None
 
     def _create_files(self) -> None:
         """Create or update the files, and say what the session starts from."""
         needs_budget = self.source.oracle or not hasattr(self.selector, "queries")
         if self.budget is None and needs_budget:
             self.budget = _QUERIES_PER_CLASS * self.n_classes
-        self.open_store()
         store, settings = self.store, self.settings
+        self._choose_row()  # no file is created unless the selector can run
+        before = dict(store.answers)
+        store.open()
+        if self._loop_revision is not None and before == store.answers:
+            self._loop_revision = store.revision  # saved settings need no new loop
         if self.initial_labels:
             labels = counted(len(self.initial_labels), "label")
             store.note(f"Starting from {labels} in '{settings.label}'.")
@@ -99,31 +107,128 @@ class FileSession(Session):
     @property
     def known(self) -> dict[int, Any]:
         """A row whose picture cannot be read is never asked, as if nobody could tell."""
-        return super().known | self._unusable
+        return self.initial_labels | self.store.answers | self._unusable
+
+    def training_labels(self) -> dict[int, Any]:
+        """Return the labels that a model may learn from: an audit's would spoil its estimate."""
+        audit = self.store.audit_rows
+        known = self.known.items()
+        return {row: label for row, label in known if label is not None and row not in audit}
+
+    def counts(self) -> Counter[Any]:
+        return Counter(label for label in self.known.values() if label is not None)
+
+    def progress(self) -> tuple[int, int | None]:
+        """Return how many queries were answered, and of how many."""
+        answers, audit = self.store.answers, list(self.store.audit_rows)
+        if self.audit_size is None:
+            return len(answers) - sum(row in answers for row in audit), self.budget
+        wanted = audit[: self.audit_size]
+        return sum(row in answers for row in wanted), len(wanted)
+
+    @property
+    def budget_reached(self) -> bool:
+        done, total = self.progress()
+        return total is not None and done >= total
+
+    def refresh(self) -> None:
+        """Take in what others did, and let go of our row if one of them has answered it."""
+        self.store.refresh()
+        if self._row in self.store.answers:
+            self.restart()
 
     def ask(self) -> int | None:
-        while True:
+        """Return the row to label next, and hold it. None if the budget or the pool is spent."""
+        while self._row is None:
             try:
-                return super().ask()
+                row = self._choose_row()
+                if self.store.claim(row):
+                    self._row, self.found_no_row = row, row is None
+                    break
             except PoolMoved:
                 self._reopen()
+        return self._row
 
-    def tell(self, row: int, label: Hashable) -> None:
-        while row != LOST:
-            try:
-                return super().tell(row, label)
-            except PoolMoved:
-                row = int(self._reopen()[row])
-        self.store.note(f"That record has changed in the pool, so '{label}' was not saved for it.")
+    def tell(self, row: int, label: str | None) -> None:
+        """Save the label of a row; None if nobody can tell."""
+        was_asked = self.audit_size is None and row == self._row
+        self._row = None
+        try:
+            self.store.record(row, label)
+        except PoolMoved:
+            if (row := int(self._reopen()[row])) == LOST:
+                self.store.note(
+                    f"That record has changed in the pool, so '{label}' was not saved for it."
+                )
+            else:
+                self.tell(row, label)
+            return
+        if was_asked and self._loop_revision == self.store.revision - 1:
+            self._loop.tell(label)
+            self._loop_revision = self.store.revision
+
+    def undo(self) -> int | None:
+        """Take back our last answer, also one from an earlier run, and return its row."""
+        self.restart()
+        return self.store.remove_last()
+
+    def restart(self) -> None:
+        """Choose the next row anew, as the labels have changed."""
+        self._row = self._loop_revision = None
 
     def close(self) -> None:
+        self._row = None
         with suppress(PoolMoved):
-            super().close()
+            self.store.claim(None)
+
+    def next_rows(self, size: int, avoided: Sequence[int] = ()) -> list[int]:
+        """Return free rows for a batch: those that would be asked if nobody could tell any."""
+        claimed, batched = self.store.refresh()
+        reserved = [*batched, *claimed]
+        if self.audit_size is not None:
+            return self._open_audit_rows(reserved)[:size]
+        audit = self.store.audit_rows
+        loop = self._new_loop(
+            [*avoided, *reserved], n_reserved=sum(row not in audit for row in reserved)
+        )
+        rows: list[int] = []
+        for _ in tracked(range(size), "Choosing"):
+            if (row := loop.ask()) is None:
+                break
+            rows.append(row)
+            loop.tell(None)
+        return rows
+
+    @busy("Choosing a row")
+    def _choose_row(self) -> int | None:
+        claimed, batched = self.store.refresh()
+        if self.audit_size is not None:
+            return next(iter(self._open_audit_rows([*claimed, *batched])), None)
+        self._rebuild_loop_if_stale(claimed, batched)
+        return self._loop.ask()
+
+    def _rebuild_loop_if_stale(self, claimed: list[int], batched: list[int]) -> None:
+        """Start the loop again if anything but its own last answer has changed."""
+        if (self._loop_revision, self._reserved) != (self.store.revision, (claimed, batched)):
+            self._loop = self._new_loop([*batched, *claimed], len(claimed))
+            self._loop_revision, self._reserved = self.store.revision, (claimed, batched)
+
+    def _new_loop(self, reserved: list[int], n_reserved: int) -> Labeling:
+        """Reserved rows, and an audit's, are passed to the selector as skipped."""
+        known = dict.fromkeys(reserved) | self.known | dict.fromkeys(self.store.audit_rows)
+        left = None
+        if self.budget is not None:
+            left = max(self.budget - self.progress()[0] - n_reserved, 0)
+        return Labeling(self.selector, self.X, self.n_classes, known=known, budget=left)
+
+    def _open_audit_rows(self, reserved: list[int]) -> list[int]:
+        taken = {*reserved, *self.store.answers}
+        return [row for row in list(self.store.audit_rows)[: self.audit_size] if row not in taken]
 
     def _reopen(self) -> np.ndarray:
         """Read the pool again, as another process has, and return each old row's new number."""
         old_fingerprint, old_settings = self.store.fingerprint, self.settings
-        self.load(self._prepare(self.source.read_again(), accept_changes=False))
+        self._prepare(self.source.read_again(), accept_changes=False)
         self._create_files()
         change = compare_pools(old_fingerprint, self.store.fingerprint, self.pool, old_settings)
         return change.new_rows
@@ -141,14 +246,12 @@ class FileSession(Session):
 
     def answer_from_oracle(self) -> None:
         pool, labels = self.pool, self._labels_in(str(self.source.oracle))
-
-        def oracle(row: int) -> str | None:
-            nonlocal pool, labels
+        done, total = self.progress()
+        n_left = None if total is None else max(total - done, 0)
+        for row in tracked(iter(self.ask, None), "Labelling", n_left):
             if pool is not self.pool:  # it was read again, and may have other rows
                 pool, labels = self.pool, self._labels_in(str(self.source.oracle))
-            return labels.at(row)
-
-        self.answer_all(oracle)
+            self.tell(row, labels.at(row))
 
     def correct(self, row: int, label: str) -> None:
         label = checked_text(label)
@@ -219,6 +322,17 @@ class FileSession(Session):
     def sought(self) -> str | None:
         """The class that the order looks for, if there is one."""
         return getattr(self.selector, "first_label", None)
+
+    def stability_note(self) -> str | None:
+        """Say how many predictions the latest labels changed, which tells when to stop."""
+        if self.audit_size is not None:
+            return None
+        if (check := check_stability(self.scaled_pool, self.training_labels())) is None:
+            return None
+        return (
+            f"The last {check.n_latest} labels changed {check.share:.1%} of the predictions. "
+            "Once this stays low, more labels gain little."
+        )
 
     def stopping_note(self) -> str | None:
         """Say what the latest labels gained, by which to tell when to stop."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from alcs_cdtm.labeling.session import CHECK_EVERY, StabilityCheck, check_stability
+from alcs_cdtm.labeling.stopping import CHECK_EVERY, StabilityCheck, check_stability
 from alcs_cdtm.learners.blend.sampling import class_sample
 from alcs_cdtm.learners.quick_model import ScaledPool
 

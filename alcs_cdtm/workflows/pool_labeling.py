@@ -8,7 +8,7 @@ from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.io.in_memory import InMemory
-from alcs_cdtm.labeling.session import build_selector, preparation_for, with_sought_class
+from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER
 from alcs_cdtm.selection.labeling import Labeling

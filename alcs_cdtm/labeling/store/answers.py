@@ -1,4 +1,4 @@
-"""Where a session keeps its answers: in memory, or in a label file and its journal."""
+"""Where a session keeps its answers: in a label file and its journal."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -17,35 +17,6 @@ from alcs_cdtm.labeling.store.settings import Settings
 from alcs_cdtm.labeling.store.sync import LabelFileSync
 
 
-class MemoryStore:
-    """Answers in memory. A `FileStore` also saves them, and shares them with other people."""
-
-    def __init__(self) -> None:
-        self.answers: dict[int, Any] = {}  # in the order of the queries; None is "cannot tell"
-        self.revision = 0  # each change raises it by one
-        self.audit_rows: Collection[int] = ()  # in the order in which to ask for them
-
-    def open(self) -> None:
-        """Make the store ready for answers."""
-
-    def refresh(self) -> tuple[list[int], list[int]]:
-        """Take in what others did. Return the rows that their terminals and the batches hold."""
-        return [], []
-
-    def claim(self, row: int | None) -> bool:
-        """Hold a row in place of the last one. Return False if it is no longer free."""
-        return True
-
-    def record(self, row: int, label: Any) -> None:
-        self.answers[row] = label
-        self.revision += 1
-
-    def remove_last(self) -> int | None:
-        """Delete our last answer, if there is one, and return its row."""
-        self.revision += 1
-        return self.answers.popitem()[0] if self.answers else None
-
-
 class PoolMoved(InputError):
     """Another process has gone on with a changed pool, so our row numbers are out of date."""
 
@@ -53,9 +24,8 @@ class PoolMoved(InputError):
 class FileStore:
     """Answers in a label file and its journal, which several people may write at once.
 
-    It has the methods of `MemoryStore`. It checks the files at once, but writes nothing before
-    `open`. Each change is made under a lock, on top of what others have saved, and is on the disk
-    when its method returns.
+    It checks the files at once, but writes nothing before `open`. Each change is made under a
+    lock, on top of what others have saved, and is on the disk when its method returns.
     """
 
     def __init__(
@@ -99,6 +69,7 @@ class FileStore:
 
     @property
     def answers(self) -> Answers:
+        """Each answer by row, in the order of the queries. None stands for "cannot tell"."""
         return self.journal.answers
 
     @property
@@ -133,6 +104,7 @@ class FileStore:
         return notes
 
     def refresh(self) -> tuple[list[int], list[int]]:
+        """Take in what others did. Return the rows that their terminals and the batches hold."""
         if not self._is_open or self._is_alone_and_current():
             return [], self._batched()
         with self.changing():
@@ -140,6 +112,7 @@ class FileStore:
             return [row for row in claimed if row < len(self.pool)], self._batched()
 
     def claim(self, row: int | None) -> bool:
+        """Hold a row in place of the last one. Return False if it is no longer free."""
         with self.changing():
             claimed, batched = self.refresh()
             is_free = row not in self.answers and row not in claimed and row not in batched

@@ -1,0 +1,32 @@
+"""Setting a selector up for a pool, for the command and for Python alike."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from alcs_cdtm.features.schema import FULL, PLAIN, Options, Schema
+from alcs_cdtm.features.tfidf import term_matrix
+from alcs_cdtm.io.kinds import TEXT
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.registry import SELECTORS, canonical_name
+from alcs_cdtm.selection import DoubtCover
+from alcs_cdtm.selection.margin import Margin
+from alcs_cdtm.selection.seek import Seek
+
+
+def build_selector(name: str, seed: int) -> Any:
+    return SELECTORS[canonical_name(name, SELECTORS)].seeded(seed)
+
+
+def preparation_for(selector: Any) -> Options:
+    """Only a selector that learns gets columns for dates and for missing values."""
+    return FULL if isinstance(selector, DoubtCover | Margin | Seek) else PLAIN
+
+
+def with_sought_class(selector: Any, positive: Hashable, table: Table, schema: Schema) -> Any:
+    """Tell a `Seek` selector which class to look for, and give it the words of the texts."""
+    if not isinstance(selector, Seek):
+        return selector
+    columns = [table[name].tolist() for name in schema.named(TEXT)]
+    texts = [" ".join(cells) for cells in zip(*columns, strict=True)]
+    positive = selector.positive if positive is None else positive
+    return Seek(positive=positive, terms=term_matrix(texts) if texts else selector.terms)
