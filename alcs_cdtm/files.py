@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -88,7 +89,7 @@ def write_atomically(path: Path, content: str | bytes, *, like: Path | None = No
                     shutil.copymode(like or target, aside)
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
+                sync_to_disk(file.fileno())
             aside.replace(target)
         finally:
             with suppress(OSError):
@@ -97,9 +98,20 @@ def write_atomically(path: Path, content: str | bytes, *, like: Path | None = No
     with suppress(OSError):
         descriptor = os.open(target.parent, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_to_disk(descriptor)
         finally:
             os.close(descriptor)
+
+
+def sync_to_disk(descriptor: int) -> None:
+    """Return once what was written is on the disk. On macOS, `fsync` stops at the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # some file systems, such as a network's, offer only fsync
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 @contextmanager
