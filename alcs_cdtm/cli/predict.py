@@ -113,5 +113,6 @@ def _show(result: "ClassifiedFile") -> None:
         if evaluation.caveat:
             click.echo(evaluation.caveat)
         click.echo()
-    click.echo(printable(headline(result)))
+    for sentence in headline(result):
+        click.echo(printable(sentence))
     warn(target_notes(result))

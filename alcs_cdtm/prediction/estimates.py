@@ -41,6 +41,10 @@ class PerformanceEstimate:
     confusion: pd.DataFrame
     n_labels: int
 
+    def recalls(self) -> pd.Series:
+        """Return each class's recall, or NaN if it was not measured."""
+        return self.metrics[self.metrics["metric"] == "recall"].set_index("class")["value"]
+
 
 class ClassCounts(NamedTuple):
     """Each class against the rest, with a row for each draw and a column for each class."""
@@ -115,9 +119,7 @@ def estimate_from_audits(
     )
     confusion = sample.confusion()
     draws = sample.draws(np.random.default_rng(_SEED))
-    metrics = _metrics(names, ClassCounts.of(confusion), draws)
-    unseen = metrics["class"].isin(names[sample.unseen]) & (metrics["metric"] != "count")
-    metrics.loc[unseen, "value"] = np.nan
+    metrics = _metrics(names, ClassCounts.of(confusion), draws, sample.unseen)
     return PerformanceEstimate(metrics, _confusion_table(confusion, names), len(weight_of))
 
 
@@ -139,13 +141,22 @@ def _confusion_table(confusion: np.ndarray, names: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(confusion, names.rename("truth"), names.rename("predicted"))
 
 
-def _metrics(names: pd.Index, estimate: ClassCounts, draws: ClassCounts) -> pd.DataFrame:
+def _metrics(
+    names: pd.Index, estimate: ClassCounts, draws: ClassCounts, unseen: np.ndarray | None = None
+) -> pd.DataFrame:
+    """The counts of the `unseen` classes were filled in, so their rates get no value."""
     values, drawn = _per_class(estimate), _per_class(draws)
+    if unseen is not None:
+        for metric in ("precision", "recall", "f1"):
+            values[metric][:, unseen] = np.nan
     lines = []
     for code, name in enumerate(names):
         for metric in values:
             value = values[metric][0, code]
             lines.append((name, metric, value, *_interval(value, drawn[metric][:, code])))
+    # A mean and its interval are both of the classes that have a value.
+    values = {metric: values[metric] for metric in ("recall", "f1")}
+    drawn = {metric: drawn[metric][:, ~np.isnan(values[metric][0])] for metric in values}
     means = _means(values)
     bounds = _mean_intervals(means, drawn)
     lines += [("", metric, value, *bounds[metric]) for metric, (value,) in means.items()]
@@ -169,10 +180,16 @@ def _means(per_class: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     with np.errstate(divide="ignore"):
         log_recalls = np.log(per_class["recall"])
     return {
-        "balanced_accuracy": np.nanmean(per_class["recall"], axis=1),
-        "g_mean": np.exp(np.nanmean(log_recalls, axis=1)),
-        "f1_macro": np.nanmean(per_class["f1"], axis=1),
+        "balanced_accuracy": _row_means(per_class["recall"]),
+        "g_mean": np.exp(_row_means(log_recalls)),
+        "f1_macro": _row_means(per_class["f1"]),
     }
+
+
+def _row_means(values: np.ndarray) -> np.ndarray:
+    """Skip NaN. Unlike `np.nanmean`, do not warn of a row that holds nothing else."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values, axis=1) / (~np.isnan(values)).sum(axis=1)
 
 
 def _mean_intervals(

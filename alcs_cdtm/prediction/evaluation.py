@@ -22,7 +22,7 @@ from alcs_cdtm.prediction.estimates import (
 )
 from alcs_cdtm.prediction.training_set import TrainingSet
 from alcs_cdtm.progress import tracked
-from alcs_cdtm.wording import counted
+from alcs_cdtm.wording import counted, listed
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
@@ -31,6 +31,14 @@ _BIASED = (
     "These rows were chosen, not drawn at random, so the figures are biased, often by much. "
     "Only an audit gives honest ones."
 )
+_POOL_HAS_GROWN = (
+    "The pool has grown since the audit, which speaks for new rows only if they are alike."
+)
+_WHY_UNMEASURED = {
+    "cross_validation": "A class with one label, or with copies of one row, cannot be held out.",
+    "audit": "The audit drew no row of such a class, or none that is predicted to be of it.",
+    "truth": "None of these rows has such a label.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +52,31 @@ class Evaluation:
     scored: ClassScores
     truth: np.ndarray
     weights: np.ndarray | None = None
-    caveat: str | None = None
+    caveats: tuple[str, ...] = ()  # on where the rows come from
     baseline_recalls: np.ndarray | None = None  # of the learner without its threshold method
+
+    @property
+    def unmeasured(self) -> list[str]:
+        """The classes whose recall these rows say nothing about."""
+        recalls = self.estimate.recalls()
+        return list(recalls.index[recalls.isna()])
+
+    @property
+    def missed(self) -> list[str]:
+        """The classes that occur in these rows but in no training label."""
+        # The model's own classes come first, and each has a column of scores.
+        return list(self.estimate.confusion.index[self.scored.scores.shape[1] :])
+
+    @property
+    def caveat(self) -> str | None:
+        """What a reader must know beside the figures."""
+        said = list(self.caveats)
+        if names := listed(f"'{name}'" for name in self.missed):
+            said.append(f"No training label is {names}, so the model missed every such row.")
+        if names := listed(f"'{name}'" for name in self.unmeasured):
+            reason = _WHY_UNMEASURED[self.source]
+            said.append(f"Not measured, and left out of the means: {names}. {reason}")
+        return " ".join(said) or None
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +124,10 @@ def cross_validation(model: "Model", training: TrainingSet) -> Evaluation | None
     truth = names[training.y[held_out]]
     estimate = estimate_from_sample(truth, names[scored.codes], names)
     title = f"By {FOLDS}-fold cross-validation on {counted(len(training.y), 'label')}"
-    caveats = [_BIASED] if training.is_biased_sample else []
-    if (training.counts == 1).any():
-        caveats.append("A class with one label cannot be held out, so the means leave it out.")
-    rows, caveat = training.rows[held_out], " ".join(caveats) or None
+    caveats = (_BIASED,) if training.is_biased_sample else ()
+    rows = training.rows[held_out]
     return Evaluation(
-        "cross_validation", title, estimate, rows, scored, truth, None, caveat, baseline
+        "cross_validation", title, estimate, rows, scored, truth, None, caveats, baseline
     )
 
 
@@ -141,12 +170,8 @@ def audit(
     title = f"By an audit of {counted(len(rows), 'row')}, for the {n_others:,} not trained on"
     stands_for = 1 + np.fromiter(weights.values(), dtype=float)
     covered = sum(stratum["size"] for stratum in audits[0]["strata"]) if audits[0]["rows"] else 0
-    caveat = None
-    if n_others > 1.1 * covered + len(rows):
-        caveat = (
-            "The pool has grown since the audit, which speaks for new rows only if they are alike."
-        )
-    return Evaluation("audit", title, estimate, rows, pool_scores[rows], truth, stands_for, caveat)
+    caveats = (_POOL_HAS_GROWN,) if n_others > 1.1 * covered + len(rows) else ()
+    return Evaluation("audit", title, estimate, rows, pool_scores[rows], truth, stands_for, caveats)
 
 
 def against_truth(

@@ -309,7 +309,7 @@ class Model:
         if found := evaluation.against_truth(self, scored, labels, where, left_out):
             if not training and np.isin(self.checksums, _row_checksums(values)).all():
                 caveat = "These rows include the training set, so the figures are too good."
-                found = replace(found, caveat=caveat)
+                found = replace(found, caveats=(caveat,))
             result.evaluations.append(found)
         return result
 

@@ -9,7 +9,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import beside, check_folder, check_output, write_atomically
 from alcs_cdtm.io.writing import check_format, write_table
 from alcs_cdtm.labeling.batches import is_batch
-from alcs_cdtm.labeling.store.label_file import output_name
+from alcs_cdtm.labeling.store.label_file import output_name, own_column
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
 from alcs_cdtm.prediction.report import is_our_page, metric_rows, render_page
 from alcs_cdtm.progress import busy
@@ -63,14 +63,16 @@ def _prediction_rows(result: ClassifiedFile) -> Iterator[Sequence[object]]:
     scores = model.score_columns(result.scored)
     rows = range(len(table))
     names = [str(label) for label in model.classes]
-    predictions = map(names.__getitem__, result.scored.codes)
+    predictions = [names[code] for code in result.scored.codes.tolist()]
     columns: dict[str, Iterable[object]] = {"row": rows, "prediction": predictions}
     if id_column:
         name = f"pool_{id_column}" if id_column in scores else output_name(id_column)
         columns[name] = table[id_column].tolist()
+    answers = {}
     if model.training_data and result.is_training_table:
-        given = model.training_data.pool.labels
-        columns["label"] = (given.get(row, "") for row in rows)
+        answers = model.training_data.pool.labels
+        columns["label"] = (answers.get(row, "") for row in rows)
     columns |= {name: map(float, values.round(_DECIMALS)) for name, values in scores.items()}
+    columns[own_column("decision", id_column)] = map(answers.get, rows, predictions)
     yield list(columns)
     yield from compress(zip(*columns.values(), strict=True), result.is_classified.tolist())

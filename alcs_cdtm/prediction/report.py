@@ -65,13 +65,40 @@ class DoubtedLabel(NamedTuple):
 def figures(evaluation: Evaluation) -> dict[tuple[str, str], MetricValue]:
     """Return every figure by class and metric. The means are under the class `_ALL`."""
     lines = evaluation.estimate.metrics.itertuples(index=False)
-    return {
+    found = {
         (label, metric): MetricValue(float(value), float(low), float(high))
         for label, metric, value, low, high in lines
     }
+    if not _has_means(evaluation):
+        for metric in ("balanced_accuracy", "g_mean"):
+            found[_ALL, metric] = MetricValue(np.nan, np.nan, np.nan)
+    return found
 
 
-def headline(result: ClassifiedFile) -> str:
+def _has_means(evaluation: Evaluation) -> bool:
+    """One class's recall is no mean: a model that predicts only that class would get 1."""
+    return evaluation.estimate.recalls().count() > 1
+
+
+def headline(result: ClassifiedFile) -> list[str]:
+    """Return the sentences that open a report: what any audit found, then what is predicted."""
+    audits = [summary(each) for each in result.evaluations if each.source == "audit"]
+    return [*audits, _predicted(result)]
+
+
+def summary(evaluation: Evaluation) -> str:
+    """Give the mean recall in a sentence, and say if it rests on only some of the classes."""
+    if not _has_means(evaluation):
+        return f"{evaluation.title}, too few classes were measured to give a mean recall."
+    mean = figures(evaluation)[_ALL, "balanced_accuracy"].as_share()
+    recalls = evaluation.estimate.recalls()
+    over = ""
+    if evaluation.unmeasured:
+        over = f" over the {recalls.count()} of {len(recalls)} classes that were measured"
+    return f"{evaluation.title}, the mean recall is {mean}{over}."
+
+
+def _predicted(result: ClassifiedFile) -> str:
     model = result.model
     objective = model.spec.objective
     is_macro_f1 = objective == "f1" and len(model.classes) > 2
@@ -119,13 +146,12 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
         lines.append(
             [name, recall.as_share(), precision.as_share(), found[name, "count"].as_count()]
         )
-    has_means = sum(not np.isnan(found[name, "recall"].value) for name in classes) > 1
     for title, metric in (("G-mean", "g_mean"), ("Mean", "balanced_accuracy")):
-        lines.append([title, found[_ALL, metric].as_share() if has_means else "n/a", "", ""])
+        lines.append([title, found[_ALL, metric].as_share(), "", ""])
     if (baseline := evaluation.baseline_recalls) is not None:
         measured = baseline[~np.isnan(baseline)]
         means = [np.nan, np.nan]
-        if has_means:
+        if _has_means(evaluation):
             means = [np.prod(measured ** (1 / len(measured))), measured.mean()]
         header.append("recall with no move")
         for line, plain_recall in zip(lines, [*baseline, *means], strict=True):
@@ -148,6 +174,7 @@ def report_as_json(result: ClassifiedFile) -> dict[str, Any]:
     training = model.training_data.training if model.training_data else None
     notes = training.warnings() if training else []
     return {
+        "headline": " ".join(headline(result)),
         "objective": model.spec.objective,
         "positive": str(model.classes[model.positive]),
         "trained_on": len(training.rows) if training else 0,
@@ -162,7 +189,10 @@ def _evaluation_as_json(evaluation: Evaluation) -> dict[str, Any]:
     return {
         "source": evaluation.source,
         "title": evaluation.title,
+        "summary": summary(evaluation),
         "caveat": evaluation.caveat,
+        "unmeasured": evaluation.unmeasured,
+        "missed": evaluation.missed,
         "classes": [
             {"name": name, **{m: found[name, m] for m in ("recall", "precision", "count")}}
             for name in evaluation.estimate.confusion.index
@@ -184,7 +214,7 @@ def render_page(result: ClassifiedFile) -> str:
         "alcs_cdtm.prediction",
         "page.html",
         source=Path(result.table.source).name,
-        headline=headline(result),
+        headline=" ".join(headline(result)),
         notes=result.model.threshold_notes() + target_notes(result),
         tables=[(each, *metric_table(each)) for each in result.evaluations],
         best=best,

@@ -27,6 +27,7 @@ from alcs_cdtm.wording import counted, listed
 # Below this many labels, one row moves a class's recall by more than 0.2.
 _ENOUGH_LABELS = 5
 _MOST_CLASSES = 1000
+_MOST_DISTINCT_SHARE = 0.9  # of a column's labels; if more of them differ, they are ids
 _LEAK_ROWS = 20_000
 
 
@@ -57,7 +58,10 @@ class TrainingSet:
     ) -> Self:
         """`source` says where the labels are, for messages."""
         # The classes are checked before the slow encoding, and again without the unreadable rows.
-        _check_classes(list(set(map(str, labels.values()))), len(labels), len(table), source)
+        names = list(set(map(str, labels.values())))
+        _check_classes(names, source)
+        if not from_active_learning:  # what a person answered is a class, however rare
+            _refuse_ids_and_measurements(names, len(labels), len(table), source)
         values = schema.read(table)
         if (is_unusable := schema.unusable(values)).any():
             labels = {row: label for row, label in labels.items() if not is_unusable[row]}
@@ -65,7 +69,7 @@ class TrainingSet:
         if len(by_text) < len(set(labels.values())):
             raise InputError(f"{source} mixes labels such as 1 and '1'. Give them one type.")
         classes = tuple(by_text[text] for text in sort_labels(by_text))
-        _check_classes(list(by_text), len(labels), len(table), source)
+        _check_classes(list(by_text), source)
         codes = {label: code for code, label in enumerate(classes)}
         rows = np.sort(np.fromiter(labels, dtype=int))
         y = np.array([codes[labels[row]] for row in rows.tolist()])
@@ -92,6 +96,12 @@ class TrainingSet:
 
     def warnings(self) -> list[str]:
         notes = twin_warnings(map(str, self.classes), "give them one spelling")
+        are_numbers = _as_numbers([str(label) for label in self.classes]) is not None
+        if are_numbers and len(self.classes) > max(20, len(self.y) / 2):
+            notes.append(
+                f"The {len(self.y):,} labels are {len(self.classes):,} different numbers, and each "
+                "counts as a class. If they are measurements, group them into ranges first."
+            )
         if leaks := self._leaking_columns():
             notes.append(
                 f"Each of these columns alone gives every label away: {listed(leaks)}. If it is a "
@@ -278,24 +288,42 @@ def _usable_on(later: Table, schema: Schema) -> Schema:
     return schema.model_copy(update={"features": kept, "left_out": schema.left_out | reasons})
 
 
-def _check_classes(classes: list[str], n_labels: int, n_rows: int, source: str) -> None:
+def _check_classes(classes: list[str], source: str) -> None:
     if len(classes) < 2:
         held = f"only the class '{classes[0]}'" if classes else "no labels"
         needed = "1 row of another class" if classes else "1 row of each"
         raise InputError(
             f"{source} holds {held}. Predicting takes two classes: label at least {needed}."
         )
-    numbers = np.array([parse(label.replace(",", "."), ".") for label in classes[:_MOST_CLASSES]])
-    are_numbers = not np.isnan(numbers).any()
-    most = max(50, n_labels / 2)  # a cold start holds about as many classes as labels
-    if are_numbers and (numbers != np.round(numbers)).any():
-        most = min(
-            50, max(8, n_labels / 3)
-        )  # fractions are classes only if they repeat, as grades do
-    elif are_numbers and n_labels == n_rows:
-        most = max(20, n_labels / 2)  # a table that is labelled whole is no cold start
-    if len(classes) > min(most, _MOST_CLASSES):
+    if len(classes) > _MOST_CLASSES:
+        raise InputError(
+            f"{source} has {len(classes):,} different values, and a model takes at most "
+            f"{_MOST_CLASSES:,} classes. If they are ids or measurements, name another column with "
+            "`label`. If they are classes, merge some."
+        )
+
+
+def _refuse_ids_and_measurements(
+    classes: list[str], n_labels: int, n_rows: int, source: str
+) -> None:
+    numbers = _as_numbers(classes)
+    if numbers is not None and (numbers != np.round(numbers)).any():
+        most = min(50, max(8, n_labels / 3))  # fractions are classes if they repeat, as grades do
+    elif n_labels < n_rows / 2:
+        most = n_labels  # the first labels of a pool may each be of a new class
+    elif numbers is None:
+        most = max(50, _MOST_DISTINCT_SHARE * n_labels)
+    else:
+        most = max(20 if n_labels == n_rows else 50, _MOST_DISTINCT_SHARE * n_labels)
+    if numbers is not None:  # hundreds of numbers that seldom repeat are amounts
+        most = min(most, max(200, n_labels / 2))
+    if len(classes) > most:
         raise InputError(
             f"{source} has {len(classes):,} different values in {n_labels:,} rows, so it holds "
             "ids or measurements, not classes. Name another column with `label`."
         )
+
+
+def _as_numbers(classes: list[str]) -> np.ndarray | None:
+    numbers = np.array([parse(label.replace(",", "."), ".") for label in classes])
+    return None if np.isnan(numbers).any() else numbers

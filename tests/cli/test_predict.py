@@ -29,6 +29,7 @@ def test_columns_are_matched_by_name_and_ids_are_the_users(pool, run, cells):
         "p_007",
         "p_fraud",
         "p_ok",
+        "decision",
     ]
     assert list(predictions.Ticket) == [f"'{ticket}" for ticket in new.ticket]
     assert np.mean(predictions.prediction.to_numpy() == new.truth.to_numpy()) > 0.95
@@ -112,3 +113,21 @@ def test_a_rule_that_falls_back_says_so(pool, run):
     pool.query("truth != '007'").to_csv("pool.csv", index=False)
     said = run("predict pool.csv --label truth --method CDTM").stderr
     assert "CDTM used one global threshold." in said
+
+
+def test_the_decision_is_the_users_answer_or_else_the_prediction(pool, run, cells):
+    answers = pool.truth[:30].copy()
+    answers[pool.index[pool.truth == "ok"][0]] = "fraud"  # which the model will not believe
+    answers.rename("label").to_csv("l.csv", index_label="row")
+    run("predict pool.csv --labels l.csv --ignore truth --learner Logistic --method Baseline")
+    written = cells("pool.predictions.csv")
+    assert list(written)[-1] == "decision" and (written.prediction[:30] != answers).any()
+    assert list(written.decision) == [*answers, *written.prediction[30:]]
+
+
+def test_a_users_column_named_decision_keeps_its_name(pool, run, cells):
+    pool.rename(columns={"ticket": "Decision"}).to_csv("new.csv", index=False)
+    run(f"{PREDICT} --id decision --learner Logistic")
+    written = cells("p.csv")
+    assert list(written.Decision) == list(map(str, pool.ticket))
+    assert written.label_decision.equals(written.prediction)

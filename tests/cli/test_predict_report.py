@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import precision_score, recall_score
 
+from alcs_cdtm.prediction import Model
+from alcs_cdtm.prediction.report import report_as_json
 from tests.prediction import conftest
 
 customers = conftest.customers
@@ -20,7 +22,7 @@ def figure(source, label, metric):
 def test_probabilities_and_the_figures_against_the_truth(customers, run):
     said = run(PREDICT).stdout
     predicted, truth = pd.read_csv("p.csv"), pd.read_csv("test.csv").churn
-    assert list(predicted) == ["row", "prediction", "id", "confidence", "p_no", "p_yes"]
+    assert list(predicted) == ["row", "prediction", "id", "confidence", "p_no", "p_yes", "decision"]
     own = np.where(predicted.prediction == "yes", predicted.p_yes, predicted.p_no)
     assert np.allclose(predicted.p_no + predicted.p_yes, 1) and (predicted.confidence == own).all()
     assert predicted.p_yes.mean() == pytest.approx((truth == "yes").mean(), abs=0.02)
@@ -58,7 +60,7 @@ def test_a_method_with_no_probabilities_writes_a_score(customers, run):
     for method in ("Sweep", "ClassWeight"):
         run(f"{PREDICT} --learner Logistic --method {method}")
         predicted = pd.read_csv("p.csv")
-        assert list(predicted)[3:] == ["score"]
+        assert list(predicted)[3:] == ["score", "decision"]
         assert ((predicted.score > 0) == (predicted.prediction == "yes")).all()
 
 
@@ -144,3 +146,25 @@ def test_of_many_classes_only_the_most_predicted_are_named(run, n_classes, tmp_p
     line = next(line for line in said.splitlines() if "predicts:" in line)
     assert line.count("(1)") == min(n_classes, 10) and "(0)" not in line
     assert ("other classes (2)" in line) == (n_classes > 10)
+
+
+def test_the_report_leads_with_the_audit_and_says_what_it_missed_and_did_not_measure(pool, run):
+    known = pool.groupby("truth").head(4)
+    known.truth.rename("label").to_csv("l.csv", index_label="row")
+    pool.assign(truth=pool.truth.replace("007", "new")).to_csv("pool.csv", index=False)
+    run("label pool.csv --classes 3 --oracle truth --out l.csv --audit 48")
+    said = run("predict pool.csv --labels l.csv --metrics m.csv").stdout
+    assert figure("audit", "new", "recall").value == 0
+    assert np.isnan(figure("audit", "007", "recall").value)
+    mean = sum(figure("audit", label, "recall").value for label in ("ok", "fraud", "new")) / 3
+    assert figure("audit", "", "balanced_accuracy").value == pytest.approx(mean, abs=1e-5)
+
+    report = report_as_json(Model.train_on_file("pool.csv", "l.csv").predict_file("pool.csv"))
+    [audit] = (each for each in report["evaluations"] if each["source"] == "audit")
+    assert (audit["missed"], audit["unmeasured"]) == (["new"], ["007"])
+    assert "No training label is 'new', so the model missed every such row." in audit["caveat"]
+    assert audit["summary"].startswith("By an audit of 48 rows")
+    assert f"is {mean:.3f}" in audit["summary"] and "the 3 of 4 classes" in audit["summary"]
+    assert report["headline"].startswith(audit["summary"])
+    assert audit["summary"] in said and audit["caveat"] in said
+    assert f"</h1>\n<p>{audit['summary']}" in Path("pool.predictions.html").read_text("utf-8")

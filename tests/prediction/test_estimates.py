@@ -114,7 +114,12 @@ def test_means_of_a_hundred_classes_are_held():
     audit = draw_audit(predicted, probabilities, range(4000), 300)
     labels = {row: truth[row] for row in audit["rows"]}
     estimate = estimate_from_audits([audit], labels, predicted, classes=range(100))
-    hits = held(estimate, by_scikit_learn(truth, predicted))
+    true = by_scikit_learn(truth, predicted)
+    measured = table(estimate)["value"].dropna().index
+    recalls, f1s = ([true[key] for key in measured if key[1] == each] for each in ("recall", "f1"))
+    true["", "balanced_accuracy"], true["", "f1_macro"] = np.mean(recalls), np.mean(f1s)
+    true["", "g_mean"] = np.prod(recalls) ** (1 / len(recalls))
+    hits = held(estimate, true)
     assert hits.mean() > 0.93
     assert hits[""].all()
     np.testing.assert_allclose(estimate.confusion.sum(), np.bincount(predicted))
@@ -151,3 +156,18 @@ def test_any_small_audit_gives_ordered_figures(seed):
         stated = result.metrics.dropna()
         assert stated.eval("0 <= low <= value <= high").all()
         assert stated.query("metric != 'count'")["high"].max() <= 1
+
+
+def test_the_means_and_their_intervals_are_of_the_classes_that_were_measured():
+    predicted = ["a"] * 500 + ["b"] * 480 + ["c"] * 20  # no row that is predicted c is drawn
+    rows = [*range(100), *range(500, 600)]
+    labels = dict(zip(rows, "a" * 90 + "b" * 10 + "b" * 90 + "a" * 10, strict=True))
+    audit = {"rows": rows, "strata": [{"size": 1000, "rows": rows}]}
+    audited = estimate_from_audits([audit], labels, predicted, classes="abcd")
+    sampled = estimate_from_sample(list(labels.values()), np.take(predicted, rows), "abcd")
+    for estimate in (audited, sampled):
+        recalls = estimate.recalls()
+        assert list(recalls.dropna().index) == ["a", "b"]
+        mean, low, high = table(estimate).loc["", "balanced_accuracy"]
+        assert mean == pytest.approx(recalls.mean())
+        assert 0.8 < low < mean < high < 0.95
