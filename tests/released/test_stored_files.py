@@ -100,7 +100,9 @@ def test_a_model_file_predicts_as_it_did(opened, run, name):
     run(f"predict '{STORED}/labels/pool.csv' --model {name}.model --out p.csv")
     then, now = pd.read_csv(f"{name}.csv", dtype=str), pd.read_csv("p.csv", dtype=str)
     assert now.prediction.equals(then.prediction)
-    np.testing.assert_allclose(*(f.iloc[:, -1].astype(float) for f in (now, then)), atol=1e-5)
+    assert list(now)[: then.shape[1]] == list(then)
+    last = then.columns[-1]
+    np.testing.assert_allclose(now[last].astype(float), then[last].astype(float), atol=1e-5)
 
 
 def test_a_second_journal_knows_its_records_its_audit_and_its_batch(opened, run, cells):
