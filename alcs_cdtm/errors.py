@@ -11,6 +11,10 @@ class InputError(ValueError):
     """
 
 
+class WorkStopped(RuntimeError):
+    """Sound work could not go on. The message says what was kept, and prints as one line."""
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that offers the nearest spelling of `word`, or else the choices."""
     by_folded = {choice.casefold(): choice for choice in choices}

@@ -13,6 +13,7 @@ MAX_SVM_ROWS = 20_000
 # How much a config may ask for. Each limit is far beyond any study, and quick to check.
 MAX_CONFIG_BYTES = 200_000
 MAX_CONFIG_VALUES = 100_000  # once every alias is spelt out
+MAX_CONFIG_DEPTH = 50
 MAX_REPEATS = 10_000
 MAX_SWEEP_VALUES = 1_000
 MAX_TUNING_FOLDS = 100

@@ -23,6 +23,14 @@ def shown() -> Iterator[None]:
         _is_shown.reset(token)
 
 
+def say(line: str) -> None:
+    """Explain a long wait. Unlike a bar, the line also reaches a log file."""
+    if _is_shown.get():
+        from tqdm import tqdm
+
+        tqdm.write(line, file=sys.stderr)
+
+
 def tracked(items: Iterable[Item], title: str, total: int | None = None) -> Iterable[Item]:
     """Return `items`, to be looped over with a bar if that proves slow."""
     if not _is_shown.get():

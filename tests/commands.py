@@ -1,5 +1,6 @@
 """Driving the command as a user does."""
 
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,13 @@ from click.testing import CliRunner
 from alcs_cdtm.cli import main
 
 COMMAND = [sys.executable, "-m", "alcs_cdtm"]
+
+
+def words_of(command):
+    """Split a command line, keeping the backslashes of a Windows path."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+    return list(lexer)
 
 
 def invoke(*args):

@@ -4,7 +4,6 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import shlex
 import shutil
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from click.testing import CliRunner
 from alcs_cdtm._numerics import neighbors, tiles
 from alcs_cdtm.cli import main
 from alcs_cdtm.features.encoders import pictures, sentences
+from tests.commands import words_of
 from tests.small_models import tickets
 
 
@@ -55,7 +55,7 @@ def run():
 
     def invoke(command, *typed, status=0):
         text = "".join(f"{line}\n" for line in typed)
-        result = CliRunner().invoke(main, shlex.split(command), input=text, catch_exceptions=False)
+        result = CliRunner().invoke(main, words_of(command), input=text, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.commands import invoke, read, spawn
+from tests.commands import invoke, read, run, spawn
 from tests.reporting.tex import compile_article, faults
 
 ROOT = Path(__file__).parents[1]
@@ -41,6 +41,8 @@ def test_the_worked_example_leads_to_an_article_that_compiles(tmp_path, monkeypa
         result = spawn(*shlex.split(command, comments=True)[1:], cwd=tmp_path)
         assert result.returncode == 0, result.stderr
     assert read(tmp_path / "results/mine").query("method == 'RareFirst'")["value"].median() > 0.3
+    in_batches = config.replace('rare_first:RareFirst"', 'rare_first:RareFirst", batch_size: 5')
+    assert run(tmp_path, in_batches, "--datasets", "glass", "--methods", "RareFirst").exit_code == 0
     monkeypatch.chdir(tmp_path)
     exec(notebook, names := {})
     assert names["means"].shape == (6, 3) and len(names["chosen"]) == 10

@@ -6,6 +6,7 @@ The numerical libraries load only once the files are read, so that a refusal is 
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -130,12 +131,15 @@ def run_plans(
     share_folders: bool = False,
 ) -> Iterator["WrittenRun"]:
     """Run each plan, write its files and yield it. See `OutputFolder` for `share_folders`."""
+    from joblib import effective_n_jobs
+
     from alcs_cdtm.papers.outputs import ALL_OUTPUTS
     from alcs_cdtm.reporting.output_folder import OutputFolder
     from alcs_cdtm.reporting.run_report import write_run
+    from alcs_cdtm.runner.execution.cluster import cluster_workers
     from alcs_cdtm.runner.execution.runner import Runner
     from alcs_cdtm.runner.execution.store import open_store
-    from alcs_cdtm.runner.execution.workers import start_workers
+    from alcs_cdtm.runner.execution.workers import Workers
 
     if jobs == 0:
         raise InputError("`jobs` must be 1 or more, or -1 for all cores.")
@@ -148,7 +152,10 @@ def run_plans(
     check_output(root / _STORE, inputs)
     for folder in folders:
         folder.check()
-    with start_workers(jobs, scheduler) as workers, open_store(root / _STORE) as store:
+    starting: AbstractContextManager[Workers] = nullcontext(Workers(effective_n_jobs(jobs)))
+    if scheduler is not None:
+        starting = cluster_workers(scheduler)
+    with starting as workers, open_store(root / _STORE) as store:
         runner = Runner(store, workers, force=force)
         for plan, folder in zip(plans, folders, strict=True):
             yield write_run(runner.run(plan), folder, ALL_OUTPUTS)

@@ -66,6 +66,7 @@ def compare_table(
     metric_infos = _metrics(path, file, options, context)
     score_tables = list(_score_tables(path, file, metric_infos, options, context, presentation))
     _check_testable(path, score_tables)
+    file.remarks += [remark for each in score_tables for remark in _infinite_scores(each)]
     tests, shown = [], []
     for score_table in score_tables:
         if paired := score_table.paired:
@@ -85,12 +86,26 @@ def compare_table(
         notes=context.notes,
         conclusions=conclusions(score_tables),
         layout=layout,
+        remarks=[remark.replace("`", "") for remark in file.remarks],
     )
     files = statistics_files(score_tables) | report.separate_files()
     files |= {"comparison.md": report.markdown_page(), PAGE: report.html_page()}
     folder = OutputFolder(out or Path("results") / file_stem("compare", path.stem), [path])
     folder.write(files)
     return WrittenComparison(shown, [*report.notes, *report.conclusions], file.remarks, folder.path)
+
+
+def _infinite_scores(score_table: ScoreTable) -> Iterator[str]:
+    """An infinite score is often a failed run, which must not win or lose without a word."""
+    means = score_table.means.stack()
+    best = np.inf if score_table.higher_is_better else -np.inf
+    for value, place in ((best, "first"), (-best, "last")):
+        cells = [f"{method} on {dataset}" for dataset, method in means.index[means == value]]
+        if cells:
+            yield (
+                f"An infinite {score_table.metric} ranks {place}: {listed(cells)}. If it stands "
+                "for a run that failed, empty its cell and give `skip_incomplete`."
+            )
 
 
 def _figures(score_tables: list[ScoreTable], footnote: str) -> Iterator[FigureFiles]:

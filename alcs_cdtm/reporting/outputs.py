@@ -7,6 +7,7 @@ from typing import Any
 
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.reporting import significance_tables, tables
+from alcs_cdtm.reporting.comparisons import MAX_METHODS_IN_PAIRS
 from alcs_cdtm.reporting.score_tables import RunResults
 from alcs_cdtm.reporting.text_table import TextTable
 from alcs_cdtm.runner.config.keys import Config
@@ -20,12 +21,14 @@ class Output:
     Attributes
     ----------
     make : yields the tables or figures of this kind for a run.
-    objection : says why this kind cannot show what a config describes, or returns None.
+    why_unsupported : says why this kind cannot show what a config describes, or returns None.
+    needs : what a run must have for there to be any, which only its results may tell.
     has_own_tests : the general tests, table by table, would only bury those of this kind.
     """
 
     make: Callable[[RunResults], Iterable[Any]]
-    objection: Callable[[Config], str | None] = lambda config: None
+    why_unsupported: Callable[[Config], str | None] = lambda config: None
+    needs: str = "scores that this run lacks"
     has_own_tests: bool = False
 
 
@@ -67,8 +70,8 @@ class OutputCatalog:
         ]:
             for name in names:
                 _check_name(key, name, known)
-                if objection := known[name].objection(config):
-                    raise InputError(f"{key}: '{name}' {objection}.")
+                if reason := known[name].why_unsupported(config):
+                    raise InputError(f"{key}: '{name}' {reason}.")
         for key, metrics in config.metrics_with_settings.items():
             for metric in sorted(metrics):
                 try:
@@ -93,20 +96,33 @@ def _needs_two_swept(config: Config) -> str | None:
     return None if has_grid else "needs a method that sweeps two parameters"
 
 
+_TWO_DATASETS = "two or more methods with scores on two or more datasets"
+_PAIRED = f"{_TWO_DATASETS}, or on the folds of one"
 GENERAL_TABLES = {
     "scores": Output(tables.means_tables),
-    "tests": Output(significance_tables.tests_tables),
-    "effects": Output(significance_tables.effects_tables),
-    "pairs": Output(significance_tables.pairs_tables),
-    "wilcoxon": Output(significance_tables.wilcoxon_tables),
+    "tests": Output(significance_tables.tests_tables, needs=_PAIRED),
+    "effects": Output(significance_tables.effects_tables, needs=_PAIRED),
+    "pairs": Output(significance_tables.pairs_tables, needs=_PAIRED),
+    "wilcoxon": Output(significance_tables.wilcoxon_tables, needs=_TWO_DATASETS),
     "datasets": Output(tables.datasets_tables),
     "overview": Output(tables.overview_tables),
 }
 _FIGURES = "alcs_cdtm.reporting.figures"
 GENERAL_FIGURES = {
-    "curves": Output(drawn_by(f"{_FIGURES}.line_charts:curve_figures")),
-    "critical_difference": Output(drawn_by(f"{_FIGURES}.critical_difference:rank_diagrams")),
-    "differences": Output(drawn_by(f"{_FIGURES}.differences:difference_figures")),
+    "curves": Output(
+        drawn_by(f"{_FIGURES}.line_charts:curve_figures"),
+        needs="the protocol coverage, learning_curve or active_learning",
+    ),
+    "critical_difference": Output(
+        drawn_by(f"{_FIGURES}.critical_difference:rank_diagrams"), needs=_TWO_DATASETS
+    ),
+    "differences": Output(
+        drawn_by(f"{_FIGURES}.differences:difference_figures"),
+        needs=f"2 to {MAX_METHODS_IN_PAIRS} methods, and enough datasets to bound an interval (six "
+        "at the level 0.05) or the folds of a single dataset",
+    ),
     "heat_map": Output(drawn_by(f"{_FIGURES}.heat_maps:heat_map_figures"), _needs_two_swept),
-    "sweep": Output(drawn_by(f"{_FIGURES}.line_charts:sweep_figures")),
+    "sweep": Output(
+        drawn_by(f"{_FIGURES}.line_charts:sweep_figures"), needs="a method with a 'sweep'"
+    ),
 }

@@ -39,6 +39,7 @@ class Report:
     notes : what must stand wherever the results do, such as the disclosure of a calibration.
     conclusions : the results in words.
     leading_tables : the tables that come before all else, as a paper's own table does.
+    remarks : what its author should know of this report. They go into no caption.
     """
 
     name: str
@@ -49,6 +50,7 @@ class Report:
     conclusions: list[str]
     layout: Layout
     leading_tables: list[TextTable] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def later_tables(self) -> list[TextTable]:

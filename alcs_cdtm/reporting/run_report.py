@@ -15,7 +15,7 @@ from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import csv_files
 from alcs_cdtm.reporting.figure_cache import FigureCache
 from alcs_cdtm.reporting.output_folder import REPORT, OutputFolder, RunContext
-from alcs_cdtm.reporting.outputs import OutputCatalog, PaperComparison
+from alcs_cdtm.reporting.outputs import Output, OutputCatalog, PaperComparison
 from alcs_cdtm.reporting.report import Report
 from alcs_cdtm.reporting.score_tables import RunResults, all_score_tables
 from alcs_cdtm.reporting.scores import collect
@@ -84,7 +84,8 @@ def write_run(run: Run, folder: OutputFolder, outputs: OutputCatalog) -> Written
     is_partial = plan.is_narrowed or bool(plan.absent or run.failures)
     kept_note = folder.replace_run(files, manifest, is_partial=is_partial)
 
-    tables, paragraphs = paper.tables, [report.notes + _unused_captions(report)]
+    remarks = report.remarks + _unused_captions(report)
+    tables, paragraphs = paper.tables, [report.notes + remarks]
     if not paper.covers_the_run:
         tables = tables + report.sections["Results"]
         paragraphs += [[conclusion] for conclusion in report.conclusions]
@@ -94,8 +95,18 @@ def write_run(run: Run, folder: OutputFolder, outputs: OutputCatalog) -> Written
 def _report(results: RunResults, paper: PaperComparison, outputs: OutputCatalog) -> Report:
     plan, config = results.plan, results.plan.config
 
-    def tables(names: list[str]) -> list[TextTable]:
-        return [table for name in names for table in outputs.tables[name].make(results)]
+    remarks = _control_remarks(plan)
+
+    def made(key: str, kinds: dict[str, Output], names: list[str]) -> list[Any]:
+        """Make the tables or figures of these kinds, and explain any that was asked for in vain."""
+        every = []
+        for name in names:
+            of_this_kind = list(kinds[name].make(results))
+            every += of_this_kind
+            is_asked_for = key in config.model_fields_set and name in getattr(config, key)
+            if is_asked_for and not of_this_kind:
+                remarks.append(f"{key}: '{name}' is left out, as it needs {kinds[name].needs}.")
+        return every
 
     # The tests are always written, though only shown if they are asked for.
     needs_tests = not all(outputs.tables[name].has_own_tests for name in config.tables)
@@ -106,14 +117,28 @@ def _report(results: RunResults, paper: PaperComparison, outputs: OutputCatalog)
         leading_tables=paper.tables,
         sections={
             "More beside the paper": paper.details,
-            "Results": tables(config.tables),
-            "Tests": tables(unasked),
+            "Results": made("tables", outputs.tables, config.tables),
+            "Tests": made("tables", outputs.tables, unasked),
         },
-        figures=[each for name in config.figures for each in outputs.figures[name].make(results)],
+        figures=made("figures", outputs.figures, config.figures),
         notes=_notes(plan) + paper.notes,
         conclusions=conclusions(results.score_tables) if needs_tests else [],
         layout=config.layout,
+        remarks=remarks,
     )
+
+
+def _control_remarks(plan: Plan) -> list[str]:
+    """Say which method the others are tested against, where that may come as a surprise."""
+    config, names = plan.config, [method.name for method in plan.methods]
+    if len(names) < 2 or config.control in names:
+        return []
+    tested = f"The other methods are tested against the last one, '{names[-1]}'"
+    if config.control:
+        return [f"{tested}, since this run lacks the control '{config.control}'."]
+    if config.methods[-1].sweep:
+        return [f"{tested}, which merely ends a sweep. To choose another, name it under 'control'."]
+    return []
 
 
 def _unused_captions(report: Report) -> list[str]:

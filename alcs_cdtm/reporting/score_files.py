@@ -1,7 +1,7 @@
 """Reading anyone's scores: a wide table, a long one, or the scores.csv or summary.csv of a run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from alcs_cdtm.io.numerals import is_number
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.io.writing import unguard
+from alcs_cdtm.reporting import printed_tables
 from alcs_cdtm.reporting.scores import CELL, Scores, summarise
 from alcs_cdtm.wording import listed
 
@@ -32,8 +33,6 @@ _SPELLINGS = {
     "std": "std sd",
     "n": "n",
 }
-# Papers often end a table with these, and ranking them as datasets would bias every test.
-_SUMMARY_ROW = re.compile(r"(\W|_|mean|average|avg|total|median|overall|ranks?|ranking)+", re.I)
 
 
 @dataclass
@@ -88,6 +87,9 @@ def _long_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
     keys = {role: _names(table, roles[role], role) for role in (*CELL, *_RUN) if role in roles}
     keys = {"dataset": Path(table.source).stem, "learner": ""} | keys
     spare = [name for name in table if name not in roles.values() and not table[name].is_nameless]
+    candidates = [roles["value"]] if "value" in roles else spare
+    naming = [roles[role] for role in ("dataset", *_RUN) if role in roles]
+    table, summaries, remarks = _without_print(table, naming, candidates)
     # Without a column of values, each column of numbers is a metric.
     columns = [name for name in spare if _is_mostly_numbers(table, name)]
     columns = [roles["value"]] if "value" in roles else columns
@@ -101,8 +103,32 @@ def _long_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
         is_unnamed = column.casefold() in _SPELLINGS["value"].split()
         metric = {"metric": UNNAMED_METRIC if is_unnamed else column}
         frames.append(_scores_in(table, column, metric | keys | spreads))
-    ignored = [name for name in spare if name not in columns]
-    return pd.concat(frames), [f"Ignored the columns {listed(ignored)}."] if ignored else []
+    if ignored := [name for name in spare if name not in columns]:
+        remarks.append(f"Ignored the columns {listed(ignored)}.")
+    rows = pd.concat(frames)
+    return rows[~rows["row"].isin(summaries)], remarks
+
+
+def _without_print(
+    table: Table, naming: list[str], columns: list[str]
+) -> tuple[Table, list[int], list[str]]:
+    """Return the table with bare scores in `columns`, its summary rows, and remarks on both.
+
+    A summary row is known by its cell in one of the `naming` columns.
+    """
+    summaries: dict[int, str] = {}
+    for column in naming:
+        cells = table[column].tolist()
+        names = set(filter(printed_tables.is_summary_name, set(cells)))
+        summaries |= {row: cell for row, cell in enumerate(cells) if cell in names}
+    table = printed_tables.with_rows_blanked(table, columns, list(summaries))
+    table, remarks = printed_tables.with_bare_scores(table, columns)
+    return table, list(summaries), remarks + _summaries_remark(summaries.values())
+
+
+def _summaries_remark(names: Iterable[str]) -> list[str]:
+    distinct = list(dict.fromkeys(names))
+    return [f"Left out the rows that sum up the others: {listed(distinct)}."] if distinct else []
 
 
 def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
@@ -111,7 +137,7 @@ def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
     runs = {
         role: roles[role]
         for role in _RUN
-        if role in roles and all(map(str.isdigit, table[roles[role]].tolist()))
+        if role in roles and all(map(_may_number_a_run, table[roles[role]].tolist()))
     }
     first, *others = columns
     if roles.get("dataset") in others and not _is_mostly_numbers(table, roles["dataset"]):
@@ -142,8 +168,36 @@ def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
         )
     datasets = Path(source).stem if first in runs.values() else _names(table, first, "dataset")
     keys |= {"dataset": datasets, "learner": "", "metric": UNNAMED_METRIC}
+    table, kept_rows, methods, remarks = _only_scores(table, [first, *runs.values()], methods)
     frames = [_scores_in(table, method, keys | {"method": unguard(method)}) for method in methods]
-    return pd.concat(frames), list(_doubts_about_rows(first, roles, runs))
+    rows = pd.concat(frames)
+    return rows[rows["row"].isin(kept_rows)], [*remarks, *_doubts_about_rows(first, roles, runs)]
+
+
+def _may_number_a_run(cell: str) -> bool:
+    return cell.isdigit() or printed_tables.is_summary_name(cell)
+
+
+def _only_scores(
+    table: Table, naming: list[str], columns: list[str]
+) -> tuple[Table, list[int], list[str], list[str]]:
+    """Return a wide table with bare scores, the rows and columns that hold them, and remarks."""
+    table, summaries, remarks = _without_print(table, naming, columns)
+    rows = sorted(set(range(len(table))) - set(summaries))
+    numeric = [name for name in columns if not printed_tables.holds_no_score(table[name])]
+    names = [table[naming[0]][row] for row in rows]
+    scores = pd.DataFrame(
+        {name: table.numbers(name, allow_infinite=True)[rows] for name in numeric}, index=names
+    )
+    no_methods, doubts = printed_tables.columns_without_scores(scores)
+    methods = [name for name in numeric if name not in no_methods]
+    if left_out := [name for name in columns if name not in methods]:
+        remarks.append(f"Left out the columns that hold no method's scores: {listed(left_out)}.")
+    if len(methods) < 2:
+        raise InputError(f"{table.source} needs two or more methods. {' '.join(remarks)}")
+    places, row_doubts = printed_tables.summary_rows(scores[methods])
+    remarks += [*_summaries_remark(names[place] for place in places), *doubts, *row_doubts]
+    return table, [row for place, row in enumerate(rows) if place not in places], methods, remarks
 
 
 def _doubts_about_rows(first: str, roles: dict[str, str], runs: dict[str, str]) -> Iterator[str]:
@@ -170,18 +224,11 @@ def _names(table: Table, column: str, role: str) -> object:
     codes, spellings = pd.factorize(np.array(table[column].tolist(), dtype=object))
     first_spellings: dict[str, str] = {}
     for code, name in enumerate(spellings):
-        if fault := _fault_of_name(name, role):
-            raise InputError(f"{table.locate(column, int(np.argmax(codes == code)))}: {fault}")
+        if not name and role != "learner":
+            where = table.locate(column, int(np.argmax(codes == code)))
+            raise InputError(f"{where}: the {role} has no name.")
         first_spellings.setdefault(name.casefold(), unguard(name))
     return np.array([first_spellings[name.casefold()] for name in spellings], dtype=object)[codes]
-
-
-def _fault_of_name(name: str, role: str) -> str | None:
-    if not name and role != "learner":
-        return f"the {role} has no name."
-    if role in ("dataset", *_RUN) and _SUMMARY_ROW.fullmatch(name):
-        return f"'{name}' looks like a summary, not a {role}. Remove it."
-    return None
 
 
 def _refuse_repeats(table: Table, rows: pd.DataFrame) -> None:

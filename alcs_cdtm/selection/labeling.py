@@ -82,6 +82,14 @@ class Labeling:
                     f"{type(self._selector).__name__}.queries must take the labels that are sent "
                     "to it. Write `for row in rows: yield row`, not `yield from` or `return`."
                 ) from error
+            except TypeError as error:
+                if None not in self.answers.values() or "None" not in str(error):
+                    raise
+                raise InputError(
+                    f"{type(self._selector).__name__} failed on an answer of None ({error}). A "
+                    "selector must take None, which it gets for 'cannot tell' and for each row of "
+                    "a batch whose labels are not in yet."
+                ) from error
             if not self._is_row(row) or row in self.answers:
                 raise ValueError(
                     f"{type(self._selector).__name__} asked for {row!r}, which is not an "

@@ -1,10 +1,14 @@
 """A cold start, then another selector that goes on from its labels, in batches."""
 
-from collections.abc import Iterator
+import dis
+import warnings
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from alcs_cdtm.errors import InputError
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.labeling import Labeling
@@ -50,6 +54,7 @@ class Staged(Selector):
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
         known: dict[int, int | None] = {}
         if self.start is not None:
+            _check_hears_of_start(self.strategy)
             budget = self.start_labels or _START_LABELS_PER_CLASS * n_classes
             yield from _relay(self._loop(self.start, X, n_classes, budget=budget), known)
         if self.batch_size == 1:
@@ -68,6 +73,29 @@ class Staged(Selector):
         """Return the rows that the strategy asks for while it gets no further label."""
         loop = self._loop(self.strategy, X, n_classes, known=known, budget=self.batch_size)
         return (row for row in loop.run(lambda row: None) if row not in known)
+
+
+def _check_hears_of_start(strategy: Any) -> None:
+    """Without its own `queries_after`, a selector learns of a label only by asking for its row."""
+    kind = type(strategy)
+    if getattr(kind, "queries_after", Selector.queries_after) is not Selector.queries_after:
+        return
+    if _reads_answers(kind.queries) and not kind.__module__.startswith("alcs_cdtm."):
+        raise InputError(
+            f"{kind.__name__} would never hear of the labels of its 'start'. Give it a method "
+            "queries_after(X, n_classes, known), which gets them as a dict from row to label."
+        )
+    warnings.warn(
+        f"{kind.__name__} keeps its own order, and merely skips the rows of its 'start'",
+        stacklevel=1,
+    )
+
+
+def _reads_answers(queries: Callable[..., Queries]) -> bool:
+    """Tell `label = yield row` from a bare `yield row`, whose value Python drops at once."""
+    steps = [step.opname for step in dis.get_instructions(queries) if step.opname != "RESUME"]
+    after_yields = [after for step, after in pairwise(steps) if step == "YIELD_VALUE"]
+    return set(after_yields) != {"POP_TOP"}
 
 
 def _relay(loop: Labeling, answers: dict[int, int | None]) -> Queries:

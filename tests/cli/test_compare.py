@@ -62,8 +62,7 @@ def test_lower_is_better_turns_the_ranks_round(tmp_path):
         (TABLE + "d2,1,2,3\n", "'d2' is repeated"),
         (TABLE + "d6,1,,3\n", "column 'B': 'd6' has no score"),
         (TABLE + ",1,2,3\n", "has no name"),
-        (TABLE + "Mean,1,2,3\n", "looks like a summary"),
-        (TABLE + "Avg. rank,1,2,3\n", "looks like a summary"),
+        ("dataset,A,Remarks\nd1,1,good\nd2,2,bad\n", "no method's scores: Remarks"),
         (TABLE + "d6,1,oops,3\n", "'oops' is not a number"),
         ("dataset,A\nd1,1\nd2,2\n", "two or more methods"),
         (TABLE.split("\n", 1)[1], "header"),
@@ -170,3 +169,76 @@ def test_a_runs_files_give_its_own_tests_with_its_control_and_notes(tmp_path):
 def test_a_bad_option_is_refused(tmp_path, options, message):
     result = compare(tmp_path, TABLE, *options.split())
     assert result.exit_code == 2 and message in result.stderr
+
+
+def said_beside_the_plain_result(folder, text):
+    """Check that the tests are those of the plain table, and return the remarks."""
+    pd.testing.assert_frame_equal(outcome(folder, text), outcome(folder, TABLE))
+    return compare(folder, text).stderr
+
+
+@pytest.mark.parametrize(
+    ("rows", "named"),
+    [
+        ("Wins,0,1,4\n", "Wins"),
+        ("Mean,1,2,3\nAvg. rank,2.8,2,1.2\n", "Mean, Avg. rank"),
+        ("W/T/L,0/0/5,1/0/4,\n", "W/T/L"),
+        ("Mean AUC,0.48,0.59,0.75\n# best,0,1,4\n", "Mean AUC"),
+    ],
+)
+def test_a_summary_row_is_left_out_and_named(tmp_path, rows, named):
+    said = said_beside_the_plain_result(tmp_path, TABLE + rows)
+    assert f"rows that sum up the others: {named}." in said
+
+
+def test_a_long_tables_summary_rows_are_left_out(tmp_path):
+    text = csv(LONG) + "Average,A,0.5\nAverage,B,0.6\nAverage,C,0.7\n"
+    assert "Average" in said_beside_the_plain_result(tmp_path, text)
+
+
+@pytest.mark.parametrize("row", ["Moyenne,0.48,0.59,0.75\n", "best-buy,0.1,0.9,0.2\n"])
+def test_a_row_that_only_may_be_a_summary_is_kept_and_named(tmp_path, row):
+    assert set(outcome(tmp_path, TABLE + row)["n_datasets"]) == {6}
+    assert f"'{row.split(',')[0]}' is taken as a dataset" in compare(tmp_path, TABLE + row).stderr
+
+
+def test_columns_that_are_no_scores_are_left_out_and_named(tmp_path):
+    printed = WIDE.assign(
+        Remarks=["noisy", "", "see text", "", "2 runs"],
+        Mean=WIDE[["A", "B", "C"]].mean(axis=1).round(3),
+        Instances=[214, 336, 1484, 4174, 99],
+        **{"C std": [0.01, 0.02, 0.01, 0.03, 0.02]},
+    )
+    said = said_beside_the_plain_result(tmp_path, csv(printed))
+    assert "no method's scores: Remarks, Mean, Instances, C std." in said
+
+
+def test_a_method_with_the_name_of_a_summary_is_still_compared(tmp_path):
+    text = TABLE.replace("A", "Median")
+    assert ("holm", "Median") in outcome(tmp_path, text).index
+    assert "Taken as methods: Median" in compare(tmp_path, text).stderr
+
+
+@pytest.mark.parametrize(
+    "form", ["{} ± 0.02", "{}(0.02)", "{} +/- 0.1 (2)", "**{}**", "{} [0.1, 0.9]", "${}\\pm0.1$ •"]
+)
+def test_a_mean_with_its_spread_is_compared_by_the_mean(tmp_path, form):
+    printed = WIDE.set_index("dataset").map(form.format).reset_index()
+    assert "counts as 0.51" in said_beside_the_plain_result(tmp_path, csv(printed))
+
+
+def test_spreads_may_stand_in_a_long_table_and_have_decimal_commas(tmp_path):
+    cells = [f"{value} ± 0.02".replace(".", ",") for value in LONG["value"]]
+    said_beside_the_plain_result(tmp_path, LONG.assign(value=cells).to_csv(index=False, sep=";"))
+
+
+def test_an_infinite_score_does_not_win_without_a_word(tmp_path):
+    said = compare(tmp_path, TABLE.replace("0.42", "inf")).stderr
+    assert "An infinite score ranks first: A on d4." in said
+
+
+def test_an_option_that_is_given_twice_is_named(tmp_path):
+    result = compare(tmp_path, TABLE, "--control", "A", "--control", "B")
+    assert "--control is given 2 times. Only the last counts." in result.stderr
+    assert "Tests against B" in result.stdout
+    assert "is given" not in compare(tmp_path, TABLE, "--control", "A").stderr

@@ -1,9 +1,14 @@
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import alcs_cdtm
 from tests.commands import invoke, run
 from tests.reporting.tex import compile_article, faults
 
@@ -140,3 +145,52 @@ methods: [{{name: "M{codes}", class: ALEC}}, {{name: "F{codes}", class: "{deaf}"
     assert not re.search("[\x07\x1b\x9b]", ran + compared)
     assert all(rf"{start}\x1b]0;x\x07\x9b" in ran for start in ("T", "N", "M", "Failed: F"))
     assert r"Tests against B\x9b" in compared
+
+
+THREE = "protocol: {name: coverage, repeats: 2}\ndatasets: [glass, ecoli, newthyroid]\n"
+
+
+def test_a_figure_or_table_that_cannot_be_made_is_explained(tmp_path):
+    said = run(tmp_path, THREE + "methods: [Random, ALEC]\nfigures: [differences, sweep]").stdout
+    said = " ".join(said.split())
+    assert "figures: 'differences' is left out, as it needs" in said and "bound an interval" in said
+    assert "'sweep' is left out, as it needs a method with a 'sweep'" in said
+    assert "bound an interval (six" in (tmp_path / "out/report.html").read_text("utf-8")
+    alone = run(tmp_path, THREE + "methods: [Random]\ntables: [scores, tests]").stdout
+    assert "tables: 'tests' is left out" in alone and "effects" not in alone
+
+
+def test_a_control_that_nobody_chose_is_named(tmp_path):
+    text = THREE + "methods: [Random, ALEC, {name: ALCS, sweep: {n_neighbors: [6, 8]}}]\n"
+    said = " ".join(run(tmp_path, text).stdout.split())
+    assert "'ALCS n_neighbors=8', which merely ends a sweep" in said and "under 'control'" in said
+    assert "the last one" not in run(tmp_path, text + "control: Random").stdout
+    narrowed = run(tmp_path, text + "control: ALEC", "--methods", "Random,ALCS").stdout
+    assert "lacks the control 'ALEC'" in " ".join(narrowed.split())
+
+
+def test_libraries_may_lie_outside_the_interpreters_own_folders(tmp_path):
+    """As under environment modules: a bare interpreter, and the libraries on PYTHONPATH."""
+    libraries = tmp_path / "modules"
+    libraries.symlink_to(Path(np.__file__).parents[1], target_is_directory=True)
+    search_path = os.pathsep.join([str(Path(alcs_cdtm.__file__).parents[1]), str(libraries)])
+    script = (
+        "from alcs_cdtm.cli import main\n"
+        "from alcs_cdtm.runner.execution.fingerprint import is_library\n"
+        "assert is_library('sklearn') and not is_library('tests')\n"
+        "main(['run', 'table2', '--dry-run', '--datasets', 'glass'])"
+    )
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", script],
+        env=os.environ | {"PYTHONPATH": search_path},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "to compute" in done.stdout, done.stderr
+
+
+def test_a_config_that_is_nested_too_deeply_is_refused_for_that(tmp_path):
+    result = run(tmp_path, "title: x\nnotes: " + "[" * 5000 + "]" * 5000)
+    assert result.exit_code == 2
+    assert "line 2: a config nests" in result.stderr and "UTF-8" not in result.stderr

@@ -306,3 +306,45 @@ def test_scores_of_pairs_are_refused_inside_a_pipeline_too(tmp_path):
     svm = "{class: SVM, params: {decision_function_shape: ovo}}"
     result = run(tmp_path, START.replace("glass0", "newthyroid") + f"  - {{steps: [{svm}]}}")
     assert result.exit_code == 1 and "one score for each class" in result.stderr
+
+
+class Listens:
+    def queries(self, X, n_classes):
+        labels = np.zeros(len(X), dtype=int)
+        for row in range(len(X)):
+            labels[row] = yield row
+
+
+class IsTold(Listens):
+    def queries_after(self, X, n_classes, known):
+        assert len(known) == 4
+        for row in range(len(X)):
+            if row not in known:
+                yield row
+
+
+class ReadsNoLabel:
+    def queries(self, X, n_classes):
+        for row in range(len(X)):  # noqa: UP028
+            yield row
+
+
+def staged(folder, selector, options):
+    protocol = "protocol: {name: active_learning, budgets: [12], folds: 2, learner: Logistic}"
+    method = f"{{class: '{__name__}:{selector}', {options}}}"
+    return run(folder, f"{protocol}\ndatasets: [glass]\nmethods: [{method}]")
+
+
+def test_a_selector_is_told_the_labels_of_its_start_or_is_refused(tmp_path):
+    start = "start: Random, start_labels: 4"
+    refused = staged(tmp_path, "Listens", start)
+    assert refused.exit_code == 2 and "queries_after(X, n_classes, known)" in refused.stderr
+    told = staged(tmp_path, "IsTold", start)
+    assert told.exit_code == 0 and "keeps its own order" not in told.stdout
+    blind = staged(tmp_path, "ReadsNoLabel", start)
+    assert blind.exit_code == 0 and "keeps its own order" in blind.stdout
+
+
+def test_a_selector_in_batches_is_told_that_it_must_take_none(tmp_path):
+    result = staged(tmp_path, "Listens", "batch_size: 5")
+    assert result.exit_code == 2 and "A selector must take None" in result.stderr

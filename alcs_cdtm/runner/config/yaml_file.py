@@ -8,13 +8,23 @@ from typing import Any, ClassVar
 import yaml
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.limits import MAX_CONFIG_BYTES, MAX_CONFIG_VALUES
+from alcs_cdtm.limits import MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES
 
 
 class _Loader(yaml.SafeLoader):
     """Takes `1e-3` for a number and `no`, `007` or a date for text. Refuses a repeated key."""
 
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+    _depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self._depth > MAX_CONFIG_DEPTH:
+            raise _TooDeep(self.peek_event().start_mark.line + 1)
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)
@@ -30,6 +40,10 @@ class _Loader(yaml.SafeLoader):
     def construct_document(self, node: yaml.Node) -> Any:
         _count_values(node, {})
         return super().construct_document(node)
+
+
+class _TooDeep(Exception):
+    """Its argument is the line at which the nesting passes the limit."""
 
 
 class _TooManyValues(Exception):
@@ -66,6 +80,11 @@ def read_mapping(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is too large: a config has at most {MAX_CONFIG_BYTES:,} bytes.")
     try:
         content = yaml.load(path.read_bytes(), _Loader)
+    except _TooDeep as error:
+        raise InputError(
+            f"{path}, line {error}: a config nests its lists and keys at most {MAX_CONFIG_DEPTH} "
+            "deep. Look for brackets that are opened and not closed."
+        ) from None
     except _TooManyValues:
         raise InputError(
             f"{path}: a config has at most {MAX_CONFIG_VALUES:,} values, with its aliases spelt "
@@ -75,9 +94,11 @@ def read_mapping(path: Path) -> dict[str, Any]:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
         raise InputError(f"{path}{line}: not valid YAML: {error.problem}.{hint}") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except yaml.YAMLError as error:
         reason = str(error).splitlines()[0]
         raise InputError(f"{path} is not YAML saved as UTF-8: {reason}.") from error
+    except ValueError as error:  # such as `!!int x`, or a number of thousands of digits
+        raise InputError(f"{path} has a value that cannot be read: {error}.") from error
     if not isinstance(content, dict):
         raise InputError(f"{path} must hold keys such as 'protocol', 'datasets' and 'methods'.")
     return content

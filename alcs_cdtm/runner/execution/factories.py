@@ -106,7 +106,9 @@ def make_factory(
         factory = factory_of(name, cls, params, template)
         factory.build(0)
     except Exception as error:
-        raise InputError(f"{where} cannot be built: {error}") from error
+        raise InputError(
+            f"{where} cannot be built: {str(error) or type(error).__name__}"
+        ) from error
     return factory
 
 

@@ -83,14 +83,33 @@ def is_library(top_level_name: str) -> bool:
     if top_level_name == "alcs_cdtm":
         return False
     location = module_location(top_level_name)
+    if location is None:
+        return True
     installed = [*site.getsitepackages(), site.getusersitepackages()]
-    return location is None or any(location.is_relative_to(folder) for folder in installed)
+    if any(location.is_relative_to(folder) for folder in installed):
+        return True
+    # Environment modules and .pth files put libraries elsewhere, with pip's records beside them.
+    package = location.parent if location.name.startswith("__init__.") else location
+    return any(each.name in _installed_in(each.parent) for each in (package, package.resolve()))
+
+
+@cache
+def _installed_in(folder: Path) -> set[str]:
+    """Return the files and folders that an installer put here. A project's checkout has none."""
+    if folder.name in ("site-packages", "dist-packages"):
+        return {path.name for path in folder.iterdir()}
+    records = (
+        each.read_text("RECORD") for each in importlib.metadata.distributions(path=[str(folder)])
+    )
+    return {
+        re.split(r"[/,]", line)[0] for record in records for line in (record or "").splitlines()
+    }
 
 
 def module_location(name: str) -> Path | None:
     try:
         spec = importlib.util.find_spec(name)
-    except (ImportError, AttributeError, ValueError):
+    except Exception:  # finding a submodule imports its parent, which may raise anything
         return None
     if spec is None:
         return None

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.progress import busy
 
 FORMAT_VERSION = 2  # which adds the table of predictions
 _LOCK_SECONDS = 60
+_WAITING = "Waiting for another program to let go of the results store"
 
 
 class Store:
@@ -64,7 +66,8 @@ def open_store(path: Path) -> Iterator[Store]:
     """Open or create a store. One from a newer release is refused and left as it is."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with _connected(path) as connection:
-        _set_up(connection)
+        with busy(_WAITING):
+            _set_up(connection)
         yield Store(connection)
 
 
@@ -80,12 +83,25 @@ def stored_keys(path: Path) -> set[str]:
 def _connected(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS)) as connection:
-            _check_version(connection, path)
+            with busy(_WAITING):
+                _check_version(connection, path)
             yield connection
     except sqlite3.DatabaseError as error:
-        raise InputError(
-            f"Cannot use the results store {path}: {error}. Move it aside, or give another `out`."
-        ) from error
+        raise InputError(_explained(error, path)) from error
+
+
+def _explained(error: sqlite3.DatabaseError, path: Path) -> str:
+    """Only a damaged store is to be moved. A locked or a full one still holds good results."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF  # less its detail
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return (
+            f"Another program holds the results store {path}, and has not let go in "
+            f"{_LOCK_SECONDS} seconds. Close that program or let it finish, then run this again."
+        )
+    advice = "Check that its disk has room and can be written to"
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+        advice = "Move it aside"
+    return f"Cannot use the results store {path}: {error}. {advice}, or give another `out`."
 
 
 def _check_version(connection: sqlite3.Connection, path: Path) -> None:

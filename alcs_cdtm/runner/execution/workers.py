@@ -1,34 +1,37 @@
-"""Running tasks on local processes or a Dask cluster, and outliving a worker's death."""
+"""Running tasks on local processes, and outliving a worker's death."""
 
 import os
-import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
 import cloudpickle
 import psutil
-from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from joblib import Parallel, delayed
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-from alcs_cdtm.errors import InputError
-from alcs_cdtm.runner.execution.fingerprint import fingerprint, is_library, own_sources
+from alcs_cdtm.runner.execution.fingerprint import own_sources
 from alcs_cdtm.runner.execution.tasks import Task, TaskResult, run_task
 
 _IDLE_WORKER_GIB = 0.25
 _DIED = "Its worker process died, perhaps for lack of memory."
 
 
-@dataclass(frozen=True)
+class WorkerDied(Exception):
+    """A process ended in the middle of a task."""
+
+
+# A function, and its arguments. It returns the number of its task, and the task's result.
+Call = tuple[Callable[..., tuple[int, TaskResult]], tuple[Any, ...]]
+
+
 class Workers:
     """Local processes. Even one job runs in a worker, so that a crash spares the rest."""
 
-    jobs: int
-    deaths: tuple[type[Exception], ...] = (TerminatedWorkerError,)
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
 
     def run(self, tasks: list[Task]) -> Iterator[tuple[Task, TaskResult]]:
         """Yield results as they come. Long tasks start first; large ones run fewer at a time."""
@@ -43,8 +46,9 @@ class Workers:
         """Return how many tasks of this size may run at once."""
         return max(1, min(self.jobs, int(0.8 * free_gib / (task_gib + _IDLE_WORKER_GIB))))
 
-    def parallel(self, width: int) -> Parallel:
-        return Parallel(
+    def results(self, calls: Iterator[Call], width: int) -> Iterator[tuple[int, TaskResult]]:
+        """Make the calls, `width` at a time, and yield what they return as it comes."""
+        parallel = Parallel(
             n_jobs=max(self.jobs, 2),  # with 1, joblib would use this process
             pre_dispatch=width,
             batch_size=1,
@@ -54,16 +58,20 @@ class Workers:
             # joblib keeps its workers, and what they imported, until these change.
             initargs=(os.getpid(), hash(tuple(own_sources.values()))),
         )
+        try:
+            yield from parallel(delayed(function)(*arguments) for function, arguments in calls)
+        except TerminatedWorkerError as error:
+            raise WorkerDied from error
 
     def pack(self, task: Task) -> bytes:
         return cloudpickle.dumps(task)
 
-    def _call(self, number: int, task: Task) -> Any:
+    def _call(self, number: int, task: Task) -> Call:
         keys = [cell.key for cell in task.cells]
         try:
-            return delayed(_run_numbered)(number, self.pack(task), keys)
+            return _run_numbered, (number, self.pack(task), keys)
         except Exception as error:
-            return delayed(_unsent)(number, keys, str(error))
+            return _unsent, (number, keys, str(error))
 
     def _run_despite_deaths(
         self, tasks: list[Task], width: int
@@ -71,17 +79,17 @@ class Workers:
         waiting = iter(enumerate(tasks))
         started: dict[int, Task] = {}
 
-        def calls() -> Iterator[Any]:
+        def calls() -> Iterator[Call]:
             for number, task in waiting:
                 started[number] = task
                 yield self._call(number, task)
 
         while True:
             try:
-                for number, task_result in self.parallel(width)(calls()):
+                for number, task_result in self.results(calls(), width):
                     yield started.pop(number), task_result
                 return
-            except self.deaths:
+            except WorkerDied:
                 # Any task under way may be the culprit, so try their cells one at a time.
                 suspects = [part for task in started.values() for part in task.one_per_cell()]
                 started.clear()
@@ -89,77 +97,10 @@ class Workers:
 
     def _run_alone(self, task: Task) -> TaskResult:
         try:
-            [(_, task_result)] = self.parallel(1)([self._call(0, task)])
-        except self.deaths:
+            [(_, task_result)] = self.results(iter([self._call(0, task)]), 1)
+        except WorkerDied:
             return TaskResult(failures={task.cells[0].key: _DIED})
         return task_result
-
-
-class _ClusterWorkers(Workers):
-    def width(self, task_gib: float, free_gib: float) -> int:
-        return self.jobs  # this machine's memory says nothing about the cluster's
-
-    def parallel(self, width: int) -> Parallel:
-        with parallel_config(backend="dask"):
-            return Parallel(
-                n_jobs=-1, pre_dispatch=2 * width, batch_size=1, return_as="generator_unordered"
-            )
-
-    def pack(self, task: Task) -> bytes:
-        """Pickle the user's own modules by value, since the workers do not have their files."""
-        own = [module for name, module in list(sys.modules.items()) if _is_users_own(name)]
-        for module in own:
-            cloudpickle.register_pickle_by_value(module)
-        try:
-            return cloudpickle.dumps(task)
-        finally:
-            for module in own:
-                cloudpickle.unregister_pickle_by_value(module)
-
-
-@contextmanager
-def start_workers(jobs: int, scheduler: str | None) -> Iterator[Workers]:
-    if scheduler is None:
-        yield Workers(effective_n_jobs(jobs))
-        return
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise InputError('`scheduler` needs Dask: pip install ".[dask]"') from error
-    try:
-        client = Client(scheduler, timeout=10)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {scheduler}: {error}") from error
-    with client:
-        _check_cluster(client, scheduler)
-        yield _ClusterWorkers(sum(client.nthreads().values()), deaths=(KilledWorker,))
-
-
-def _check_cluster(client: Any, scheduler: str) -> None:
-    """Results are stored under this machine's code, so the workers must have the same."""
-    try:
-        client.wait_for_workers(1, timeout=30)
-        theirs = client.run(_installed_code)
-    except TimeoutError as error:
-        raise InputError(f"The scheduler at {scheduler} has no worker. Start one.") from error
-    except ImportError as error:
-        raise InputError(f"Install alcs-cdtm on every Dask worker: {error}") from error
-    if others := [address for address, code in theirs.items() if code != _installed_code()]:
-        raise InputError(
-            f"The worker {others[0]} has another version of alcs-cdtm, NumPy, SciPy or "
-            "scikit-learn. Install the same versions everywhere."
-        )
-
-
-def _installed_code() -> list[str]:
-    packages = ("runner.protocols", "selection", "thresholds", "learners")
-    return [fingerprint(f"alcs_cdtm.{package}") for package in packages]
-
-
-def _is_users_own(module: str) -> bool:
-    top = module.partition(".")[0]
-    ours = top == "alcs_cdtm" or top.startswith("_") or top in sys.stdlib_module_names
-    return not ours and not is_library(top)
 
 
 def _run_numbered(number: int, packed: bytes, keys: list[str]) -> tuple[int, TaskResult]:

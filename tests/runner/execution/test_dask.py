@@ -8,7 +8,7 @@ import time
 import pandas as pd
 import pytest
 
-from tests.commands import invoke, read, spawn, write_config
+from tests.commands import COMMAND, invoke, read, spawn, write_config
 
 pytest.importorskip("distributed")
 
@@ -48,7 +48,7 @@ def scheduler(tmp_path_factory):
             time.sleep(0.1)
         with Client(scheduler_file=folder / "scheduler.json") as client:
             client.wait_for_workers(2, timeout=60)
-        yield json.loads((folder / "scheduler.json").read_text())["address"], processes[1:]
+        yield json.loads((folder / "scheduler.json").read_text())["address"], *processes
     finally:
         for process in processes:
             process.kill()
@@ -56,7 +56,7 @@ def scheduler(tmp_path_factory):
 
 
 def test_a_cluster_gives_the_local_scores_though_a_worker_is_killed(tmp_path, scheduler):
-    address, workers = scheduler
+    address, _, *workers = scheduler
     mark = tmp_path / "kill a worker"
     (tmp_path / "own.py").write_text(f"MARK = {str(mark)!r}\n{OWN_METHOD}")
     (tmp_path / "own_helper.py").write_text("def backwards(n):\n    return range(n)[::-1]\n")
@@ -75,6 +75,42 @@ def test_a_cluster_gives_the_local_scores_though_a_worker_is_killed(tmp_path, sc
     assert {worker.poll() for worker in workers} == {None, -9}
     scores = read(tmp_path / "local"), read(tmp_path / "dask")
     pd.testing.assert_frame_equal(*scores, check_exact=True)
+
+
+SLOW_METHOD = """
+import os, time
+from pathlib import Path
+
+class Slow:
+    def queries(self, X, n_classes):
+        Path(FOLDER, f"ran in {os.getpid()}").touch()
+        time.sleep(600)
+        yield 0
+"""
+
+
+def test_one_worker_is_used_and_the_loss_of_it_or_of_the_scheduler_takes_a_line(
+    tmp_path, scheduler
+):
+    address, scheduler_process, spare, worker = scheduler
+    spare.kill()
+    (tmp_path / "slow.py").write_text(f"FOLDER = {str(tmp_path)!r}\n{SLOW_METHOD}")
+    config = write_config(tmp_path, "protocol: coverage\ndatasets: [glass]\nmethods: ['slow:Slow']")
+    command = [*COMMAND, "run", config, "--out", tmp_path / "out", "--scheduler", address]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as client:
+        try:
+            while not (marks := list(tmp_path.glob("ran in *"))) and client.poll() is None:
+                time.sleep(0.1)
+            assert [mark.name for mark in marks] == [f"ran in {worker.pid}"]
+            worker.kill()
+            assert client.stderr.readline().startswith("Waiting for workers")
+            scheduler_process.kill()
+            said = client.communicate(timeout=90)[1]
+        finally:
+            client.kill()
+    assert len(said.splitlines()) == 1, said
+    assert "was lost" in said and "run the same command again" in said
+    assert client.returncode == 1
 
 
 def test_a_bad_address_is_bad_input(tmp_path):

@@ -1,9 +1,11 @@
 import os
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
+from alcs_cdtm import InputError
 from alcs_cdtm.runner.execution import store as module
 from alcs_cdtm.runner.execution.store import open_store
 from tests.commands import invoke, read, run
@@ -58,3 +60,29 @@ def test_a_newer_or_damaged_store_is_refused_untouched(tmp_path, is_newer):
     result = invoke("run", "table2", "--datasets", "glass", "--out", tmp_path)
     assert (result.exit_code, store.read_bytes()) == (2, before)
     assert "store.sqlite" in result.stderr
+
+
+@pytest.mark.parametrize("transaction", ["BEGIN EXCLUSIVE", "BEGIN IMMEDIATE"])
+def test_a_store_that_another_program_holds_is_not_called_damaged(
+    tmp_path, monkeypatch, transaction
+):
+    monkeypatch.setattr("alcs_cdtm.runner.execution.store._LOCK_SECONDS", 0.05)
+    path = tmp_path / "store.sqlite"
+    with open_store(path) as store:
+        store.put([("key", "", 1)])
+    with closing(sqlite3.connect(path)) as other:
+        other.execute(transaction)
+        with pytest.raises(InputError, match="Another program holds") as refusal, open_store(path):
+            pass
+    assert "Move" not in str(refusal.value)
+    with open_store(path) as store:
+        assert store.get(["key"]) == {"key": 1}
+
+
+def test_a_store_is_waited_for(tmp_path):
+    path = tmp_path / "store.sqlite"
+    with closing(sqlite3.connect(path, check_same_thread=False)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        threading.Timer(0.2, other.commit).start()
+        with open_store(path) as store:
+            assert store.get(["key"]) == {}
