@@ -86,13 +86,13 @@ def plan_configs(
     for given, file in zip(configs, files, strict=True):
         if not isinstance(given, Mapping) and file.paths[0] != Path(given):
             notify(f"Using the bundled config {file.paths[0].name}.")
-    plans = [plan_config(file, datasets, methods) for file in files]
+    plans = [validate_and_plan(file, datasets, methods) for file in files]
     for note in dict.fromkeys(note for plan in plans for note in plan.absence_notes()):
         notify(note)
     return plans
 
 
-def plan_config(
+def validate_and_plan(
     file: ConfigFile, datasets: Sequence[str] = (), methods: Sequence[str] = ()
 ) -> "Plan":
     from alcs_cdtm.papers.alcs_printed import CLASSES_TO_COVER

@@ -29,7 +29,7 @@ class Cell:
     key: str  # a hash of the data, options, parameters, seed and code
     picks_key: str  # the same for the choice of rows alone, which protocols can share
     dataset: str
-    method: Any  # a EstimatorFactory, as is the learner
+    method: Any  # an EstimatorFactory, as is the learner
     repeat: int
     fold: int | None
     seed: int
@@ -52,7 +52,7 @@ class CellResult:
     scores: list[tuple[str, int, float]]  # metric, fold, value
     curves: dict[str, list[tuple[int, float]]] = field(default_factory=dict)  # labels, value
     notes: list[str] = field(default_factory=list)
-    queries: int | None = None  # how many were made, where MNIC was not reached
+    queries: int | None = None  # how many were made, if they did not find every class
     details: list[tuple[int, str, float | str]] = field(default_factory=list)  # fold, name, value
     has_predictions: bool = False  # which are stored beside it, for metrics to be computed from
 

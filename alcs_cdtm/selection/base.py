@@ -59,6 +59,11 @@ class BatchSelector(BaseEstimator):
         raise NotImplementedError
 
 
+def is_selector(method: object) -> bool:
+    """Any object with one of the two methods will do; it need not inherit from these classes."""
+    return hasattr(method, "queries") or hasattr(method, "select")
+
+
 def check_count(name: str, value: object) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
         raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from alcs_cdtm.experiments.running import plan_config
+from alcs_cdtm.experiments.running import validate_and_plan
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.runner.config.files import read_config
 from alcs_cdtm.runner.execution.tasks import Task, run_task
@@ -37,7 +37,7 @@ def files(tmp_path, monkeypatch):
 
 def measure(config, monkeypatch):
     """Compute a config's cells here. Return the rows picked, and each cell's predictions."""
-    plan = plan_config(read_config(write_config(Path(), f"{config}\n{DATASETS}")))
+    plan = validate_and_plan(read_config(write_config(Path(), f"{config}\n{DATASETS}")))
     predictions, predict = [], BalancedBlend.predict
 
     def spy(model, X):

@@ -92,7 +92,8 @@ def cluster_workers(address: str) -> Iterator[ClusterWorkers]:
     except ImportError as error:
         raise InputError('`scheduler` needs Dask: pip install ".[dask]"') from error
     # Dask logs a traceback for every lost connection, and those that matter are raised anyway.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:

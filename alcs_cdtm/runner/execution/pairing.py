@@ -18,6 +18,7 @@ from alcs_cdtm.runner.protocols.cold_start import ColdStart
 from alcs_cdtm.runner.scorers import is_of_predictions, scorer_for
 from alcs_cdtm.runner.specs import EstimatorSpec, MethodSpec, TunableSpec, combinations
 from alcs_cdtm.runner.tuning import Tuned
+from alcs_cdtm.selection.base import is_selector
 from alcs_cdtm.selection.staged import Staged
 from alcs_cdtm.thresholds.refit_methods import RefitClassifier, Resampling, with_method
 
@@ -33,8 +34,7 @@ class MethodAndLearner(NamedTuple):
         if self.learner is None or isinstance(method, Tuned):
             return method
         learner = self.learner.build(0)
-        is_selector = hasattr(method, "queries") or hasattr(method, "select")
-        return learner if is_selector else with_method(learner, method)
+        return learner if is_selector(method) else with_method(learner, method)
 
 
 def checked_learner(spec: TunableSpec | None) -> EstimatorFactory | None:
@@ -148,5 +148,5 @@ def _selector(
 
 
 def _is_whole_classifier(cls: type) -> bool:
-    has_other_role = any(hasattr(cls, name) for name in ("queries", "select", "offsets"))
+    has_other_role = is_selector(cls) or hasattr(cls, "offsets")
     return hasattr(cls, "fit") and hasattr(cls, "predict") and not has_other_role

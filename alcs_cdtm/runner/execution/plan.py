@@ -123,7 +123,7 @@ def make_plan(
 def _all_series(
     config: Config, methods: list[MethodSpec], inputs: dict[str, DatasetInput]
 ) -> Iterator[_Series]:
-    labels = set()
+    file_names = set()
     for protocol in config.all_protocols:
         differences = _differences(protocol, config.all_protocols)
         adapted = {name: data.adapted(protocol) for name, data in inputs.items()}
@@ -133,12 +133,13 @@ def _all_series(
             name = learner.name if learner and is_used else ""
             setting = _setting(name, differences)
             # File names keep only the letters and digits of a setting.
-            if (label := (protocol.name, *re.findall(r"[^\W_]+", setting.casefold()))) in labels:
+            file_name = (protocol.name, *re.findall(r"[^\W_]+", setting.casefold()))
+            if file_name in file_names:
                 raise InputError(
                     f"'{setting or protocol.name}' is listed twice. Give each learner a name of "
                     "its own, which differs in a letter or a digit."
                 )
-            labels.add(label)
+            file_names.add(file_name)
             for spec, by_dataset in zip(methods, pairs, strict=True):
                 if protocol.keeps_predictions:
                     _check_metrics(config, by_dataset, inputs)
@@ -194,23 +195,23 @@ def _cells(
     learner = series.pair.learner
     if learner:
         learner = learner.with_params_for(Tuned, class_sizes=sizes)
-    choice = digest(series.data.digest, method.identity)
+    data_and_method = digest(series.data.digest, method.identity)
     # With no rows to draw, a method that takes no seed gives one result under every seed.
     is_drawn = protocol.folds or protocol.max_rows or protocol.max_test_rows
-    unkeyed = _NOT_IN_KEY | (set() if is_drawn or learner or method.takes_seed else {"seed"})
-    picks = digest(
-        choice,
+    excluded = _NOT_IN_KEY | (set() if is_drawn or learner or method.takes_seed else {"seed"})
+    selection_hash = digest(
+        data_and_method,
         protocol.picks_identity(method.build(0), options),
         fingerprint(ColdStart.__module__),
     )
-    whole = digest(
-        choice,
-        protocol.model_dump(exclude=unkeyed),
+    result_hash = digest(
+        data_and_method,
+        protocol.model_dump(exclude=excluded),
         options,
         learner.identity if learner else None,
         fingerprint(type(protocol).__module__),
     )
-    first = Cell(
+    template = Cell(
         key="",
         picks_key="",
         dataset=series.data.name,
@@ -227,13 +228,15 @@ def _cells(
     for repeat, fold in protocol.cell_positions(series.repeats, method.takes_seed):
         seed = 0
         if method.takes_seed:
-            seed = protocol.method_seed(first.dataset, method.name, repeat, fold)
-        key, picks_key = (digest(part, repeat, fold, seed) for part in (whole, picks))
-        yield replace(first, key=key, picks_key=picks_key, repeat=repeat, fold=fold, seed=seed)
+            seed = protocol.method_seed(template.dataset, method.name, repeat, fold)
+        key, picks_key = (
+            digest(part, repeat, fold, seed) for part in (result_hash, selection_hash)
+        )
+        yield replace(template, key=key, picks_key=picks_key, repeat=repeat, fold=fold, seed=seed)
 
 
 def make_importable(config: Config, folders: list[Path]) -> None:
-    """Let the config's own modules be found, and refuse one that another would stand in for."""
+    """Let the config's own modules be found, and refuse one that another module shadows."""
     sys.path += [str(folder) for folder in dict.fromkeys(folders) if str(folder) not in sys.path]
     forget_edited_modules()
     learners = [spec for each in config.all_protocols for spec in getattr(each, "learners", [])]

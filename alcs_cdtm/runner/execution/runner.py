@@ -54,6 +54,7 @@ class Runner:
         run = Run(plan, {key: CellResult(**value) for key, value in stored.items()})
         self._compute(run)
         scored = score(plan, run.results, self._store.predictions)
+        # A cell whose stored predictions are missing or damaged is computed again.
         if lost := scored.lost:
             run.results = {key: run.results[key] for key in run.results.keys() - lost}
             self._compute(run)
@@ -61,12 +62,12 @@ class Runner:
         run.failures |= scored.failures
         results = run.results | scored.results
         run.results = {key: results[key] for key in results if key not in run.failures}
-        run.n_reused = len(run.results.keys() & stored.keys() - lost)
+        run.n_reused = len((stored.keys() - lost) & run.results.keys())
         run.n_computed = len(run.results) - run.n_reused
         return run
 
     def _compute(self, run: Run) -> None:
-        """One kind of protocol at a time, so that the next finds the picks that they share."""
+        """Run one kind of protocol at a time, so that later ones reuse its stored selections."""
         for name in dict.fromkeys(protocol.name for protocol in run.plan.config.all_protocols):
             tasks = self._tasks(run, name)
             for task, task_result in tracked(self._workers.run(tasks), run.plan.name, len(tasks)):
@@ -96,12 +97,16 @@ class Runner:
             if protocol.name == protocol_name and cell.key not in settled
         }
         picks = self._stored(cell.picks_key for _, cell in missing.values())
-        larger = {(id(p), cell.dataset, p.larger_task_of(cell)) for p, cell in missing.values()}
-        are_enough = len(larger) >= _TASKS_PER_WORKER * self._workers.jobs
+        # Larger tasks share more of their work, but there must be enough to keep all workers busy.
+        larger_tasks = {
+            (id(protocol), cell.dataset, protocol.larger_task_of(cell))
+            for protocol, cell in missing.values()
+        }
+        use_larger_tasks = len(larger_tasks) >= _TASKS_PER_WORKER * self._workers.jobs
         tasks: dict[Any, Task] = {}
         for protocol, cell in missing.values():
             data = plan.inputs[cell.dataset].workspace()
-            task_of = protocol.larger_task_of if are_enough else protocol.task_of
+            task_of = protocol.larger_task_of if use_larger_tasks else protocol.task_of
             group = (id(protocol), cell.dataset, task_of(cell))
             task = tasks.setdefault(group, Task(protocol, data, cells=[], picks={}))
             task.cells.append(cell)

@@ -53,7 +53,7 @@ def run_task(task: Task) -> TaskResult:
     workspace = replace(task.data, picks=dict(task.picks), fits={})
     task_result = TaskResult()
     # A method that prints must not write into the tables on standard output.
-    with _thread_pools(len(sys.modules)).limit(limits=1), redirect_stdout(sys.stderr):
+    with _thread_pools(n_modules=len(sys.modules)).limit(limits=1), redirect_stdout(sys.stderr):
         for cell in task.cells:
             try:
                 result, predictions = _measure(task.protocol, cell, workspace)

@@ -15,6 +15,7 @@ from alcs_cdtm.runner.held_out import details_of, fit
 from alcs_cdtm.runner.predictions import Predictions
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.result_cells import Cell, CellResult, Measurement, Workspace
+from alcs_cdtm.selection.base import is_selector
 from alcs_cdtm.selection.labeling import Labeling
 
 # The cold-start experiments end at five labels per class.
@@ -43,7 +44,7 @@ class PoolSplit:
 
 
 def needs_each_budget(selector: Any) -> bool:
-    """Tell whether a selector's small batch is anything but the start of its large one."""
+    """Tell whether picks for a small budget may differ from the first picks for a large one."""
     return not (hasattr(selector, "queries") or getattr(selector, "nested", False))
 
 
@@ -76,7 +77,7 @@ class ColdStart(Protocol):
     builtin_methods: ClassVar[dict[str, Entry]] = SELECTORS
 
     def check_method(self, method: Any, learner: Any) -> None:
-        if not (hasattr(method, "queries") or hasattr(method, "select")):
+        if not is_selector(method):
             raise InputError(
                 "a selector needs queries(X, n_classes) or select(X, n_classes, budget)"
             )

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from alcs_cdtm.bundled import bundled
-from alcs_cdtm.experiments.running import plan_config
+from alcs_cdtm.experiments.running import validate_and_plan
 from alcs_cdtm.runner.config.files import read_config
 from alcs_cdtm.runner.config.keys import load_config, narrowed
 from alcs_cdtm.runner.config.yaml_file import read_mapping
@@ -107,7 +107,7 @@ def test_windows_text_reads_like_a_clean_file(tmp_path, encoding):
 def test_parameters_take_their_declared_types(tmp_path):
     method = "{name: cdtm, params: {eps: 1e-3, classifier_per_cluster: no}}"
     path = write_config(tmp_path, with_method(method, "thresholding"))
-    factory = plan_config(read_config(path)).cells[0][1].method
+    factory = validate_and_plan(read_config(path)).cells[0][1].method
     assert (factory.name, factory.params) == (
         "CDTM",
         {"eps": 0.001, "classifier_per_cluster": False},
@@ -143,7 +143,7 @@ def test_the_command_line_picks_from_the_config_or_adds_built_ins():
 def test_every_bundled_config_plans(path):
     if path.stem.startswith(("beyond", "real")):
         pytest.importorskip("skactiveml")
-    plan = plan_config(read_config(path), datasets=["glass1"])
+    plan = validate_and_plan(read_config(path), datasets=["glass1"])
     assert bool(plan.cells) == bool(plan.config.all_protocols)
 
 
@@ -154,4 +154,4 @@ def test_a_dataset_can_name_its_sheet_and_header(tmp_path):
         rows.to_excel(book, sheet_name="new", index=False, header=False)
     dataset = "{name: d, path: d.xlsx, sheet: new, header: false}"
     path = write_config(tmp_path, f"protocol: coverage\nmethods: [Random]\ndatasets: [{dataset}]")
-    assert plan_config(read_config(path)).datasets["d"].X.ravel().tolist() == list(range(12))
+    assert validate_and_plan(read_config(path)).datasets["d"].X.ravel().tolist() == list(range(12))
