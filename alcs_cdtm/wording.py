@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-# Control codes, and those that reorder the text after them.
-_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Control codes, those that reorder the text after them, and a file name's bytes that are not UTF-8.
+_ACTIVE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def counted(count: int, noun: str) -> str:

@@ -20,7 +20,7 @@ class _InputFile(click.Path):
 
 
 INPUT_FILE = _InputFile(exists=True, dir_okay=False, path_type=Path)
-INPUT_TABLE = _InputFile(exists=True, path_type=Path)  # or a folder of pictures
+INPUT_TABLE = _InputFile(exists=True, path_type=Path)  # or a folder of pictures, or of Parquet
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 _OPTIONS = (
@@ -37,7 +37,7 @@ _OPTIONS = (
         metavar="NAME",
         help="For text or pictures: a Hugging Face model, its folder, or tfidf (no download).",
     ),
-    click.option("--embeddings", type=INPUT_FILE, help="Your own vectors, one for each row."),
+    click.option("--embeddings", type=INPUT_TABLE, help="Your own vectors, one for each row."),
     click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="Default: 0."),
     click.option("--accept-changes", is_flag=True, help="Go on though the pool's records changed."),
     click.option("--header/--no-header", default=None, help="Default: judged from the cells."),

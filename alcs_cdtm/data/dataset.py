@@ -12,6 +12,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.schema import UNSEEN, Feature, Schema
 from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.layout import NO_HEADER
 from alcs_cdtm.io.kinds import declared_kinds
 from alcs_cdtm.io.labels import NO_LABEL, read_labels
 from alcs_cdtm.io.own_vectors import with_vectors
@@ -68,7 +69,7 @@ def read_dataset(
     Parameters
     ----------
     path : str or Path
-        CSV, TSV, a workbook, Parquet, JSON Lines, npy, KEEL or ARFF, gzipped or not; or a folder
+        CSV, TSV, a workbook, Parquet, JSON, npy, KEEL or ARFF, gzipped or not; or a folder
         of pictures, with a folder for each class.
     name : str
         What tables call the dataset.
@@ -103,10 +104,11 @@ def read_dataset(
     table = with_vectors(table, embeddings)
     if groups:
         groups = table.resolve_name(groups)
-    last = next((column for column in reversed(list(table)) if column != groups), "")
+    own = [column for column in table if not table[column].field_of]
+    last = next((column for column in reversed(own) if column != groups), "")
     label = table.resolve_name(label or table.label or last)
     left_out = {label, *map(table.resolve_name, ignore)}
-    names = [column for column in table if column not in left_out]
+    names = [column for column in own if column not in left_out]
     if not names and embeddings is None:
         raise InputError(f"{table.source} has no feature column beside the label '{label}'.")
     y, classes, notes = read_labels(table, label)
@@ -120,12 +122,13 @@ def read_dataset(
         is_kept &= ~schema.unusable(X)
         X, y = X[is_kept], y[is_kept]
         names = schema.names
-        notes = [*notes, *schema.faults(table.source)]
+        notes = [*notes, *schema.faults(table.source), *schema.unread_columns(table.source)]
     else:
         X = np.column_stack([_values_as_they_are(table, column) for column in names])
         _refuse_blanks(table, label, y == NO_LABEL)
         if table[label].levels:
             _values_as_they_are(table, label)  # refuses a label that the header does not list
+    notes += [f"{table.source}: {note}." for note in table.notes if note != NO_HEADER]
     for warning in (*notes, *twin_warnings(classes, f"correct them in {table.source}")):
         logging.getLogger(__name__).warning(printable(warning))
     X, y = np.ascontiguousarray(X), y.astype(np.int64)

@@ -26,11 +26,11 @@ class ContentLookup:
 
     Attributes
     ----------
-    faults : why each unreadable picture of the latest table was left out, by its cell.
+    notes : what could not be read of the column in the latest table.
     """
 
     def __init__(self) -> None:
-        self.faults: dict[str, str] = {}
+        self.notes: list[str] = []
         self._places: dict[float, int] = {}
         self._texts: list[str] = []
         self._vectors = np.zeros((0, 0), np.float32)
@@ -70,9 +70,10 @@ class ContentLookup:
     def read_pictures(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
         paths = picture_paths(table, name)
         read = picture_vectors(encoder, list(dict.fromkeys(paths.values())))
-        self.faults = {cell: read.faults[p] for cell, p in paths.items() if p in read.faults}
-        if not read.digests and self.faults:
-            reasons = listed((f"{cell} ({why})" for cell, why in self.faults.items()), most=3)
+        faults = [f"{cell} ({read.faults[p]})" for cell, p in paths.items() if p in read.faults]
+        self.notes = [f"left out {fault}" for fault in faults]
+        if not read.digests and faults:
+            reasons = listed(faults, most=3)
             raise InputError(
                 f"{table.source}, column '{name}': no picture can be read: {reasons}. Paths count "
                 f"from {table.folder.absolute()}."

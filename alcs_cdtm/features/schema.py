@@ -12,6 +12,7 @@ from alcs_cdtm.features.contents import UNREADABLE, ContentLookup, picture_paths
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.encoders.record import Encoder
 from alcs_cdtm.io import dates
+from alcs_cdtm.io.containers import BYTES, LISTS, STRUCTS
 from alcs_cdtm.io.kinds import (
     CATEGORY,
     DATE,
@@ -26,8 +27,10 @@ from alcs_cdtm.io.kinds import (
     feature_numbers,
     is_named_like_an_id,
     is_prose,
+    names_pictures,
 )
-from alcs_cdtm.io.numerals import Mark, are_blank
+from alcs_cdtm.io.numerals import Mark, are_blank, matches
+from alcs_cdtm.io.odd_cells import OddCells, is_incidental
 from alcs_cdtm.io.spelling import matcher, normalize_text
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
@@ -36,7 +39,10 @@ UNSEEN = -1
 # Above this, squares overflow in every distance and variance.
 LARGEST = 1e150
 _MOST_FAULTS = 100
+# With a larger share of cells that are no numbers, a column is left out; in a later table, refused.
+_MOST_ODD_SHARE, _MOST_ODD_SHARE_LATER = 0.1, 0.5
 _UNCLEAR_DATES = "dates whose day and month cannot be told apart"
+_NOT_NUMBERS = "not all numbers"
 _TOO_VARIED = "short and seldom repeated"
 _HAS_VECTORS = "the embeddings stand for it"
 
@@ -49,15 +55,16 @@ class Options(BaseModel, frozen=True):
     marks_blanks: bool = True
     most_levels: int = Field(default=1000, ge=2)
     texts: bool = False  # whether free text is recognised; files that lack the key meant no
+    containers: bool = False  # whether lists, structs and bytes are unpacked; likewise
 
     def with_texts_of(self, other: "Options") -> "Options":
-        """Copy `texts` from the other options: a pool that began without free text stays so."""
-        return self.model_copy(update={"texts": other.texts})
+        """Copy what is recognised from the other options: a pool stays as it began."""
+        return self.model_copy(update={"texts": other.texts, "containers": other.containers})
 
 
-FULL = Options(texts=True)
+FULL = Options(texts=True, containers=True)
 # For the methods of the first release, whose picks and predictions new features would change.
-PLAIN = Options(dates=False, marks_blanks=False, texts=True)
+PLAIN = Options(dates=False, marks_blanks=False, texts=True, containers=True)
 # For the pools that the first release began.
 FIRST_RELEASE = Options(dates=False, grouping_ids=False, marks_blanks=False, most_levels=30)
 
@@ -82,7 +89,10 @@ class Feature(BaseModel, frozen=True):
     def contents(self) -> ContentLookup:
         return self._contents
 
-    def read(self, table: Table, *, trusts_mark: bool = True) -> np.ndarray:
+    def read(
+        self, table: Table, *, trusts_mark: bool = True, is_beside_content: bool = False
+    ) -> np.ndarray:
+        self.contents.notes = []
         if self.kind == VECTORS:
             return self.contents.read_vectors(self._vectors(table))
         name = table.resolve_name(self.name)
@@ -93,7 +103,17 @@ class Feature(BaseModel, frozen=True):
             return self._positions(table, name)
         if self.kind == DATE:
             return self._days(table, name)
-        values = feature_numbers(table, name, self.mark if trusts_mark else None)
+        mark = self.mark if trusts_mark else None
+        try:
+            values = feature_numbers(table, name, mark)
+        except InputError:
+            if not is_incidental(name, is_beside_content):
+                raise
+            odd = OddCells(table, name, mark)
+            if len(odd.rows) > 1 and odd.share > _MOST_ODD_SHARE_LATER:
+                raise
+            values = odd.values
+            self.contents.notes = [f"in '{name}', took what is no number as blank: {odd.examples}"]
         if (huge := np.abs(values) > LARGEST).any():
             where = table.locate(name, int(huge.argmax()))
             raise InputError(f"{where}: the number is too large to compute with. Correct the cell.")
@@ -158,9 +178,10 @@ class Schema(BaseModel, frozen=True):
         features = []
         left_out = {}
         respelt = []
+        if not options.containers:
+            table = table.with_containers_as_text()
         declared = table.kinds | dict(declared or {})
-        names = (name for name in table if name not in ignore)
-        kinds = {name: declared.get(name) or _kind(table, name, options) for name in names}
+        kinds = _kinds(table, ignore, declared, options)
         if table.vectors is not None:
             for name, kind in kinds.items():
                 # A user's vectors stand for the texts and pictures that the user has not named.
@@ -227,13 +248,22 @@ class Schema(BaseModel, frozen=True):
         return (pictures == UNREADABLE).any(axis=1) | has_nothing
 
     def faults(self, source: str) -> list[str]:
-        """Return a line for each picture that could not be read in the latest table."""
-        faults = [item for feature in self.features for item in feature.contents.faults.items()]
-        lines = [f"{source}: left out {cell} ({why})." for cell, why in faults[:_MOST_FAULTS]]
+        """Return a line for each picture or number that could not be read in the latest table."""
+        faults = [note for feature in self.features for note in feature.contents.notes]
+        lines = [f"{source}: {note}." for note in faults[:_MOST_FAULTS]]
         n_others = len(faults) - _MOST_FAULTS
         if n_others > 0:
             lines.append(f"{source}: left out {n_others:,} more pictures that cannot be read.")
         return lines
+
+    def unread_columns(self, source: str) -> list[str]:
+        """Return a line on the columns that are left out because they cannot be read, if any."""
+        unread = [
+            f"{name} ({why})"
+            for name, why in self.left_out.items()
+            if why in (LISTS, STRUCTS, BYTES) or why.startswith(_NOT_NUMBERS)
+        ]
+        return [f"{source}: left out {listed(unread, most=_MOST_FAULTS)}."] if unread else []
 
     @property
     def ids(self) -> list[str]:
@@ -243,8 +273,16 @@ class Schema(BaseModel, frozen=True):
     def names(self) -> list[str]:
         return [feature.name for feature in self.features]
 
+    @property
+    def only_text(self) -> str | None:
+        """The name of the only column that is read, if it holds free text."""
+        columns = [feature for feature in self.features if feature.kind != VECTORS]
+        return columns[0].name if len(columns) == 1 and columns[0].kind == TEXT else None
+
     def read(self, table: Table) -> np.ndarray:
         """Return a row of values for each row of the table, matching its columns by name."""
+        if not self.options.containers:
+            table = table.with_containers_as_text()
         columns = [feature.name for feature in self.features if feature.kind != VECTORS]
         if table.vectors is not None and len(columns) == len(self.features):
             raise InputError(
@@ -258,8 +296,11 @@ class Schema(BaseModel, frozen=True):
             )
         trusts_mark = not self._has_other_marks(table)
         values = np.empty((len(table), len(self.features)), order="F")
-        for place, feature in enumerate(self.features):
-            values[:, place] = feature.read(table, trusts_mark=trusts_mark)
+        has_content = bool(self.embedded)
+        for j, feature in enumerate(self.features):
+            values[:, j] = feature.read(
+                table, trusts_mark=trusts_mark, is_beside_content=has_content
+            )
         return values
 
     def matched(self, table: Table, declared: Mapping[str, str] | None = None) -> Table:
@@ -280,6 +321,59 @@ class Schema(BaseModel, frozen=True):
             column.proven_mark not in (None, mark) and not column.stores_numbers
             for mark, column in marked
         )
+
+
+def _kinds(
+    table: Table, ignore: Collection[str], declared: Mapping[str, str], options: Options
+) -> dict[str, str]:
+    """Return each column's kind, or else the reason for which it is left out."""
+    kinds = {}
+    refusals = {}
+    settled = {*ignore, *(name for name in declared if name not in table.kinds)}
+    for name in table:
+        if name in ignore:
+            continue
+        if table[name].field_of in settled and name not in declared:  # it goes with its struct
+            settled.add(name)
+            continue
+        try:
+            kinds[name] = declared.get(name) or _kind(table, name, options)
+        except InputError as refusal:
+            kinds[name], refusals[name] = NUMBER, refusal
+    if options.containers:
+        kinds |= dict.fromkeys(_picture_columns(table, kinds, declared), IMAGE)
+    has_content = table.vectors is not None or any(kind in EMBEDDED for kind in kinds.values())
+    for name, kind in kinds.items():
+        if name in refusals:
+            if not is_incidental(name, has_content):
+                raise refusals[name]
+            kinds[name] = _kind_despite_odd_cells(table, name)
+        elif kind == NUMBER and name in declared and is_incidental(name, has_content):
+            feature_numbers(table, name)  # the user has said that it matters
+    return kinds
+
+
+def _picture_columns(
+    table: Table, kinds: Mapping[str, str], declared: Collection[str]
+) -> list[str]:
+    """Beside other features, the name of a picture is taken for an id unless it is a number."""
+    unnamed = (name for name in kinds if name not in declared and kinds[name] != NUMBER)
+    found = [name for name in unnamed if names_pictures(table, name)]
+    others = {kind for name, kind in kinds.items() if name not in found}
+    if not others & {NUMBER, CATEGORY, DATE, *EMBEDDED}:
+        return found
+    return [name for name in found if matches(table[name].cells, r"\d+\.\w+").mean() > 0.5]
+
+
+def _kind_despite_odd_cells(table: Table, name: str) -> str:
+    try:
+        odd = OddCells(table, name)
+    except InputError:
+        return f"{_NOT_NUMBERS}: a mark could be a decimal mark or group thousands"
+    is_mostly_sound = len(odd.rows) == 1 or odd.share <= _MOST_ODD_SHARE
+    if is_mostly_sound and np.fmin.reduce(odd.values) < np.fmax.reduce(odd.values):
+        return NUMBER
+    return f"{_NOT_NUMBERS}: {odd.examples}"
 
 
 def _kind(table: Table, name: str, options: Options) -> str:

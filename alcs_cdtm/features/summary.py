@@ -6,9 +6,10 @@ from alcs_cdtm.features.encoders.sentences import DEFAULT_MODEL
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.features.tfidf import MOST_CHARACTERS
+from alcs_cdtm.io.containers import LISTS
 from alcs_cdtm.io.dates import day_orders
 from alcs_cdtm.io.formats.layout import LABEL_NAMES
-from alcs_cdtm.io.kinds import CATEGORY, DATE, IMAGE, NUMBER, TEXT, VECTORS
+from alcs_cdtm.io.kinds import CATEGORY, DATE, IMAGE, NUMBER, TEXT, VECTORS, names_pictures
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import counted, listed
 
@@ -47,6 +48,15 @@ def table_notes(table: Table, schema: Schema, steps: str) -> list[str]:
         for name in schema.names
         if name.casefold() in LABEL_NAMES or name == table.label
     ]
+    notes += schema.unread_columns(table.source)
+    if LISTS in schema.left_out.values():
+        notes.append(
+            "To read the items of lists as free text, name their column with `text`. Give lists "
+            "of numbers as `embeddings`."
+        )
+    for name in schema.left_out:
+        if table.vectors is None and name in table.columns and names_pictures(table, name):
+            notes.append(f"'{name}' names pictures. To learn from them too, name it with `image`.")
     return notes + schema.faults(table.source)
 
 

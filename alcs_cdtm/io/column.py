@@ -1,7 +1,8 @@
 """One column of a table: its cells as the file gave them, and what they say as a whole."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -11,19 +12,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alcs_cdtm.io import numerals
+from alcs_cdtm.io import containers, numerals
+from alcs_cdtm.io.containers import LISTS, PICTURES, StoredDecimal, container_kind, unpacked
 from alcs_cdtm.io.numerals import Mark, Texts
+from alcs_cdtm.io.picture_files import StoredPictures
 
 _EXACT_WHOLE_NUMBERS = 2**63
 _FIRST_ROWS = 1000
+_MOST_FIELDS = 100  # structs with more keys are mappings, such as counts of words
 
 PADDING = " \t\r\n\0\u00a0\u202f\u3000\u200b\ufeff"
 # Python's strings take ten times the room of Arrow's, so only this many are held at once.
 _BATCH_CELLS = 500_000
-
-
-class StoredDecimal(str):
-    """The text of a number with decimals that its file holds as a number, not as text."""
 
 
 class DistinctCells(NamedTuple):
@@ -45,6 +45,12 @@ class Column:
     levels : the values that a KEEL or ARFF header lists for it.
     is_nameless : its cell in the header is empty, as above the index that pandas writes.
     is_mended : a workbook's merged cells were filled in, or its escapes undone.
+    is_index : a Parquet file records it as pandas' index.
+    containers : each row's value as it was given, if any is a list, a struct or bytes.
+    holds : the kind of container, if they cannot be unpacked. The cells then only show them.
+    odd_rows : those that are blank because they hold a container among plain values.
+    pictures : the files of the pictures that the cells name, if the table itself holds them.
+    field_of : the column of structs that this is a field of.
     """
 
     cells: Any
@@ -53,6 +59,12 @@ class Column:
     levels: tuple[str, ...] | None = None
     is_nameless: bool = False
     is_mended: bool = False
+    is_index: bool = False
+    containers: Sequence[Any] = ()
+    holds: str | None = None
+    odd_rows: tuple[int, ...] = ()
+    pictures: StoredPictures | None = None
+    field_of: str | None = None
 
     @classmethod
     def of(cls, values: Any) -> "Column":
@@ -71,8 +83,52 @@ class Column:
         if types.is_complex_dtype(values):
             values = values.map("{0.real:g}{0.imag:+g}j".format)
         cells = values.astype(object)
-        texts = (_as_text(cell) for cell in cells.where(cells.notna(), ""))
-        return cls(pa.chunked_array([pa.array(texts, pa.string())]), is_category=is_category)
+        cells = cells.where(cells.notna(), "").tolist()
+        if containers.has_containers(cells):
+            return replace(cls.of_containers(cells), is_category=is_category)
+        return cls(_texts(cells), is_category=is_category)
+
+    @classmethod
+    def of_containers(cls, given: Sequence[Any]) -> "Column":
+        """Take Python's values, of which any may be a list, a struct, bytes or a picture."""
+        values = list(map(unpacked, given))
+        kinds = list(map(container_kind, values))
+        texts = list(map(containers.shown, values))
+        # A list of one among longer lists is still a list.
+        counts = Counter(
+            kind or (LISTS if containers.is_list(whole) else None)
+            for kind, whole, text in zip(kinds, given, texts, strict=True)
+            if text
+        )
+        holds = counts.most_common(1)[0][0] if any(kinds) and counts else None
+        if PICTURES in kinds and holds != LISTS:
+            named = zip(texts, values, strict=True)
+            files = StoredPictures({name: v for name, v in named if isinstance(v, bytes)})
+            return cls(_texts(texts), containers=given, holds=PICTURES, pictures=files)
+        odd_rows = () if holds else tuple(row for row, kind in enumerate(kinds) if kind)
+        for row in odd_rows:
+            texts[row] = ""
+        has_decimals = not holds and any(isinstance(v, float | StoredDecimal) for v in values)
+        return cls(_texts(texts), has_decimals, containers=given, holds=holds, odd_rows=odd_rows)
+
+    def fields(self) -> dict[str, "Column"]:
+        """Return a column for each key of the structs, or the paths that come with pictures."""
+        if self.holds == PICTURES:
+            paths = [v.get("path") if isinstance(v, Mapping) else None for v in self.containers]
+            return {"path": Column.of_containers(paths)} if any(paths) else {}
+        if self.holds != containers.STRUCTS:
+            return {}
+        structs = [v if isinstance(v, Mapping) else {} for v in map(unpacked, self.containers)]
+        keys = dict.fromkeys(key for struct in structs for key in struct)
+        if len(keys) > _MOST_FIELDS:
+            return {}
+        return {_as_text(k): Column.of_containers([s.get(k) for s in structs]) for k in keys}
+
+    def with_containers_as_text(self) -> "Column":
+        if not self.containers:
+            return self
+        cells = ("" if value is None else value for value in self.containers)
+        return Column(_texts(cells), is_category=self.is_category)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -148,6 +204,10 @@ class Column:
             return False
         blank = numerals.are_blank(self.spellings.texts)
         return bool((self.readable["."] | self.readable[","] | blank).all())
+
+
+def _texts(cells: Iterable[object]) -> Texts:
+    return pa.chunked_array([pa.array(map(_as_text, cells), pa.string())])
 
 
 def _as_text(cell: object) -> str:

@@ -1,5 +1,6 @@
 """Deciding what each column of a user's table is: a number, a category, free text or no feature."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.dates import are_dates
 from alcs_cdtm.io.numerals import Mark, Texts, are_blank, are_numbers_under_either_mark, matches
+from alcs_cdtm.io.picture_files import PICTURE_SUFFIXES
 from alcs_cdtm.io.table import Table
 
 NUMBER, CATEGORY, DATE = "number", "category", "dates"
@@ -36,6 +38,7 @@ _FEWEST_CODES = 3
 _ROWS_PER_GROUP = 4
 _MOST_GROUPS = 1000
 _FEWEST_ROWS_OF_IDS = 5
+_JUDGED_PATHS = 50
 
 # For a regular expression's brackets: the scripts that put no spaces between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
@@ -53,6 +56,10 @@ def column_kind(table: Table, name: str) -> str:
     column = table[name]
     if _is_empty(column):
         return EMPTY
+    if column.holds:
+        return ID if is_named_like_an_id(name) else column.holds
+    if column.field_of and table[column.field_of].pictures:
+        return ID
     if column.is_category:
         return CATEGORY if len(column.spellings.texts) > 1 else CONSTANT
     if _INDEX_NAME.fullmatch(name) or _is_nameless_index(table, name):
@@ -68,6 +75,8 @@ def column_kind(table: Table, name: str) -> str:
     texts, _, counts = column.spellings
     is_filled = ~are_blank(texts)
     texts, counts = texts.filter(is_filled), counts[is_filled]
+    if _are_picture_names(texts):
+        return _text_kind(column)
     if 2 * counts[are_dates(texts)].sum() > counts.sum():
         return DATE
     if _are_mixed_codes(texts):
@@ -83,6 +92,24 @@ def declared_kinds(table: Table, **columns: Iterable[str] | str) -> dict[str, st
             if declared.setdefault(name, kind) != kind:
                 raise InputError(f"'{name}' is named both as {declared[name]} and as {kind}.")
     return declared
+
+
+def names_pictures(table: Table, name: str) -> bool:
+    """Return whether the cells are the paths of picture files, and most of those exist."""
+    column = table[name]
+    if not column.is_text or column.holds:
+        return False
+    first = column.cells.filter(pc.not_equal(column.cells, ""))[:_JUDGED_PATHS]
+    if not _are_picture_names(first):
+        return False
+    return 2 * sum(os.access(table.path_of(cell), os.R_OK) for cell in first.to_pylist()) > len(
+        first
+    )
+
+
+def _are_picture_names(texts: Texts) -> bool:
+    suffixes = "|".join(map(re.escape, PICTURE_SUFFIXES))
+    return bool(2 * matches(texts, f"(?i:.*(?:{suffixes}))").sum() > len(texts))
 
 
 def is_named_like_an_id(name: str) -> bool:

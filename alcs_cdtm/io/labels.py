@@ -1,11 +1,20 @@
 """A column of labels: which cells hold one, and the order of the classes."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from alcs_cdtm.io.numerals import are_blank, are_numbers_under_either_mark, matches, parse
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.containers import LISTS, is_list, shown, unpacked
+from alcs_cdtm.io.numerals import (
+    are_blank,
+    are_numbers_under_either_mark,
+    is_number,
+    matches,
+    parse,
+)
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import counted, listed
 
@@ -15,7 +24,7 @@ SPREADSHEET_ERROR = r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)
 
 
 class Labels(NamedTuple):
-    """Each row's position in `classes`, or `NO_LABEL`; and a note on cells that held none."""
+    """Each row's position in `classes`, or `NO_LABEL`; and notes on cells with none, or several."""
 
     codes: np.ndarray
     classes: tuple[str, ...]
@@ -39,11 +48,22 @@ class Labels(NamedTuple):
 
 def read_labels(table: Table, name: str) -> Labels:
     """Read a column as labels. #REF! is no label, nor is NA among numbers; among words it is."""
-    texts, of_rows, counts = table[name].spellings
-    is_empty = matches(texts, r"\??")
+    column = table[name]
+    if column.holds not in (None, LISTS):
+        fields = [other for other in table if table[other].field_of == name]
+        advice = f"Name one of its fields: {listed(fields)}." if fields else "Name another column."
+        raise InputError(
+            f"{table.source}, column '{name}' holds {column.holds}, not labels. {advice}"
+        )
+    texts, of_rows, counts = column.spellings
+    is_empty = matches(texts, r"\??").copy()
+    # A tuple is one value to Python, as it is in a MultiIndex.
+    values = enumerate(map(unpacked, column.containers))
+    several = {row: shown(v) for row, v in values if is_list(v) and not isinstance(v, tuple)}
+    is_empty[of_rows[list(several)]] = True
     is_missing = matches(texts, SPREADSHEET_ERROR)
     is_blank = are_blank(texts)
-    others = texts.filter(~is_blank & ~is_missing)
+    others = texts.filter(~is_blank & ~is_missing & ~is_empty)
     are_all_numbers = len(others) > 0 and are_numbers_under_either_mark(others).all()
     if are_all_numbers and not table[name].levels:
         is_missing |= is_blank & ~is_empty
@@ -55,7 +75,37 @@ def read_labels(table: Table, name: str) -> Labels:
         n_cells = counted(int(counts[is_missing].sum()), "cell")
         words = listed(texts.filter(is_missing).to_pylist())
         notes.append(f"{table.source}, column '{name}': {words} is taken as no label ({n_cells}).")
-    return Labels(codes, classes, notes)
+    where = f"{table.source}, column '{name}'"
+    if several:
+        examples = listed((f"{table.place(row)} ({t[:60]})" for row, t in several.items()), most=3)
+        notes.append(
+            f"{where}: a row has one class, so a list of several labels is taken as no label "
+            f"({counted(len(several), 'cell')}): {examples}."
+        )
+    return Labels(codes, classes, notes + several_label_notes(classes, where))
+
+
+def several_label_notes(classes: Iterable[object], where: str) -> list[str]:
+    """Point out classes such as billing;login, which seem to join other classes."""
+    parts = {str(label): _parts(str(label)) for label in classes}
+    single = {each[0] for each in parts.values() if len(each) == 1}
+    joined = []
+    for label, each in parts.items():
+        # A class may well be named "Food, drink", so with a comma all parts must be classes.
+        needed = 1 if re.search("[;|]", label) else len(each)
+        if len(each) > 1 and sum(part in single for part in each) >= needed:
+            joined.append(repr(label))
+    if not joined:
+        return []
+    return [
+        f"{where}: these seem to be several labels in one cell: {listed(joined)}. A row has one "
+        "class, so each counts as a class of its own. If that is not meant, keep one label."
+    ]
+
+
+def _parts(label: str) -> list[str]:
+    parts = [label] if is_number(label) else re.split(r"[;|,/+&\n]| and ", label)
+    return list(filter(None, (part.strip(" []'\"").casefold() for part in parts)))
 
 
 def sort_labels(labels: Iterable[str]) -> tuple[str, ...]:

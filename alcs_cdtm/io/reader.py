@@ -7,20 +7,20 @@ from pathlib import Path
 import pyarrow as pa
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.io.formats import arff, delimited, json_lines, npy, parquet, text_lines, workbooks
+from alcs_cdtm.io.formats import arff, delimited, json_records, npy, parquet, text_lines, workbooks
 from alcs_cdtm.io.formats.file import File, Reading, SizeCheck, any_size, read_bytes
-from alcs_cdtm.io.formats.picture_folder import read_picture_folder
+from alcs_cdtm.io.formats.folder import Folder, picture_files, read_picture_folder
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.progress import busy
 
 # Each format's name in messages, its test and its reader. The first whose test holds reads a file.
 FORMATS: list[tuple[str, Callable[[File], bool], Callable[[File], Table]]] = [
     ("xlsx", workbooks.is_xlsx, workbooks.read_xlsx),
-    ("xls, ods", workbooks.is_xls_or_ods, workbooks.read_xls_or_ods),
+    ("xls, xlsb, ods", workbooks.is_other_workbook, workbooks.read_other_workbook),
     ("Parquet", parquet.is_parquet, parquet.read_parquet),
     ("npy, npz", npy.is_npy, npy.read_npy),
     ("ARFF, KEEL", arff.is_arff_or_keel, arff.read_arff_or_keel),
-    ("JSON Lines", json_lines.is_json_lines, json_lines.read_json_lines),
+    ("JSON, JSON Lines", json_records.is_json, json_records.read_json),
     ("a text a line", text_lines.is_text_lines, text_lines.read_text_lines),
     ("CSV, TSV", lambda file: file.is_text, delimited.read_delimited),
 ]
@@ -34,15 +34,22 @@ def read_table(
     expected: Collection[str] = (),
     check_size: SizeCheck = any_size,
     may_be_numbers: Collection[str] = (),
+    text_column: str | None = None,
 ) -> Table:
-    """Read a file in any of the `FORMATS`, gzipped or not, or a folder of pictures.
+    """Read a file in any of the `FORMATS`, gzipped or not, or a folder of pictures or Parquet.
 
     `File` explains the arguments.
     """
     if Path(path).is_dir():
-        return read_picture_folder(Path(path), check_size)
+        folder = Folder(Path(path))
+        pictures = picture_files(folder)
+        may_be_parquet = not pictures or folder.path.suffix.lower() == ".parquet"
+        if may_be_parquet and (parts := parquet.parquet_parts(folder)):
+            return parquet.read_parquet_folder(folder, parts, check_size)
+        return read_picture_folder(folder, pictures, check_size)
     data = read_bytes(Path(path))
-    file = File(str(path), data, reading or Reading(), expected, check_size, may_be_numbers)
+    reading = reading or Reading()
+    file = File(str(path), data, reading, expected, check_size, may_be_numbers, text_column)
     for _, recognises, read in FORMATS:
         if recognises(file):
             table = read(file)

@@ -4,7 +4,7 @@ import os
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.io import numerals
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.numerals import Mark
+from alcs_cdtm.io.picture_files import StoredPictures
+from alcs_cdtm.wording import listed
 
 
 class NoRows(InputError):
@@ -30,7 +32,10 @@ class Table:
     as the output. Iterating gives the names, and `len` the number of rows.
 
     Paths in cells are relative to `folder`. `kinds` are those that the format knows for sure, and
-    `vectors` the user's own, one for each row.
+    `vectors` the user's own, one for each row. `paths` are the files that a folder's cells name.
+
+    Earlier releases read a container as its printed text, and a numeric id beside a vector as a
+    part of it. `with_containers_as_text` gives their pools and models that table again.
     """
 
     source: str
@@ -42,6 +47,9 @@ class Table:
     folder: Path = Path()
     kinds: dict[str, str] = field(default_factory=dict)
     vectors: np.ndarray | None = None
+    paths: dict[str, Path] = field(default_factory=dict)
+    vectors_with_ids: np.ndarray | None = None
+    containers_as_text: bool = False
 
     @classmethod
     def of(cls, source: str, named: Collection[tuple[str, Column]], **more: Any) -> "Table":
@@ -53,7 +61,39 @@ class Table:
             raise InputError(
                 f"{source} has {count} columns named '{name}'. Give each its own name, in one row."
             )
-        return cls(source, dict(named), **more)
+        table = cls(source, dict(named), **more)
+        return table._with_fields() if any(column.containers for _, column in named) else table
+
+    def _with_fields(self) -> "Table":
+        """Add the fields of structs as the last columns, and say what the containers held."""
+        columns = dict(self.columns)
+        kinds = dict(self.kinds)
+        notes = list(self.notes)
+        waiting = list(columns)
+        for name in waiting:
+            column = columns[name]
+            if column.pictures:
+                kinds[name] = "image"
+            if rows := column.odd_rows:
+                notes.append(
+                    f"took a list, a struct or bytes among the plain cells of '{name}' as a blank "
+                    f"({listed(map(self.place, rows), most=3)})"
+                )
+            for key, cells in column.fields().items():
+                if (field_name := f"{name}.{key}") not in columns:
+                    columns[field_name] = replace(cells, field_of=name)
+                    waiting.append(field_name)
+        return replace(self, columns=columns, kinds=kinds, notes=tuple(notes))
+
+    def with_containers_as_text(self) -> "Table":
+        own = {name: column for name, column in self.columns.items() if not column.field_of}
+        return replace(
+            self,
+            columns={name: column.with_containers_as_text() for name, column in own.items()},
+            kinds={n: k for n, k in self.kinds.items() if n in own and not own[n].containers},
+            vectors=self.vectors if self.vectors_with_ids is None else self.vectors_with_ids,
+            containers_as_text=True,
+        )
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, source: str, **more: Any) -> "Table":
@@ -85,14 +125,25 @@ class Table:
 
     def path_of(self, cell: str) -> Path:
         """Return the file that a cell names: beside the table, or else in the working folder."""
+        if cell in self.paths:
+            return self.paths[cell]
+        for stored in self._stored_pictures:
+            if cell in stored.contents:
+                return stored.path(cell)
         # The cell may come from Windows, or name a file of a Mac, which takes accents apart.
         spellings = (cell, cell.replace("\\", "/"), unicodedata.normalize("NFD", cell))
         paths = (folder / each for folder in (self.folder, Path()) for each in spellings)
         return next(filter(os.path.exists, paths), self.folder / cell)
 
+    @cached_property
+    def _stored_pictures(self) -> list[StoredPictures]:
+        return [column.pictures for column in self.columns.values() if column.pictures]
+
+    def place(self, row: int) -> str:
+        return f"row {row}" if self.lines is None else f"line {self.lines[row]}"
+
     def locate(self, column: str, row: int) -> str:
-        place = f"row {row}" if self.lines is None else f"line {self.lines[row]}"
-        return f"{self.source}, {place}, column '{column}'"
+        return f"{self.source}, {self.place(row)}, column '{column}'"
 
     def numbers(
         self, column: str, *, learned_mark: Mark | None = None, allow_infinite: bool = False

@@ -25,32 +25,63 @@ _NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 60  # in characters
 
 
 def guard(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run. Numbers such as -1 stay."""
-    runs = _FORMULA.match(cell) and not (is_number(cell) and cell[-1].isdigit())
-    return f"'{cell}" if runs else cell
+    """Put an apostrophe before text that a spreadsheet would run, so that `unguard` can undo it.
+
+    Numbers such as -1 stay, also in quotes.
+    """
+    return f"'{cell}" if _may_run(cell) and not _is_quoted_number(cell) else cell
 
 
 def unguard(cell: str) -> str:
-    return cell[1:] if guard(cell[1:]) == cell else cell
+    is_guarded = cell.startswith("'") and _may_run(cell[1:]) and not _is_quoted_number(cell)
+    return cell[1:] if is_guarded else cell
 
 
-def csv_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
-    """Return the rows, the header being the first, as guarded UTF-8 text."""
+def _may_run(cell: str) -> bool:
+    return bool(_FORMULA.match(cell)) and not _is_plain_number(cell)
+
+
+def _is_quoted_number(cell: str) -> bool:
+    return _is_plain_number(cell.removeprefix("'").removesuffix("'"))
+
+
+def _is_plain_number(cell: str) -> bool:
+    return is_number(cell) and cell[-1].isdigit()  # to a spreadsheet, -inf is a formula
+
+
+def csv_bytes(
+    rows: Iterable[Sequence[object]], separator: str = ",", *, is_read_back: bool = True
+) -> bytes:
+    """Return the rows, the header being the first, as guarded UTF-8 text.
+
+    A cell that begins with an apostrophe cannot run. It gets another only for `unguard` to remove,
+    if the file `is_read_back`.
+    """
+
+    def guarded(cell: object) -> object:
+        if not isinstance(cell, str) or (cell.startswith("'") and not is_read_back):
+            return cell
+        return guard(cell)
+
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows(
-        [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
+    writer.writerows(map(guarded, row) for row in rows)
     return text.getvalue().encode()
 
 
 def write_table(
-    path: Path, rows: Iterable[Sequence[object]], *, bom: bool = False, choices: Sequence[str] = ()
+    path: Path,
+    rows: Iterable[Sequence[object]],
+    *,
+    bom: bool = False,
+    choices: Sequence[str] = (),
+    is_read_back: bool = True,
 ) -> None:
     """Write xlsx, Parquet, JSON Lines, TSV or CSV, gzipped or not, as the name says.
 
     A byte-order mark tells Excel that the text is UTF-8, but trips many scripts. A workbook
-    offers the `choices` in a drop-down of its column 'label'.
+    offers the `choices` in a drop-down of its column 'label'. `csv_bytes` explains
+    `is_read_back`.
     """
     check_format(path)
     suffixes = [suffix.lower() for suffix in path.suffixes]
@@ -59,7 +90,7 @@ def write_table(
     elif ".parquet" in suffixes or ".jsonl" in suffixes:
         data = _frame_bytes(rows, as_parquet=".parquet" in suffixes)
     else:
-        data = csv_bytes(rows, "\t" if ".tsv" in suffixes else ",")
+        data = csv_bytes(rows, "\t" if ".tsv" in suffixes else ",", is_read_back=is_read_back)
         if bom:
             data = codecs.BOM_UTF8 + data
     if path.suffix.lower() == ".gz":

@@ -89,3 +89,23 @@ def test_a_column_of_paths_beside_text(photos, run):
 )
 def test_mistakes_are_named(photos, ticket_pool, run, command, message):
     assert message in run(command, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "is_read"),
+    [
+        ("{}.png", {}, True),
+        ("{}.png", {"x": 0.5}, True),
+        ("a{}.png", {}, True),
+        ("a{}.png", {"x": 0.5}, False),
+    ],
+)
+def test_a_column_of_pictures_needs_no_option(run, cells, name, others, is_read):
+    pictures("p")
+    paths = sorted(Path("p").glob("*/*"))
+    files = [path.rename(name.format(3000 + 7 * n)).name for n, path in enumerate(paths)]
+    frame = pd.DataFrame({"file": files, "label": [path.parent.name for path in paths]})
+    frame.assign(**{key: step * frame.index for key, step in others.items()}).to_csv("t.csv")
+    encoder = f"--encoder {picture_model('small')}" if is_read else ""
+    said = run(f"predict t.csv --label label {encoder}").stderr
+    assert ("read as pictures: file" if is_read else "name it with --image") in said

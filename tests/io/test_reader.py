@@ -1,3 +1,4 @@
+import csv
 import gzip
 import io
 import pickle
@@ -10,6 +11,7 @@ import pytest
 
 from alcs_cdtm import InputError
 from alcs_cdtm.data import read_dataset
+from alcs_cdtm.io.formats.file import Reading
 from alcs_cdtm.io.reader import read_table
 
 CLEAN = "size,cost,class\n1.5,1200.25,NA\n-2.25,30,None\n3,4.5,007\n0.125,6,NA\n5,7,é\n"
@@ -131,8 +133,9 @@ NO_TABLES = [
     (MATRIX[:-9], "damaged, or is not a NumPy file"),
     (written(lambda file: np.save(file, np.array([{}]))), "NumPy file of numbers or text"),
     (written(lambda file: np.save(file, np.zeros((2, 2, 2)))), r"shape is \(2, 2, 2\)"),
-    ('{"a": 1}\n\n{"a": \n', "line 3 is not one whole JSON object"),
-    ('[{"a": 1},\n {"a": 2}]\n', "line 1 is not one whole JSON object"),
+    ('{"a": 1}\n\n{"a": \n', "line 3 is not whole JSON"),
+    ('[{"a": 1},\n {"a" 2}]\n', "line 2 is not whole JSON"),
+    ('{"a": ' + "[" * 5000, "line 1 is nested too deeply"),
 ]
 
 
@@ -140,3 +143,27 @@ NO_TABLES = [
 def test_refusals_name_the_format(saved, content, message):
     with pytest.raises(InputError, match=message):
         read_table(saved(content))
+
+
+@pytest.mark.parametrize(("cell", "advice"), [("x" * 200, "Shorten"), ('"x' + "\nx" * 99, "Close")])
+def test_a_cell_past_the_limit_is_refused_for_its_length(saved, monkeypatch, cell, advice):
+    monkeypatch.setattr("alcs_cdtm.io.formats.dialect._MOST_CELL_CHARACTERS", 100)
+    before = csv.field_size_limit(100)
+    try:
+        with pytest.raises(InputError, match=f"line 7: a cell is longer than 100 .* {advice}"):
+            read_table(saved(f"{CLEAN}1,2,{cell}\n"))
+    finally:
+        csv.field_size_limit(before)
+
+
+@pytest.mark.parametrize(
+    ("reading", "advice"),
+    [
+        (Reading(), "'CSV UTF-8', or name its `encoding`: cp1252"),
+        (Reading(encoding="cp1252"), "'CSV UTF-8' and leave `encoding` out"),
+        (Reading(has_encoding_option=False), r"'CSV UTF-8'\.$"),
+    ],
+)
+def test_advice_on_an_encoding_is_only_what_would_help(saved, reading, advice):
+    with pytest.raises(InputError, match=f"line 3 is not text .* {advice}"):
+        read_table(saved(b"a,b\r1,x\r2,\x81\r"), reading)

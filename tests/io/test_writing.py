@@ -21,7 +21,7 @@ def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text("'=+-@1a", max_size=4))
+@given(st.text("'=+-@1a", max_size=5))
 def test_guarding_can_be_undone(text):
     assert unguard(guard(text)) == text
 
@@ -45,3 +45,11 @@ def test_what_a_sheet_cannot_hold_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_CELLS", 5)
     with pytest.raises(InputError, match="more than 5 cells"):
         read_table(path)
+
+
+def test_a_cell_that_cannot_run_is_written_as_it_is(tmp_path):
+    labels = ["'-1'", "'+2.5'", "'-1", "'a'"]
+    assert [guard(label) for label in labels] == labels == [unguard(label) for label in labels]
+    assert unguard("''-1'") == "'-1'"  # as earlier releases wrote it
+    write_table(tmp_path / "a.csv", [["'=a'"], ["=a'"]], is_read_back=False)
+    assert (tmp_path / "a.csv").read_text() == "'=a'\n'=a'\n"

@@ -44,6 +44,13 @@ class Dialect(NamedTuple):
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
+            if "field limit" in str(error):
+                is_open_quote = reader.line_num > line
+                raise InputError(
+                    f"{file.source}, line {line}: a cell is longer than {csv.field_size_limit():,} "
+                    "characters, the most that is read. "
+                    + ("Close its quote, or shorten it." if is_open_quote else "Shorten it.")
+                ) from None
             raise InputError(
                 f"{file.source}, line {line}: a quoted value does not end properly ({error}). "
                 "Close the quote right before the separator, and double any quote inside a value."

@@ -36,11 +36,13 @@ class Reading:
     header : whether the first row holds names. By default the cells decide.
     encoding : the encoding of a text file.
     sheet : the sheet of a workbook that holds several tables.
+    has_encoding_option : whether the user can name this file's encoding, so a refusal may say so.
     """
 
     header: bool | None = None
     encoding: str = "utf-8"
     sheet: str | None = None
+    has_encoding_option: bool = True
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class File:
     check_size : gets the number of rows and the column names as early as they are known.
     may_be_numbers : the `expected` columns whose text is not needed. In a large file the other
         expected columns keep their text, while columns of decimals are kept only as numbers.
+    text_column : the only column of the model that the file is for, if that is free text.
     """
 
     source: str
@@ -62,6 +65,7 @@ class File:
     expected: Collection[str] = ()
     check_size: SizeCheck = any_size
     may_be_numbers: Collection[str] = ()
+    text_column: str | None = None
 
     def has_suffix(self, *suffixes: str) -> bool:
         """Return whether the name ends with one of the suffixes, before any .gz."""
@@ -75,7 +79,7 @@ class File:
         try:
             entries = zipfile.ZipFile(io.BytesIO(self.data)).infolist()
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-            raise self.damaged("an xlsx workbook", error) from None
+            raise damaged(self.source, "an xlsx workbook", error) from None
         check_bytes(self.source, sum(entry.file_size for entry in entries))
         return [entry.filename for entry in entries]
 
@@ -101,10 +105,6 @@ class File:
         """Return the text's lines, whatever their ends."""
         return io.TextIOWrapper(io.BytesIO(self.utf8), encoding="utf-8")
 
-    def damaged(self, kind: str, error: BaseException) -> InputError:
-        reason = str(error).partition("\n")[0][:200]
-        return InputError(f"{self.source} is damaged, or is not {kind} ({reason}). Save it again.")
-
     @property
     def _codec(self) -> str:
         try:
@@ -119,12 +119,24 @@ class File:
         except LookupError:
             raise InputError(f"Unknown encoding '{encoding}'. Try cp1252 or utf-16.") from None
         except UnicodeError as error:
-            line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            before = self.data[: getattr(error, "start", 0)].decode(encoding, errors="replace")
+            line = 1 + len(re.findall(r"\r\n?|\n", before))
+            advice = "Save the file as 'CSV UTF-8'"
+            if self.reading.has_encoding_option and self._codec == "utf-8":
+                advice += (
+                    ", or name its `encoding`: cp1252 for Western Windows text, utf-16 for "
+                    "'Unicode text'"
+                )
+            elif self.reading.has_encoding_option:
+                advice += " and leave `encoding` out, or name the one that it was saved in"
             raise InputError(
-                f"{self.source}, line {line} is not text in the encoding {encoding}. Save the file "
-                "as 'CSV UTF-8'. For a file of data, you may name its encoding instead: `encoding` "
-                "cp1252 for Western Windows text, utf-16 for 'Unicode text'."
+                f"{self.source}, line {line} is not text in the encoding {encoding}. {advice}."
             ) from None
+
+
+def damaged(source: object, kind: str, error: BaseException) -> InputError:
+    reason = str(error).partition("\n")[0][:200]
+    return InputError(f"{source} is damaged, or is not {kind} ({reason}). Save it again.")
 
 
 def read_bytes(path: Path) -> bytes:

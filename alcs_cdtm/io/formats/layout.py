@@ -14,9 +14,11 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.formats.file import File
 from alcs_cdtm.io.numerals import as_mask, is_blank, is_number
+from alcs_cdtm.io.picture_files import PICTURE_SUFFIXES
 from alcs_cdtm.io.table import NoRows, Table
 
 LABEL_NAMES = ("class", "label", "target")
+NO_HEADER = "found no header, so the columns are column1, column2, ..."
 _FEWEST_FIRST_ROWS, _MOST_FIRST_ROWS = 30, 200
 _MOST_FIRST_CELLS = 20_000
 # One of these marks a header even if the other names are numbers, as in dataset, 0.1, 0.5.
@@ -62,7 +64,7 @@ class TableLayout:
         if header is None:
             header = _names_the_columns(sample, top_line, file)
             if not header:
-                notes.append("found no header, so the columns are column1, column2, ...")
+                notes.append(NO_HEADER)
         return replace(layout, has_header=bool(header), notes=tuple(notes))
 
     @property
@@ -107,6 +109,11 @@ class TableLayout:
         return table
 
 
+def expects_no_header(file: File) -> bool:
+    """Return whether the caller looks for a name that only a file with no header has."""
+    return any(re.fullmatch(r"column\d+", name) for name in file.expected)
+
+
 def _names_the_columns(rows: list[list[str]], line: int, file: File) -> bool:
     used = [place for place, cells in enumerate(zip(*rows, strict=True)) if any(cells)]
     first, *body = ([row[place] for place in used] for row in rows)
@@ -114,6 +121,15 @@ def _names_the_columns(rows: list[list[str]], line: int, file: File) -> bool:
     named &= {cell.casefold() for cell in first}
     if named and named - {cell.casefold() for row in body for cell in row}:
         return True
+    if any(cell.lower().endswith(PICTURE_SUFFIXES) for cell in first):
+        return False
+    # A model that learned from a file with no header takes the next one to be alike.
+    is_like_a_row = all(
+        is_number(cell) or not _mostly_numbers([row[place] for row in body] or [""])
+        for place, cell in enumerate(first)
+    )
+    if expects_no_header(file) and all(first) and is_like_a_row:
+        return False
     if (header := _has_header(first, body)) is None:
         raise InputError(
             f"{file.source}, line {line} could be column names or data: {', '.join(first[:8])}. "

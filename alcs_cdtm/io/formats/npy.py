@@ -9,7 +9,7 @@ import pandas as pd
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
-from alcs_cdtm.io.formats.file import File
+from alcs_cdtm.io.formats.file import File, damaged
 from alcs_cdtm.io.table import Table
 
 NPY_START = b"\x93NUMPY"
@@ -27,7 +27,7 @@ def read_npy(file: File) -> Table:
         loaded = np.load(io.BytesIO(file.data), allow_pickle=False)
         arrays = dict(loaded) if file.members else {"column": loaded}
     except _DAMAGE as error:
-        raise file.damaged("a NumPy file of numbers or text", error) from None
+        raise damaged(file.source, "a NumPy file of numbers or text", error) from None
     columns: dict[str, np.ndarray] = {}
     for name, array in arrays.items():
         if array.dtype.names:

@@ -1,7 +1,7 @@
-"""Workbooks: xlsx through openpyxl, and xls and ods through calamine.
+"""Workbooks: xlsx through openpyxl; xls, xlsb, ods and strict xlsx through calamine.
 
 Only openpyxl tells a cell's number format, and a formula from a blank. After the cells are read,
-all three formats choose their sheet and fill in merged cells in the same way.
+all formats choose their sheet and fill in merged cells in the same way.
 """
 
 import io
@@ -10,13 +10,15 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.io.column import Column, StoredDecimal, text_columns
-from alcs_cdtm.io.formats.file import File
+from alcs_cdtm.io.column import Column, text_columns
+from alcs_cdtm.io.containers import StoredDecimal
+from alcs_cdtm.io.formats.file import File, damaged
 from alcs_cdtm.io.formats.layout import TableLayout, first_rows
 from alcs_cdtm.io.numerals import is_number
 from alcs_cdtm.io.table import Table
@@ -24,6 +26,7 @@ from alcs_cdtm.io.table import Table
 # Surrogates are no characters, so an escape of one is left as it is.
 _ESCAPE = re.compile(r"_x((?![dD][89a-fA-F])[0-9A-Fa-f]{4})_")
 
+_STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
 _ODS_CONTENT = "content.xml"
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
@@ -64,7 +67,8 @@ class _Worksheet:
 
 
 def is_xlsx(file: File) -> bool:
-    return any(name.startswith("xl/") and name.endswith(".xml") for name in file.members)
+    is_excel = any(name.startswith("xl/") and name.endswith(".xml") for name in file.members)
+    return is_excel and not is_other_workbook(file)
 
 
 def read_xlsx(file: File) -> Table:
@@ -80,7 +84,7 @@ def read_xlsx(file: File) -> Table:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # A damaged archive can fail in any of the layers below openpyxl.
-        raise file.damaged("an xlsx workbook", error) from None
+        raise damaged(file.source, "an xlsx workbook", error) from None
     if _has_formula(sheets[name]):
         notes += ("read formulas as text, since no spreadsheet program has calculated them",)
     return _sheet_table(sheets[name], merged, file, notes)
@@ -145,11 +149,15 @@ def _xlsx_cell_text(cell: Any) -> str:
     return _displayed(value, len(cell.number_format) if is_padded else 0)
 
 
-def is_xls_or_ods(file: File) -> bool:
-    return file.data.startswith(b"\xd0\xcf\x11\xe0") or _ODS_CONTENT in file.members
+def is_other_workbook(file: File) -> bool:
+    if "xl/workbook.xml" in file.members:  # in a strict workbook, openpyxl finds no sheet
+        with suppress(Exception):  # `read_xlsx` names the damage
+            return _STRICT in zipfile.ZipFile(io.BytesIO(file.data)).read("xl/workbook.xml")
+    is_xls = file.data.startswith(b"\xd0\xcf\x11\xe0")
+    return is_xls or _ODS_CONTENT in file.members or "xl/workbook.bin" in file.members
 
 
-def read_xls_or_ods(file: File) -> Table:
+def read_other_workbook(file: File) -> Table:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -161,11 +169,12 @@ def read_xls_or_ods(file: File) -> Table:
             for line, values in enumerate(opened[name].to_python(skip_empty_area=False), start=1):
                 sheet.add(line, [_displayed(value) for value in values], file)
         name, notes = _choose_sheet(sheets, file)
-        merged = _ods_merged_areas(file, name) if file.members else opened[name].merged_cell_ranges
+        is_ods = _ODS_CONTENT in file.members
+        merged = _ods_merged_areas(file, name) if is_ods else opened[name].merged_cell_ranges
     except (InputError, MemoryError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in calamine is no Exception
-        raise file.damaged("an xls or ods workbook without a password", error) from None
+        raise damaged(file.source, "an xls or ods workbook without a password", error) from None
     return _sheet_table(sheets[name], merged or [], file, notes)
 
 

@@ -2,6 +2,7 @@ import csv
 import re
 import tracemalloc
 import zipfile
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
@@ -79,3 +80,20 @@ def test_a_formula_is_read_by_its_value_and_never_as_a_blank(tmp_path):
             part = re.sub(rb"(A2\*2</f>)<v(?: ?/>|></v>)", rb"\1<v>2</v>", plain.read(name))
             calculated.writestr(name, part.replace(b'<c r="B3"', b'<c r="B3" t="str"'))
     assert read_table(tmp_path / "b.xlsx")["b"].tolist() == ["2", ""]
+
+
+def test_a_strict_workbook_is_read(tmp_path):
+    frame = pd.DataFrame({"name": ["a", "b"], "size": [1.5, 2]})
+    frame.to_excel(tmp_path / "usual.xlsx", index=False)
+    strict = {
+        b"schemas.openxmlformats.org/spreadsheetml/2006": b"purl.oclc.org/ooxml/spreadsheetml",
+        b"schemas.openxmlformats.org/officeDocument/2006": b"purl.oclc.org/ooxml/officeDocument",
+    }
+    with ZipFile(tmp_path / "usual.xlsx") as usual, ZipFile(tmp_path / "a.xlsx", "w") as copy:
+        for name in usual.namelist():
+            content = usual.read(name)
+            for old, new in strict.items():
+                content = content.replace(old, new)
+            copy.writestr(name, content)
+    table = read_table(tmp_path / "a.xlsx")
+    assert (table["name"].tolist(), table.numbers("size").tolist()) == (["a", "b"], [1.5, 2])

@@ -1,0 +1,36 @@
+"""Cells such as 1-2 in a column of numbers, and when they need not stop the reading."""
+
+import re
+
+import numpy as np
+
+from alcs_cdtm.io.numerals import Mark, are_blank, parse_all
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.wording import listed
+
+_CITATION_PART = re.compile(
+    r"(?:.*[\W_])?(?:vol|volume|issue|pages?|pp|edition|issn|isbn)(?:[\W_]*(?:no|nr|number))?\.?",
+    re.IGNORECASE,
+)
+
+
+def is_incidental(name: str, is_beside_content: bool) -> bool:
+    """Return whether a column of numbers matters too little for an odd cell to refuse the file.
+
+    That is so beside texts, pictures or vectors, and for a citation's volume, issue and pages.
+    """
+    return is_beside_content or bool(_CITATION_PART.fullmatch(name))
+
+
+class OddCells:
+    """A column's `values`, with NaN for each of the `rows` that hold no finite number."""
+
+    def __init__(self, table: Table, name: str, learned_mark: Mark | None = None) -> None:
+        texts, of_rows, _ = table[name].spellings
+        values = parse_all(texts, table.mark(name, learned_mark) or ".")[of_rows]
+        is_filled = ~are_blank(texts)[of_rows]
+        self.values = np.where(np.isfinite(values), values, np.nan)
+        self.rows = np.flatnonzero(is_filled & np.isnan(self.values)).tolist()
+        self.share = len(self.rows) / max(is_filled.sum(), 1)
+        examples = (f"{table[name][row][:30]!r} on {table.place(row)}" for row in self.rows)
+        self.examples = listed(examples, most=3)
