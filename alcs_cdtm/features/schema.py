@@ -90,7 +90,7 @@ class Feature(BaseModel, frozen=True):
         return self._contents
 
     def read(
-        self, table: Table, *, trusts_mark: bool = True, is_beside_content: bool = False
+        self, table: Table, *, trusts_mark: bool = True, blanks_odd_cells: bool = True
     ) -> np.ndarray:
         self.contents.notes = []
         if self.kind == VECTORS:
@@ -107,7 +107,7 @@ class Feature(BaseModel, frozen=True):
         try:
             values = feature_numbers(table, name, mark)
         except InputError:
-            if not is_incidental(name, is_beside_content):
+            if not blanks_odd_cells:
                 raise
             odd = OddCells(table, name, mark)
             if len(odd.rows) > 1 and odd.share > _MOST_ODD_SHARE_LATER:
@@ -297,10 +297,9 @@ class Schema(BaseModel, frozen=True):
         trusts_mark = not self._has_other_marks(table)
         values = np.empty((len(table), len(self.features)), order="F")
         has_content = bool(self.embedded)
-        for j, feature in enumerate(self.features):
-            values[:, j] = feature.read(
-                table, trusts_mark=trusts_mark, is_beside_content=has_content
-            )
+        for place, feature in enumerate(self.features):
+            blanks = is_incidental(feature.name, has_content)
+            values[:, place] = feature.read(table, trusts_mark=trusts_mark, blanks_odd_cells=blanks)
         return values
 
     def matched(self, table: Table, declared: Mapping[str, str] | None = None) -> Table:
