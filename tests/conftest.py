@@ -3,6 +3,8 @@ import os
 # Tests run side by side, where BLAS threads only fight one another.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Some tests import ONNX Runtime before the package can turn its telemetry off.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import shutil
 from pathlib import Path

@@ -113,6 +113,7 @@ class Embedding:
             own = {name: getattr(block, name) for name in _ARRAYS}
             if block.tfidf:
                 own |= {name: getattr(block.tfidf, field) for name, field in _TFIDF_ARRAYS.items()}
+                own["is_form_known"] = np.array(block.tfidf.is_form_known)
             arrays |= {f"{j}.{name}": array for name, array in own.items()}
         return {f"embedding.{name}": array for name, array in arrays.items()}
 
@@ -128,7 +129,9 @@ class Embedding:
         for j in schema.embedded:
             tfidf = None
             if schema.features[j].kind == TEXT:
-                tfidf = Tfidf(**{field: stored(f"{j}.{n}") for n, field in _TFIDF_ARRAYS.items()})
+                terms, idf, axes = (stored(f"{j}.{name}") for name in _TFIDF_ARRAYS)
+                is_form_known = bool(arrays.get(f"embedding.{j}.is_form_known", False))
+                tfidf = Tfidf(terms, idf, axes, is_form_known)
             arrays_of_block = {name: stored(f"{j}.{name}") for name in _ARRAYS}
             blocks[j] = _ColumnBlock(**arrays_of_block, tfidf=tfidf)
         return cls(blocks, stored("axes"), float(stored("length")))

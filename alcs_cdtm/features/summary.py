@@ -93,6 +93,8 @@ def _embedding_steps(schema: Schema) -> list[str]:
         if encoder.is_model:
             language = "a model for English, " if encoder.name == DEFAULT_MODEL else ""
             how += f" and {encoder.name} ({language}the first {encoder.size} tokens)"
+            if encoder.prompt:
+                how += f" with its prompt {encoder.prompt!r}"
         steps.append(f"read as free text: {listed(schema.named(TEXT))}, by {how}")
     if encoder := schema.encoders.get(IMAGE):
         how = f"{encoder.name} at {encoder.size} pixels"

@@ -1,9 +1,10 @@
 """Texts as vectors with no model: TF-IDF of words, pairs of words and parts of words, then SVD."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,8 @@ MOST_CHARACTERS = 10_000
 _WIDTH = 200
 _MOST_TERMS = 30_000
 _FEW_TEXTS = 200  # among fewer, a term counts even if only one text has it
+# Under 1% of unknown terms share a kept term's hash, so this many known ones are no accident.
+_BEYOND_CHANCE_TERMS, _BEYOND_CHANCE_SHARE = 3, 0.05
 _PART_LENGTH, _LONGEST_WORD = 4, 30
 # A sign or an emoji is a word. So is each character of a script without spaces, where pairs of
 # them then stand for its words.
@@ -29,11 +32,16 @@ _HASHER = FeatureHasher(2**22, input_type="string", alternate_sign=False, dtype=
 
 @dataclass(frozen=True)
 class Tfidf:
-    """The hashes of the kept `terms`, their `idf` weights, and the `axes` that SVD found."""
+    """The hashes of the kept `terms`, their `idf` weights, and the `axes` that SVD found.
+
+    Terms are in Unicode's composed form. Earlier releases left that to Arrow, which below version
+    26 takes accents and Korean syllables apart, so for their models `is_form_known` is False.
+    """
 
     terms: np.ndarray
     idf: np.ndarray
     axes: np.ndarray
+    is_form_known: bool = True
 
     @classmethod
     def fit(cls, texts: Sequence[str]) -> Self:
@@ -53,8 +61,19 @@ class Tfidf:
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         if not len(self.terms):
             return np.zeros((len(texts), self.axes.shape[1]), np.float32)
-        weighted = _weighted(_counts(texts)[:, self.terms], self.idf)
-        return np.asarray(weighted @ self.axes.astype(np.float32))
+        counts = _counts(texts)[:, self.terms]
+        if not self.is_form_known and not all(map(str.isascii, texts)):
+            counts = self._in_the_known_form(texts, counts)
+        return np.asarray(_weighted(counts, self.idf) @ self.axes.astype(np.float32))
+
+    def _in_the_known_form(self, texts: Sequence[str], composed: Any) -> Any:
+        """Take apart each text of which the model knows clearly more terms in that form."""
+        every_term = _counts(texts, form="NFKD")
+        new_terms = (every_term > 0) > (_counts(texts) > 0)
+        n_known = new_terms[:, self.terms].getnnz(axis=1)
+        is_apart = n_known >= _BEYOND_CHANCE_TERMS + _BEYOND_CHANCE_SHARE * new_terms.getnnz(axis=1)
+        both = sparse.vstack([composed, every_term[:, self.terms]], format="csr")
+        return both[np.arange(len(texts)) + len(texts) * is_apart]
 
 
 def term_matrix(texts: Sequence[str]) -> Any:
@@ -76,10 +95,12 @@ def _weighted(counts: Any, idf: np.ndarray) -> Any:
     return normalize(counts, copy=False)
 
 
-def _counts(texts: Sequence[str], with_parts: bool = True) -> Any:
+def _counts(
+    texts: Sequence[str], with_parts: bool = True, form: Literal["NFKC", "NFKD"] = "NFKC"
+) -> Any:
     """Count each text's terms by their hashes. A word's parts are found once, for all texts."""
-    cells = pc.utf8_slice_codeunits(pa.array(texts, pa.large_string()), 0, MOST_CHARACTERS)
-    cells = pc.utf8_lower(pc.utf8_normalize(cells, "NFKC"))
+    normalized = [unicodedata.normalize(form, text[:MOST_CHARACTERS]) for text in texts]
+    cells = pc.utf8_lower(pa.array(normalized, pa.large_string()))
     lines = pc.replace_substring_regex(cells, _ON_ITS_OWN, r" \1 ").to_pylist()
     words: dict[str, int] = {}
     places = [[words.setdefault(word, len(words)) for word in line.split()] for line in lines]

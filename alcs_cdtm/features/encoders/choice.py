@@ -15,6 +15,7 @@ from alcs_cdtm.features.encoders.record import (
     has_extra,
     require_extra,
 )
+from alcs_cdtm.features.encoders.sentence_settings import sentence_settings
 from alcs_cdtm.io.kinds import IMAGE, TEXT
 
 _EXTRAS = {TEXT: "text", IMAGE: "images"}
@@ -55,7 +56,7 @@ class EncoderChoice:
         if len(kinds) == 1:
             return kinds[0]
         require_extra(_EXTRAS[IMAGE], self.name)
-        return IMAGE if ModelFiles(self.name).find(_INPUT_FILES[IMAGE]) else TEXT
+        return IMAGE if ModelFiles(self.name).has(_INPUT_FILES[IMAGE]) else TEXT
 
     def _encoder(self, kind: str, name: str | None, paths: Sequence[Path]) -> Encoder:
         earlier = self.remembered.get(kind)
@@ -67,16 +68,17 @@ class EncoderChoice:
         files = ModelFiles(name)
         if earlier and earlier.name == files.name:
             files = ModelFiles(name, earlier.revision)
-            if Encoder.of(files, earlier.weights, earlier.size).identity == earlier.identity:
+            if earlier.at(files).identity == earlier.identity:
                 return earlier
             if not self.accepts_changes:
                 raise earlier.changed()
-        files.path(_INPUT_FILES[kind])  # refuses a model for the other kind of column
-        weights, _ = files.path(*WEIGHTS)
+        files.first_of(_INPUT_FILES[kind])  # refuses a model for the other kind of column
+        weights = files.first_of(*WEIGHTS)
         check_runnable(files, weights)
         if kind == TEXT:
-            return Encoder.of(files, weights, sentences.tokens_read(files))
-        return Encoder.of(files, weights, pictures.side_for(files, weights, paths))
+            return Encoder(weights=weights, **sentence_settings(files, weights)).at(files)
+        side = pictures.side_for(files, weights, paths)
+        return Encoder(weights=weights, size=side, pixel_version=2).at(files)
 
 
 def _default(kind: str) -> str:
@@ -93,5 +95,5 @@ def moved(encoder: Encoder, name: str) -> Encoder | None:
         return encoder
     if not Path(name).expanduser().is_dir():
         return None
-    there = Encoder.of(ModelFiles(name), encoder.weights, encoder.size)
+    there = encoder.at(ModelFiles(name))
     return there if there.identity == encoder.identity else None

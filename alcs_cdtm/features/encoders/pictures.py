@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from alcs_cdtm.features.encoders.record import (
+    IMAGE_MODEL,
     Encoder,
     ModelFiles,
     Network,
@@ -18,7 +19,7 @@ from alcs_cdtm.features.encoders.vector_cache import cached_vectors, content_dig
 from alcs_cdtm.io.picture_files import Unreadable, file_stamp, longer_side, pixels, read_picture
 from alcs_cdtm.progress import tracked
 
-DEFAULT_MODEL = "facebook/dinov2-small"
+DEFAULT_MODEL = IMAGE_MODEL
 _USUAL_SIDE = 224
 _PICTURES_JUDGED = 50
 _PICTURES_A_STEP = 32
@@ -57,7 +58,8 @@ def picture_vectors(encoder: Encoder, paths: Sequence[Path]) -> PictureVectors:
         read = {}
         for place in places:
             try:
-                read[place] = pixels(by_digest[distinct[place]], encoder.size)
+                path = by_digest[distinct[place]]
+                read[place] = pixels(path, encoder.size, ignores_outliers=encoder.pixel_version > 1)
             except Unreadable as error:
                 broken[distinct[place]] = str(error)
         return dict(zip(read, model.encode(list(read.values())), strict=True))
@@ -93,7 +95,13 @@ class PictureModel:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
         self.files = encoder.files()
-        settings = _IMAGENET | self.files.settings("preprocessor_config.json")
+        settings: dict[str, Any] = _IMAGENET | self.files.settings("preprocessor_config.json")
+        self.white = 255.0  # the level that becomes 1
+        if encoder.pixel_version > 1:
+            if settings.get("do_normalize") is False:
+                settings |= {"image_mean": 0, "image_std": 1}
+            is_rescaled = settings.get("do_rescale") is not False
+            self.white = 1 / (settings.get("rescale_factor") or 1 / 255) if is_rescaled else 1
         self.mean = np.array(settings["image_mean"], np.float32)
         self.std = np.array(settings["image_std"], np.float32)
 
@@ -102,7 +110,7 @@ class PictureModel:
         vectors: list[np.ndarray] = []
         step = max(1, _PIXELS_A_BATCH // self.encoder.size**2)
         for start in range(0, len(pictures), step):
-            batch = np.array(pictures[start : start + step], np.float32) / 255
+            batch = np.array(pictures[start : start + step], np.float32) / self.white
             batch = ((batch - self.mean) / self.std).transpose(0, 3, 1, 2)
             states = self._network({"pixel_values": np.ascontiguousarray(batch)})
             if states.ndim == 4:  # a convolutional network's map

@@ -1,7 +1,7 @@
 """A sentence model's vector for each text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
@@ -9,24 +9,26 @@ from typing import Any
 import numpy as np
 
 from alcs_cdtm.features.encoders.record import (
+    TEXT_MODEL,
     Encoder,
-    ModelFiles,
     Network,
     load_network,
     require_extra,
 )
 from alcs_cdtm.features.encoders.vector_cache import cached_vectors
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"  # for English
-MOST_TOKENS = 256
+DEFAULT_MODEL = TEXT_MODEL  # for English
 _CHARACTERS_A_TOKEN = 20  # ample; it spares the tokenizer most of a huge cell
 _TOKENS_A_BATCH = 512
 _TEXTS_A_STEP = 1024
-
-
-def tokens_read(files: ModelFiles) -> int:
-    places = files.settings("config.json").get("max_position_embeddings")
-    return min(MOST_TOKENS, places) if isinstance(places, int) else MOST_TOKENS
+# Each takes an array of texts by tokens by width.
+_POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "mean": lambda states: states.mean(axis=1),
+    "cls": lambda states: states[:, 0],
+    "lasttoken": lambda states: states[:, -1],
+    "max": lambda states: states.max(axis=1),
+    "weightedmean": lambda states: np.average(states, 1, 1 + np.arange(states.shape[1])),
+}
 
 
 def sentence_vectors(
@@ -52,12 +54,16 @@ class SentenceModel:
         self.encoder = encoder
         self.files = encoder.files()
         pooling = self.files.settings("1_Pooling/config.json")
-        self.takes_first_token = bool(pooling.get("pooling_mode_cls_token"))
+        earlier_pooling = "cls" if pooling.get("pooling_mode_cls_token") else "mean"
+        self._pool = _POOLINGS[encoder.pooling or earlier_pooling]
 
     def encode(self, texts: Sequence[str]) -> list[np.ndarray]:
         """Return each text's vector. Texts of one length go together, so nothing is padded."""
         most = self.encoder.size * _CHARACTERS_A_TOKEN
-        encodings = self._tokenizer.encode_batch([text[:most] for text in texts])
+        texts = [self.encoder.prompt + text[:most] for text in texts]
+        if self.encoder.lowers_case:
+            texts = [text.lower() for text in texts]
+        encodings = self._tokenizer.encode_batch(texts)
         tokens = [encoding.ids or [0] for encoding in encodings]
         vectors: dict[int, np.ndarray] = {}
         by_length = sorted(range(len(texts)), key=lambda place: len(tokens[place]))
@@ -71,9 +77,7 @@ class SentenceModel:
     def _pooled(self, ids: np.ndarray) -> np.ndarray:
         others = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._network({"input_ids": ids, **others})
-        if states.ndim == 2:
-            return states
-        return states[:, 0] if self.takes_first_token else states.mean(axis=1)
+        return states if states.ndim == 2 else self._pool(states)
 
     @cached_property
     def _network(self) -> Network:
@@ -83,7 +87,7 @@ class SentenceModel:
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer, Truncation
 
-        _, path = self.files.path("tokenizer.json")
+        path = self.files.path("tokenizer.json")
         try:
             tokenizer = Tokenizer.from_file(path)
             tokenizer.padding = None

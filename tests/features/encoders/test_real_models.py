@@ -11,6 +11,7 @@ from sklearn.preprocessing import normalize
 
 from alcs_cdtm.features.encoders import pictures, sentences
 from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.encoders.record import PINNED_REVISIONS
 from alcs_cdtm.features.encoders.vector_cache import content_digest
 from alcs_cdtm.io.picture_files import pixels
 
@@ -30,13 +31,16 @@ TEXTS = [
 
 
 def model_file(name, file):
+    revision = PINNED_REVISIONS.get(name)
     if not os.environ.get(FETCH):
         hub = pytest.importorskip("huggingface_hub", reason=f"{name} needs an extra")
-        if not isinstance(hub.try_to_load_from_cache(name, file), str):
+        if not isinstance(hub.try_to_load_from_cache(name, file, revision=revision), str):
             pytest.skip(f"{name} is not in the hub's cache: set {FETCH}=1 to fetch it")
     from huggingface_hub import hf_hub_download
 
-    return hf_hub_download(name, file, local_files_only=not os.environ.get(FETCH))
+    return hf_hub_download(
+        name, file, revision=revision, local_files_only=not os.environ.get(FETCH)
+    )
 
 
 def cosines_to_the_unquantised_model(name):
@@ -65,7 +69,7 @@ def test_bert_in_numpy_agrees_with_onnx_runtime():
     encoder = EncoderChoice(name).encoders(["text"])["text"]
     Path("m").mkdir()  # the hub's copy may have ONNX files too, which would be preferred
     for file in ("model.safetensors", "config.json", "tokenizer.json"):
-        Path("m", file).symlink_to(encoder.files().path(file)[1])
+        Path("m", file).symlink_to(encoder.files().path(file))
     assert cosines_to_the_unquantised_model("m").min() > 0.999
 
 
@@ -91,6 +95,6 @@ def test_dinov2_in_numpy_agrees_with_pytorch(side):
     path = Path(load_sample_images().filenames[0])
     encoder = EncoderChoice().encoders(["image"], [path])["image"].model_copy(update={"size": side})
     scaled = (pixels(path, side) / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
-    model = transformers.AutoModel.from_pretrained(encoder.files().path("config.json")[1].parent)
+    model = transformers.AutoModel.from_pretrained(encoder.files().path("config.json").parent)
     expected = model(torch.tensor(scaled).float().permute(2, 0, 1)[None]).pooler_output.detach()
     assert pictures.picture_vectors(encoder, [path]).vectors[0] @ normalize(expected)[0] > 0.999
