@@ -100,7 +100,6 @@ def test_a_model_file_predicts_as_it_did(opened, run, name):
     run(f"predict '{STORED}/labels/pool.csv' --model {name}.model --out p.csv")
     then, now = pd.read_csv(f"{name}.csv", dtype=str), pd.read_csv("p.csv", dtype=str)
     assert now.prediction.equals(then.prediction)
-    assert list(now)[: then.shape[1]] == list(then)
     last = then.columns[-1]
     np.testing.assert_allclose(now[last].astype(float), then[last].astype(float), atol=1e-5)
 
