@@ -10,6 +10,7 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+from alcs_cdtm.copies import ignoring_copies
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.runner.predictions import to_bytes
 from alcs_cdtm.runner.protocols.base import Protocol
@@ -80,7 +81,9 @@ def _measure(protocol: Protocol, cell: Cell, workspace: Workspace) -> Measuremen
     with warnings.catch_warnings(record=True) as caught:
         # A cold start holds about as many classes as rows by design.
         warnings.filterwarnings("ignore", "The number of unique classes")
-        measured = protocol.measure(cell, workspace)
+        # A method's inner folds follow the outer ones, which part copies unless there are groups.
+        with ignoring_copies(workspace.groups is None):
+            measured = protocol.measure(cell, workspace)
     summaries = (str(warning.message).strip().partition("\n")[0][:120] for warning in caught)
     measured.result.notes += sorted({f"warning: {summary}" for summary in summaries})
     return measured
