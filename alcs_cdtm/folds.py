@@ -23,13 +23,20 @@ def seeded_generator(seed: object) -> np.random.Generator:
 
 
 def assign_folds(
-    codes: np.ndarray, seed: int | np.random.Generator | None, n_folds: int = FOLDS
+    codes: np.ndarray,
+    seed: int | np.random.Generator | None,
+    n_folds: int = FOLDS,
+    *,
+    groups: np.ndarray | None = None,
 ) -> np.ndarray:
     """Deal each class's rows round the folds, and return each row's fold.
 
     A class's only row gets `NEVER_HELD_OUT`. scikit-learn's stratified splitter would hold it out,
-    and so train without its class.
+    and so train without its class. Rows with the same number in `groups`, such as copies, get the
+    same fold, and count as one row.
     """
+    if groups is not None:
+        return _assign_groups(codes, groups, seed, n_folds)
     _, first_rows, classes, sizes = np.unique(
         codes, return_index=True, return_inverse=True, return_counts=True
     )
@@ -42,9 +49,25 @@ def assign_folds(
     return folds
 
 
+def _assign_groups(
+    codes: np.ndarray, groups: np.ndarray, seed: int | np.random.Generator | None, n_folds: int
+) -> np.ndarray:
+    _, classes, sizes = np.unique(codes, return_inverse=True, return_counts=True)
+    # A group whose labels differ is dealt as one of its rarest class.
+    by_rarity = np.argsort(sizes[classes], kind="stable")
+    _, firsts = np.unique(groups[by_rarity], return_index=True)
+    group_folds = assign_folds(codes[by_rarity[firsts]], seed, n_folds)
+    folds = group_folds[np.unique(groups, return_inverse=True)[1]]
+    for code in range(len(sizes)):
+        is_member = classes == code
+        if np.ptp(folds[is_member]) == 0:  # holding that fold out would train without the class
+            folds[np.isin(groups, groups[is_member])] = NEVER_HELD_OUT
+    return folds
+
+
 def splits(folds: np.ndarray) -> Iterator[Split]:
     """Yield the training rows and the held-out rows of each fold that holds any."""
-    for fold in range(folds.max() + 1):
+    for fold in np.unique(folds[folds != NEVER_HELD_OUT]):
         yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
 
 

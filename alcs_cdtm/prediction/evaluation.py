@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import FOLDS, assign_folds, splits
 from alcs_cdtm.io.labels import NO_LABEL, Labels
@@ -136,7 +137,8 @@ def _refit_in_folds(
 ) -> tuple[np.ndarray, ClassScores | None, np.ndarray | None]:
     values, y = training.labelled(training.values), training.y
     held_out, blocks, baseline = [], [], []
-    folds = list(splits(assign_folds(y, model.spec.seed)))
+    groups = copy_groups(model.preparation.transform(values))
+    folds = list(splits(assign_folds(y, model.spec.seed, groups=groups)))
     for train, test in tracked(folds, "Cross-validating"):
         preparation = Preparation(model.schema).fit(values[train])
         X_train, X_test = preparation.transform(values[train]), preparation.transform(values[test])

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.preparation import Preparation
@@ -61,6 +62,7 @@ class Model:
     roles: ColumnRoles
     checksums: np.ndarray  # of some training rows, by which to recognise the training set
     refit_data: tuple[np.ndarray, np.ndarray] | None  # X and y, if only a refit can restore it
+    refit_groups_copies: bool  # whether those rows hold copies, which a refit keeps in one fold
     requested_positive: int | None = None  # if the user named none, each fold takes its rarest
     training_data: TrainingData | None = None
 
@@ -238,19 +240,17 @@ class Model:
         cls, training: TrainingSet, spec: ClassifierSpec, positive: Any, roles: ColumnRoles
     ) -> Self:
         requested = training.position(positive)
-        values = (
-            training.values if spec.uses_builtin_threshold else training.labelled(training.values)
-        )
+        is_refitted = not spec.uses_builtin_threshold  # when its model file is loaded
+        values = training.labelled(training.values) if is_refitted else training.values
         preparation = Preparation(training.schema).fit(values)
         spec.check_size(len(training.y), preparation.n_features_out_)
         classifier = spec.classifier(requested, preparation.embedding_width)
         X = preparation.transform(values)
-        if spec.uses_builtin_threshold:
-            classifier.fit(
-                training.labelled(X), training.y, pool=X if training.is_biased_sample else None
-            )
-        else:
+        if is_refitted:
             classifier.fit(X, training.y)
+        else:
+            pool = X if training.is_biased_sample else None
+            classifier.fit(training.labelled(X), training.y, pool=pool)
         if requested is not None:
             place = requested
         elif cut := _cut_of(classifier):
@@ -267,7 +267,8 @@ class Model:
             positive=place,
             roles=roles,
             checksums=_row_checksums(training.values[training.rows[::step]]),
-            refit_data=None if spec.uses_builtin_threshold else (X, training.y),
+            refit_data=(X, training.y) if is_refitted else None,
+            refit_groups_copies=is_refitted and copy_groups(X) is not None,
             requested_positive=requested,
         )
 

@@ -14,6 +14,7 @@ import numpy as np
 from pydantic import BaseModel, NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
 
 from alcs_cdtm import __version__
+from alcs_cdtm.copies import ignoring_copies
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import moved
 from alcs_cdtm.features.preparation import Preparation, State
@@ -28,7 +29,9 @@ from alcs_cdtm.progress import busy
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
 
-VERSION = 2  # which added texts, pictures and vectors
+# Version 2 added texts, pictures and vectors. In version 3, a classifier that is fitted again on
+# loading keeps copies of a row in one fold. Only a model that depends on that is written as 3.
+VERSION = 3
 _FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
 _DAMAGE = (
     ValueError,
@@ -53,7 +56,7 @@ class ColumnRoles(BaseModel):
 
 class _ModelJson(BaseModel):
     format: str = _FORMAT
-    version: int = VERSION
+    version: int
     written_by: str = __version__
     columns: Schema
     preparation: State
@@ -69,6 +72,7 @@ def write_model_file(model: "Model", path: Path) -> None:
     if odd := [label for label in classes if not isinstance(label, str | int | float)]:
         raise InputError(f"Only text and numbers can be saved as labels, not {odd[0]!r}.")
     description = _ModelJson(
+        version=VERSION if model.refit_groups_copies else 2,
         columns=model.schema,
         preparation=model.preparation.state(),
         recipe=model.spec,
@@ -157,7 +161,8 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
         refit_data = arrays["X"], arrays["y"]
         found.recipe.check_size(*arrays["X"].shape)
         classifier = found.recipe.classifier(found.positive, preparation.embedding_width)
-        classifier.fit(arrays["X"], arrays["y"])
+        with ignoring_copies(found.version < 3):
+            classifier.fit(arrays["X"], arrays["y"])
     codes = list(range(len(found.classes)))
     is_whole = classifier.classes_.tolist() == codes and found.positive in codes
     if not is_whole or classifier.n_features_in_ != preparation.n_features_out_:
@@ -172,4 +177,5 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
         "roles": found.roles,
         "checksums": arrays["marks"].astype(float),
         "refit_data": refit_data,
+        "refit_groups_copies": found.version >= 3,
     }

@@ -10,7 +10,9 @@ from sklearn.metrics import make_scorer
 from sklearn.model_selection import StratifiedKFold, TunedThresholdClassifierCV
 from sklearn.utils.class_weight import compute_sample_weight
 
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.folds import assign_folds, splits
 from alcs_cdtm.limits import CHEAP, PAIRWISE
 from alcs_cdtm.thresholds.base import require_two_classes
 from alcs_cdtm.thresholds.mover import weight_argument
@@ -23,8 +25,8 @@ _SMOTE_NEIGHBORS = 5
 class TunedThreshold(Refit):
     """scikit-learn's `TunedThresholdClassifierCV`: the best G-mean of 100 cuts. Two classes only.
 
-    It uses 5 shuffled folds, or as many as the rarer class has rows. A frozen model is tuned on
-    the rows as they are.
+    It uses 5 shuffled folds, or as many as the rarer class has rows. Copies of a row stay in one
+    fold, if each class has several distinct rows. A frozen model is tuned on the rows as they are.
     """
 
     limits = CHEAP
@@ -39,6 +41,12 @@ class TunedThreshold(Refit):
             return tuner.set_params(cv="prefit", refit=False).fit(X, y)
         n_folds = min(_FOLDS, _smallest_class(self, y))
         folds = StratifiedKFold(n_folds, shuffle=True, random_state=self.random_state)
+        if (groups := copy_groups(X)) is not None:
+            grouped = splits(assign_folds(y, self.random_state, n_folds, groups=groups))
+            # A G-mean needs both classes among the held-out rows.
+            folds = [
+                (kept, held) for kept, held in grouped if len(np.unique(y[held])) == 2
+            ] or folds
         return tuner.set_params(cv=folds).fit(X, y)
 
 

@@ -9,8 +9,10 @@ from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import _safe_indexing, get_tags  # the first is public, despite its name
 
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, seeded_generator, splits
+from alcs_cdtm.thresholds.local.smoothing import as_columns
 from alcs_cdtm.thresholds.scorer import ScoreFunction
 
 _ALIGNING_ROWS = 200
@@ -94,8 +96,9 @@ class Training:
     ) -> np.ndarray | None:
         """Score each of 5 stratified folds with a classifier fitted to the others.
 
-        Return None if the rows are too few for that. A frozen model keeps its scores. A class's
-        only row is never held out: it borrows the scores of the row that most favour its class.
+        Return None if the rows are too few for that. A frozen model keeps its scores. Copies of a
+        row stay in one fold. A class's only row is never held out: it borrows the scores of the row
+        that most favour its class.
 
         An underfitted model's margins vary more from fit to fit than from row to row. `align` moves
         each fold's so that they agree with the fitted model's on rows that both have seen.
@@ -103,11 +106,12 @@ class Training:
         rng = seeded_generator(random_state)
         if self.is_frozen:
             return self.scores
-        _, first_rows, sizes = np.unique(self.codes, return_index=True, return_counts=True)
-        if np.count_nonzero(sizes > 1) < 2:
+        folds = assign_folds(self.codes, rng, groups=copy_groups(self.X))
+        is_held_out = folds != NEVER_HELD_OUT
+        if len(np.unique(self.codes[is_held_out])) < 2:
             return None
-        folds = assign_folds(self.codes, rng)
-        scores = np.empty(len(folds) if len(sizes) == 2 else (len(folds), len(sizes)))
+        n_classes = len(self.scorer.classes)
+        scores = np.empty(len(folds) if n_classes == 2 else (len(folds), n_classes))
         for kept, rows in splits(folds):
             try:
                 scorer = self.refit(kept)
@@ -117,10 +121,11 @@ class Training:
             if align and not self.scorer.reads_probabilities:
                 seen = take(self.X, kept[:: len(kept) // _ALIGNING_ROWS + 1])
                 scores[rows] += np.median(self.scorer(seen) - scorer(seen), axis=0)
-        held_out = np.flatnonzero(folds != NEVER_HELD_OUT)
-        for code in np.flatnonzero(sizes == 1):
-            lead = scores[held_out, code] - scores[held_out].mean(axis=1)
-            scores[first_rows[code]] = scores[held_out[lead.argmax()]]
+        held_out = scores[is_held_out]
+        columns = as_columns(self.scorer.orient(held_out))
+        for code in np.unique(self.codes[~is_held_out]):
+            lead = columns[:, code] - columns.mean(axis=1)
+            scores[~is_held_out & (self.codes == code)] = held_out[lead.argmax()]
         return scores
 
 

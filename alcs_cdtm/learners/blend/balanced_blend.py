@@ -11,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alcs_cdtm._numerics.threads import one_blas_thread
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, seeded_generator
 from alcs_cdtm.learners.arrays import flattened, numbers, rebuilt, require
@@ -62,8 +63,9 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
     weights_ : dict of str to float
         The weight of each member that earned one.
     out_of_fold_proba_ : ndarray of shape (n_labels, n_classes)
-        Each labelled row's probabilities from members that never saw it. A class's only row has
-        NaN. So have rows beyond a random 2,000,000 / n_classes. A loaded model lacks this.
+        Each labelled row's probabilities from members that saw neither it nor a copy of it. A
+        class's only row has NaN, as have its copies, and the rows beyond a random
+        2,000,000 / n_classes. A loaded model lacks this.
     cut_ : Cut
         The classes' weights in `predict`, with the precision and recall that they should give.
     """
@@ -163,7 +165,7 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         self, X: np.ndarray, codes: np.ndarray, pool: np.ndarray | None, rng: np.random.Generator
     ) -> None:
         n_classes = len(self.classes_)
-        folds = assign_folds(codes, rng)
+        folds = assign_folds(codes, rng, groups=copy_groups(X))
         training = class_sample(codes, max(_TRAINING_ROWS // n_classes, 100), rng)
         sample = X[row_sample(training, _SCALING_ROWS, rng)]
         self._blocks = blocks = FeatureBlocks.fit(

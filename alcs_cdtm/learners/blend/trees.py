@@ -237,4 +237,17 @@ def read_sklearn_tree(model: DecisionTreeClassifier) -> Trees:
     tree = model.tree_
     children = np.column_stack([tree.children_left, tree.children_right])
     classes = model.classes_[tree.value[:, 0].argmax(axis=1)]
-    return Trees.single(tree.feature, tree.threshold, children, classes, np.ones(len(classes)))
+    thresholds = _in_double_precision(tree.threshold)
+    return Trees.single(tree.feature, thresholds, children, classes, np.ones(len(classes)))
+
+
+def _in_double_precision(thresholds: np.ndarray) -> np.ndarray:
+    """Return the largest value that goes left at each of scikit-learn's thresholds.
+
+    scikit-learn rounds a value to single precision before it compares, and `Trees` does not.
+    """
+    nearest = thresholds.astype(np.float32)
+    below = np.where(nearest > thresholds, np.nextafter(nearest, np.float32(-np.inf)), nearest)
+    halfway = (below.astype(float) + np.nextafter(below, np.float32(np.inf))) / 2
+    rounds_down = halfway.astype(np.float32) == below
+    return np.where(rounds_down, halfway, np.nextafter(halfway, -np.inf))

@@ -3,6 +3,8 @@
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
+from alcs_cdtm.copies import copy_groups
+
 _NEIGHBORS = 3
 _CLASS_ROWS = 5_000  # a larger class is thinned to this, so that time grows linearly
 _TREE_COLUMNS = 8  # with more, a k-d tree is slower than trying every row
@@ -13,15 +15,18 @@ class KnnScores:
     """Minus the log of the mean Manhattan distance to each class's 3 nearest rows.
 
     There is a column per class. A class of up to 3 rows uses one fewer than it has, so that its own
-    rows, which skip themselves, are measured as new rows are.
+    rows, which skip themselves, are measured as new rows are. Copies of a row count once.
     """
 
     def __init__(self, X: np.ndarray, codes: np.ndarray) -> None:
         self._space = FeatureSpace(X, codes)
+        groups = copy_groups(X)
+        self._groups = np.arange(len(X)) if groups is None else groups
         self._members = []
         self._searches = []
         for code in range(codes.max() + 1):
             rows = np.flatnonzero(codes == code)
+            rows = rows[np.unique(self._groups[rows], return_index=True)[1]]
             size = min(len(rows), _CLASS_ROWS)
             self._members.append(rows[np.arange(size) * len(rows) // size])
             search = NearestNeighbors(
@@ -37,20 +42,21 @@ class KnnScores:
         return -np.log(np.column_stack(distances) + _FLOOR)
 
     def left_out(self, X: np.ndarray) -> np.ndarray:
-        """Return the scores of the training rows X, none of which counts as its own neighbour.
+        """Return the scores of the training rows X, each without itself and its copies.
 
         A class's only row is taken to be as close to its class as the closest other row is.
         """
         points = self._space(X)
         distances = []
         for members, search in zip(self._members, self._searches, strict=True):
+            is_member = np.isin(self._groups, self._groups[members])
             if len(members) == 1:
                 means = search.kneighbors(points)[0][:, 0]
-                means[members] = np.delete(means, members).min()
+                means[is_member] = means[~is_member].min() if not is_member.all() else 0
             else:
                 nearest = search.kneighbors(points, search.n_neighbors + 1)[0]
                 means = nearest[:, :-1].mean(axis=1)
-                means[members] = nearest[members, 1:].mean(axis=1)
+                means[is_member] = nearest[is_member, 1:].mean(axis=1)
             distances.append(means)
         return -np.log(np.column_stack(distances) + _FLOOR)
 
