@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.options import INPUT_TABLE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.cli.options import INPUT_TABLE, OUTPUT_FILE, OutputFile, file_options, warn
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from alcs_cdtm.labeling.file_session import FileSession
 
 _COUNT = click.IntRange(min=1)
+_BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 
 
 @click.command()
@@ -28,7 +29,7 @@ _COUNT = click.IntRange(min=1)
 @click.option("--out", type=OUTPUT_FILE, help="The label file. Default: POOL.labels.csv.")
 @click.option("--label", metavar="COLUMN", help="Start from the labels in this column.")
 @click.option("--oracle", metavar="COLUMN", help="Answer from this column, to try a method out.")
-@click.option("--batch", type=OUTPUT_FILE, help="Read this sheet's answers; write the next rows.")
+@click.option("--batch", type=_BATCH_FILE, help="Read this sheet's answers; write the next rows.")
 @click.option("--batch-size", type=_COUNT, default=10, metavar="N", help="Default: 10.")
 @click.option("--audit", type=_COUNT, metavar="N", help="Label N drawn rows, to test the model.")
 @click.option("--positive", metavar="CLASS", help="Look for this class, or draw the audit for it.")

@@ -1,7 +1,8 @@
 """What `label` and `predict` share: how to read a user's file, and how notes are shown."""
 
+import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,33 @@ class _InputFile(click.Path):
         return Path(value).resolve() if Path(value).name in ("", "..") else path
 
 
+class OutputFile(click.Path):
+    """A file to write. A new one is refused if its name looks like a slip, unless it starts with ./
+
+    `slips` maps a pattern of such names to the question to ask. An option's own name is always
+    one, as it means that the file's name was left out.
+    """
+
+    def __init__(self, slips: Mapping[str, str] | None = None) -> None:
+        super().__init__(dir_okay=False, path_type=Path)
+        self._slips = {r"--[a-z][a-z-]*": "Was the name of the file left out?", **(slips or {})}
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        for pattern, question in self._slips.items():
+            if re.fullmatch(pattern, str(value)) and not os.path.lexists(value):
+                self.fail(
+                    f"it takes the name of a file, and got '{value}'. {question.format(value)} "
+                    f"For a file of that name, write ./{value}",
+                    param,
+                    ctx,
+                )
+        return super().convert(value, param, ctx)
+
+
 INPUT_FILE = _InputFile(exists=True, dir_okay=False, path_type=Path)
 INPUT_TABLE = _InputFile(exists=True, path_type=Path)  # or a folder of pictures, or of Parquet
-OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+MODEL_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)  # its reader checks its size
+OUTPUT_FILE = OutputFile()
 
 _OPTIONS = (
     click.option("--id", metavar="COLUMN", help="Your id. Default: an id-like column."),

@@ -1,40 +1,77 @@
 """``alcs-cdtm predict``: train on a user's labels or load a model, and classify a file."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.options import INPUT_FILE, INPUT_TABLE, OUTPUT_FILE, file_options, warn
+from alcs_cdtm.cli.options import (
+    INPUT_FILE,
+    INPUT_TABLE,
+    MODEL_FILE,
+    OUTPUT_FILE,
+    OutputFile,
+    file_options,
+    warn,
+)
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import beside
+from alcs_cdtm.files import beside, real
 from alcs_cdtm.registry import LEARNERS
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.evaluation import ClassifiedFile
+    from alcs_cdtm.prediction.training_files import TableFile
 
 _COLUMN_OPTIONS = ("id", "label", "ignore", "categorical", "numeric", "text", "image")
-_INPUT_OPTIONS = ("train", "labels", "model", "embeddings", "train_embeddings")
+_OPTION_ORDER = "alcs_cdtm.option_order"
+_METRIC = "(f1|f1_macro|accuracy|balanced_accuracy|g_mean|recall|precision|auc|roc_auc)"
+_METRICS_FILE = OutputFile(
+    {f"{_METRIC}(,{_METRIC})*": "Did you mean --objective? The file holds every metric."}
+)
 _MODEL_OPTIONS = ("learner", "method", "objective", "positive")
 _TRAINING_OPTIONS = ("train", "labels", "train_embeddings", "seed", *_MODEL_OPTIONS)
 _TRAINING_COLUMN_OPTIONS = ("ignore", "categorical", "numeric")
 _GOALS = "balanced (default), f1, accuracy, precision=0.8, recall=0.9 or cost=20."
 
 
-@click.command()
+class _PredictCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Keep the order of the options, which says whose label file each --labels is."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        ctx.meta[_OPTION_ORDER] = [option.name for option in given]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_PredictCommand)
 @click.argument("new", type=INPUT_TABLE)
-@click.option("--train", type=INPUT_TABLE, help="The labelled file, or the pool. Default: NEW.")
-@click.option("--label", metavar="COLUMN", help="The training file's column of labels.")
-@click.option("--labels", type=INPUT_FILE, help="The label file that 'label' wrote for the pool.")
-@click.option("--train-embeddings", type=INPUT_FILE, help="Your own vectors for the training file.")
+@click.option(
+    "--train",
+    type=INPUT_TABLE,
+    multiple=True,
+    help="A labelled file, or a pool; repeatable. Default: NEW.",
+)
+@click.option("--label", metavar="COLUMN", help="The training files' column of labels.")
+@click.option(
+    "--labels",
+    type=INPUT_FILE,
+    multiple=True,
+    help="A label file that 'label' wrote for the --train before it; repeatable.",
+)
+@click.option(
+    "--train-embeddings",
+    type=INPUT_TABLE,
+    multiple=True,
+    help="Your own vectors for the --train before it; repeatable.",
+)
 @click.option("--objective", metavar="GOAL", help=_GOALS)
 @click.option("--positive", metavar="CLASS", help="The objective's class. Default: the rarest.")
 @click.option("--save", type=OUTPUT_FILE, help="Keep the model in this file.")
-@click.option("--model", type=INPUT_FILE, help="Use this saved model, and train none.")
+@click.option("--model", type=MODEL_FILE, help="Use this saved model, and train none.")
 @click.option("--out", type=OUTPUT_FILE, help="The predictions. Default: NEW.predictions.csv.")
 @click.option("--report", type=OUTPUT_FILE, help="The HTML page. Default: beside the predictions.")
-@click.option("--metrics", type=OUTPUT_FILE, help="Write the report's figures as a table.")
+@click.option("--metrics", type=_METRICS_FILE, help="Write the report's figures as a table.")
 @click.option("--learner", metavar="NAME", help=f"{', '.join(LEARNERS)}. Default: BalancedBlend.")
 @click.option("--method", metavar="NAME", help="A threshold rule, in place of an objective.")
 @file_options
@@ -54,15 +91,17 @@ def predict(
     Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
     """
     from alcs_cdtm.io.formats.file import Reading
-    from alcs_cdtm.prediction.model import Model, recorded_warnings
+    from alcs_cdtm.notes import recorded_warnings
+    from alcs_cdtm.prediction.model import Model
     from alcs_cdtm.prediction.output_files import OutputFiles
-    from alcs_cdtm.prediction.training_set import TableFile
+    from alcs_cdtm.prediction.training_files import TableFile
 
     reading = Reading(header, encoding, sheet)
     columns = {key: options[key] for key in _COLUMN_OPTIONS}
     to_classify = TableFile(new, reading, columns, options["embeddings"])
     files = OutputFiles(out or beside(new, "predictions.csv"), report, metrics, save)
-    files.check([new, *(options[key] for key in _INPUT_OPTIONS)])
+    training_inputs = [*options["train"], *options["labels"], *options["train_embeddings"]]
+    files.check([new, options["model"], options["embeddings"], *training_inputs])
     notes: list[str] = []
     try:
         with recorded_warnings(notes):
@@ -70,10 +109,10 @@ def predict(
                 _refuse_training_options(options)
                 model = Model.load(options["model"], encoder=options["encoder"])
             else:
-                path = options["train"] or new
+                first, *more_files = _training_files(to_classify, options)
                 model = Model.train_on_file(
-                    TableFile(path, reading, columns, options["train_embeddings"]),
-                    options["labels"],
+                    first,
+                    more_files=more_files,
                     to_classify=to_classify,
                     encoder=options["encoder"],
                     accept_changes=options["accept_changes"],
@@ -91,6 +130,37 @@ def predict(
     click.echo(printable(f"Wrote {n_written:,} predictions to {files.predictions}."))
     others = {"Report": files.report, "Metrics": files.metrics, "Model": files.model}
     warn(f"{what}: {path}" for what, path in others.items() if path)
+
+
+def _training_files(new: "TableFile", options: dict[str, Any]) -> list["TableFile"]:
+    """Give each training file its label files and its vectors. A file named twice counts once."""
+    paths = options["train"] or [new.path]
+    files = {real(path): replace(new, path=path, embeddings=None) for path in paths}
+    for key, labels in _paired(paths, "labels", options["labels"]):
+        if real(labels) not in map(real, files[key].label_files):
+            files[key] = replace(files[key], label_files=(*files[key].label_files, labels))
+    for key, vectors in _paired(paths, "train_embeddings", options["train_embeddings"]):
+        if files[key].embeddings:
+            warn(
+                [f"`train_embeddings` is given twice for {files[key].path}. Only the last counts."]
+            )
+        files[key] = replace(files[key], embeddings=vectors)
+    return list(files.values())
+
+
+def _paired(paths: list[Path], option: str, values: list[Path]) -> list[tuple[Path, Path]]:
+    """Return each of an option's values with the real path of the training file that it is for.
+
+    That is the --train before it. But one value for each file goes by their order, if the values
+    come first or last, as in --train A --train B --labels A.csv --labels B.csv.
+    """
+    order = click.get_current_context().meta[_OPTION_ORDER]
+    n_before = [order[:place].count("train") for place, name in enumerate(order) if name == option]
+    if len(values) == len(paths) and n_before[0] in (0, len(paths)):
+        owners = paths
+    else:
+        owners = [paths[max(count - 1, 0)] for count in n_before]
+    return list(zip(map(real, owners), values, strict=True))
 
 
 def _refuse_training_options(options: dict[str, Any]) -> None:
@@ -115,4 +185,4 @@ def _show(result: "ClassifiedFile") -> None:
         click.echo()
     for sentence in headline(result):
         click.echo(printable(sentence))
-    warn(target_notes(result))
+    warn(target_notes(result.model, result.evaluations))

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from alcs_cdtm.errors import InputError
+from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.io.spelling import normalize_text, same_but_for_form
 from alcs_cdtm.labeling.store.label_file import label_in_cell
 
@@ -26,6 +26,11 @@ def checked_class_name(typed: str) -> str:
     if label_in_cell(name := checked_text(typed)) is None:
         raise InputError(f"A class cannot be named '{name}', which stands for no label.")
     return name
+
+
+def positive_not_found(positive: object, labels: Iterable[object]) -> str:
+    hint = suggestion(str(positive), set(map(str, labels)))
+    return f"No row has the `positive` label '{positive}' yet. {hint}"
 
 
 def lookalike(label: str, classes: Iterable[str]) -> str | None:

@@ -14,7 +14,7 @@ from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.io.labels import Labels
 from alcs_cdtm.io.spelling import twin_warnings
 from alcs_cdtm.labeling.audit import draw_audit
-from alcs_cdtm.labeling.class_names import checked_class_name, checked_text
+from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, positive_not_found
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
 from alcs_cdtm.labeling.stopping import check_stability
@@ -342,8 +342,7 @@ class FileSession:
         if not labels:
             return None
         if self.sought not in labels:
-            hint = suggestion(self.sought, set(labels))
-            return f"No row has the `positive` label '{self.sought}' yet. {hint}"
+            return positive_not_found(self.sought, labels)
         found = f"Found {labels.count(self.sought):,} of '{self.sought}' in {len(labels):,} labels"
         n_since = labels[::-1].index(self.sought)
         return f"{found}; {n_since:,} have passed since the last. An `audit` tells what is left."

@@ -14,7 +14,7 @@ from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.schema import Options, Schema
 from alcs_cdtm.files import beside, check_folder, check_output, journal_path, real
 from alcs_cdtm.io.formats.file import Reading
-from alcs_cdtm.io.kinds import find_id
+from alcs_cdtm.io.kinds import IMAGE, find_id
 from alcs_cdtm.io.labels import Labels, read_labels
 from alcs_cdtm.io.own_vectors import with_vectors
 from alcs_cdtm.io.reader import read_table
@@ -45,6 +45,7 @@ class PoolFile:
     oracle: str | None
     encoder: str | None
     embeddings: Path | None
+    schema: Schema | None = None  # once it is learned
 
     @property
     def method(self) -> str:
@@ -69,14 +70,15 @@ class PoolFile:
     def learn_schema(self, preparation: Options, accept_changes: bool) -> tuple[Table, Schema]:
         """Return the table with the user's vectors, and its schema. The settings record both."""
         settings = self.settings
-        table = self._with_own_vectors(accept_changes)
-        schema = Schema.learn(
+        table = self.with_own_vectors(accept_changes)
+        self.schema = schema = Schema.learn(
             table,
             ignore=settings.no_features(),
             declared=settings.declared_kinds(),
             options=preparation,
             choice=EncoderChoice(self.encoder, settings.encoders, accept_changes),
         )
+        settings.image = list(dict.fromkeys([*settings.image, *schema.named(IMAGE)]))
         settings.id = settings.id or find_id(table, [*schema.ids, *settings.image])
         settings.encoders = self.saved_settings.encoders | schema.encoders
         return table, schema
@@ -111,7 +113,7 @@ class PoolFile:
             self.path, self.label_path, reading=self.reading, oracle=self.oracle
         )
 
-    def _with_own_vectors(self, accept_changes: bool) -> Table:
+    def with_own_vectors(self, accept_changes: bool) -> Table:
         """Add the vectors that are named now, or else those of the last run, to the table."""
         path, earlier = self.embeddings, self.settings.vectors
         if not path and earlier and self.label_path:
@@ -165,6 +167,9 @@ def open_pool(
             check_size(saved, n_rows, max(len(names) - len(named), 1))
 
     table = read_table(path, reading, expected=named, check_size=check_shape)
+    if journal and journal.pool and not saved.preparation.containers:
+        # A pool that an earlier release began keeps its cells, its ids and its classes.
+        table = table.with_containers_as_text()
     if revise_options:
         options |= revise_options(table)
     settings = saved.merged(table, options)

@@ -1,6 +1,6 @@
 """How well a model predicts, from each source of truth that there is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -9,11 +9,11 @@ import numpy as np
 from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import FOLDS, assign_folds, splits
-from alcs_cdtm.io.labels import NO_LABEL, Labels
+from alcs_cdtm.io.labels import NO_LABEL, read_labels
 from alcs_cdtm.io.numerals import is_blank
 from alcs_cdtm.io.spelling import matcher
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.labeling.audit import Audit, audit_weights
+from alcs_cdtm.labeling.audit import audit_weights
 from alcs_cdtm.metrics import recalls
 from alcs_cdtm.prediction.classifier import ClassScores
 from alcs_cdtm.prediction.estimates import (
@@ -21,6 +21,7 @@ from alcs_cdtm.prediction.estimates import (
     estimate_from_audits,
     estimate_from_sample,
 )
+from alcs_cdtm.prediction.training_files import LabelledPool
 from alcs_cdtm.prediction.training_set import TrainingSet
 from alcs_cdtm.progress import tracked
 from alcs_cdtm.wording import counted, listed
@@ -55,6 +56,7 @@ class Evaluation:
     weights: np.ndarray | None = None
     caveats: tuple[str, ...] = ()  # on where the rows come from
     baseline_recalls: np.ndarray | None = None  # of the learner without its threshold method
+    file: str | None = None  # the audited one of several training files
 
     @property
     def unmeasured(self) -> list[str]:
@@ -92,7 +94,7 @@ class ClassifiedFile:
     values: np.ndarray
     scored: ClassScores
     id_column: str | None
-    is_training_table: bool
+    answers: Mapping[int, str] | None  # the user's own labels, if the model was trained on the file
     evaluations: list[Evaluation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -156,41 +158,53 @@ def _refit_in_folds(
 
 def audit(
     model: "Model",
-    training: TrainingSet,
+    pool: LabelledPool,
+    trained_on: list[int],
     pool_scores: ClassScores,
-    audits: Sequence[Audit],
-    labels: Mapping[int, str],
+    file: str | None,
 ) -> Evaluation:
-    """`labels` are the audited rows'. The estimate is for the rows that trained nothing."""
+    """Estimate for the rows of the pool that trained nothing. `file` names it among several."""
+    audits, labels = pool.audits, pool.audited
     names = _names(model)
-    predicted, trained_on = names[pool_scores.codes], training.rows.tolist()
+    predicted = names[pool_scores.codes]
     estimate = estimate_from_audits(audits, labels, predicted, names, leave_out=trained_on)
     weights = audit_weights(audits, labels)
     rows = np.fromiter(weights, dtype=int)
     truth = np.array([labels[row] for row in weights], dtype=object)
     n_others = len(predicted) - len(trained_on)
-    title = f"By an audit of {counted(len(rows), 'row')}, for the {n_others:,} not trained on"
+    where = f" of {file}" if file else ""
+    title = (
+        f"By an audit of {counted(len(rows), 'row')}{where}, for the {n_others:,} not trained on"
+    )
     stands_for = 1 + np.fromiter(weights.values(), dtype=float)
     covered = sum(stratum["size"] for stratum in audits[0]["strata"]) if audits[0]["rows"] else 0
     caveats = (_POOL_HAS_GROWN,) if n_others > 1.1 * covered + len(rows) else ()
-    return Evaluation("audit", title, estimate, rows, pool_scores[rows], truth, stands_for, caveats)
+    return Evaluation(
+        "audit", title, estimate, rows, pool_scores[rows], truth, stands_for, caveats, file=file
+    )
 
 
 def against_truth(
-    model: "Model", scored: ClassScores, labels: Labels, where: str, trained_on: np.ndarray
+    result: ClassifiedFile,
+    column: str | None,
+    renamed: Mapping[str, str],
+    trained_on: np.ndarray | tuple[()] = (),
 ) -> Evaluation | None:
-    """Score the rows that have a label, but for those that the model was `trained_on`."""
-    names = _names(model)
+    """Score the rows with a label in `column`, but for those that the model was `trained_on`."""
+    if not column or not (column := result.table.find_name(column)):
+        return None
+    labels, scored = read_labels(result.table, column).renamed(renamed), result.scored
+    names = _names(result.model)
     find = matcher(list(names))
     spelt = [label if (place := find(label)) is None else names[place] for label in labels.classes]
     # NA is a class only if it was one in training.
     blanks = [code for code, label in enumerate(spelt) if is_blank(label) and label not in names]
-    has_label = ~np.isin(labels.codes, [NO_LABEL, *blanks])
+    has_label = ~np.isin(labels.codes, [NO_LABEL, *blanks]) & result.is_classified
     if not len(rows := np.setdiff1d(np.flatnonzero(has_label), trained_on)):
         return None
     truth = np.array(spelt, dtype=object)[labels.codes[rows]]
     estimate = estimate_from_sample(truth, names[scored.codes[rows]], names)
-    title = f"Against {where}, on {counted(len(rows), 'row')}"
+    title = f"Against the column '{column}', on {counted(len(rows), 'row')}"
     return Evaluation("truth", title, estimate, rows, scored[rows], truth)
 
 

@@ -1,8 +1,6 @@
 """The one model, which Python programs, `predict` and the page all train, save and apply."""
 
-import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,26 +9,31 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from alcs_cdtm.copies import copy_groups
+from alcs_cdtm.alignment import aligned
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.features.summary import later_table_notes, summary, table_notes
+from alcs_cdtm.features.table_warnings import table_warnings
+from alcs_cdtm.io.containers import unpacked
 from alcs_cdtm.io.in_memory import InMemory
 from alcs_cdtm.io.kinds import IMAGE, NUMBER, declared_kinds, find_id, is_id
-from alcs_cdtm.io.labels import read_labels
+from alcs_cdtm.io.labels import read_labels, several_label_notes
 from alcs_cdtm.io.table import Table
+from alcs_cdtm.notes import allowing_many_classes, warn_of
 from alcs_cdtm.prediction import evaluation
 from alcs_cdtm.prediction.classifier import ClassifierSpec, ClassScores
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
 from alcs_cdtm.prediction.model_file import ColumnRoles, read_model_file, write_model_file
-from alcs_cdtm.prediction.training_set import (
+from alcs_cdtm.prediction.report import target_notes
+from alcs_cdtm.prediction.training_files import (
+    LabelledPool,
     TableFile,
     TrainingData,
-    TrainingSet,
     load_training_data,
 )
+from alcs_cdtm.prediction.training_set import TrainingSet, unlabelled_note
 from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection.labeling import checked_label
 from alcs_cdtm.thresholds.objectives import Cut
@@ -50,7 +53,8 @@ class Model:
     classes : tuple
         The labels, in the order of the columns of probabilities.
     notes : list of str
-        What a user should know, such as that the objective is out of reach.
+        What a user should know, such as that the objective is out of reach. Each is also raised as
+        a warning.
     """
 
     schema: Schema
@@ -62,7 +66,8 @@ class Model:
     roles: ColumnRoles
     checksums: np.ndarray  # of some training rows, by which to recognise the training set
     refit_data: tuple[np.ndarray, np.ndarray] | None  # X and y, if only a refit can restore it
-    refit_groups_copies: bool  # whether those rows hold copies, which a refit keeps in one fold
+    refit_groups_copies: bool  # whether that refit keeps copies of a row in one fold
+    has_biased_labels: bool = False  # whether the labelled rows may be no fair sample
     requested_positive: int | None = None  # if the user named none, each fold takes its rarest
     training_data: TrainingData | None = None
 
@@ -92,7 +97,7 @@ class Model:
         data : DataFrame, array-like of shape (n_rows, n_features), or list of str
         labels : str, mapping or array-like of shape (n_rows,)
             A column of `data`; the answers that `label_pool` returned for it; or a label for each
-            row. None and NaN are no label.
+            row. None and NaN are no label. A Series is matched to the rows by its index.
         objective : str, default="balanced"
             `balanced`, `f1`, `accuracy`, `precision=0.8`, `recall=0.9` or `cost=20`.
         positive : label, optional
@@ -107,7 +112,7 @@ class Model:
             Your own vectors. They stand for the texts that `text` does not name.
         """
         spec = ClassifierSpec.of(None, None, objective, random_state)
-        given = InMemory(data, "The data", embeddings)
+        given = InMemory(data, "The data", aligned(embeddings, data, "`embeddings`"))
         table = given.table
         column = table.resolve_name(labels) if isinstance(labels, str) else None
         declared = given.declared(category=categorical, text=text, image=image)
@@ -117,12 +122,20 @@ class Model:
         schema = Schema.learn(
             table, ignore=left_out, declared=declared, choice=EncoderChoice(encoder)
         )
-        by_row = _labels_by_row(given, data, labels, column)
+        by_row, label_notes = _labels_by_row(given, aligned(labels, data, "`labels`"), column)
         training = TrainingSet.of(
             table, schema, by_row, "`labels`", from_active_learning=isinstance(labels, Mapping)
         )
         model = cls._fit(training, spec, positive, ColumnRoles(label=column))
-        model.notes += [*schema.faults(table.source), *training.warnings()]
+        steps = summary(schema, model.preparation, training.values)
+        model.notes = [
+            *table_warnings(table, schema, steps),
+            *label_notes,
+            *training.warnings(),
+            *model.threshold_notes(),
+            *target_notes(model),
+        ]
+        warn_of(model.notes)
         return model
 
     @classmethod
@@ -131,6 +144,7 @@ class Model:
         file: TableFile | str | Path,
         labels: str | Path | None = None,
         *,
+        more_files: Sequence[TableFile] = (),
         to_classify: TableFile | str | Path | None = None,
         learner: str | None = None,
         method: str | None = None,
@@ -142,24 +156,24 @@ class Model:
     ) -> Self:
         """Train on a file's column of labels, on its label file `labels`, or on both.
 
-        Dates and ids that the file `to_classify` lacks are left out of the model. The other
-        options are those of the command.
+        The labelled rows of `more_files` train the model too. Dates and ids that the file
+        `to_classify` lacks are left out. The other options are those of the command.
         """
         spec = ClassifierSpec.of(learner, method, objective, random_state)
-        file, label_path = _table_file(file), Path(labels) if labels else None
+        file = _table_file(file)
+        if labels:
+            file = replace(file, label_files=(Path(labels), *file.label_files))
         later = _table_file(to_classify or file)
-        data = load_training_data(file, label_path, later, spec, encoder, accept_changes)
-        training, settings = data.training, data.pool.file.settings
-        roles = ColumnRoles(label=data.pool.truth_column, id=settings.id, renamed=settings.renamed)
+        data = load_training_data([file, *more_files], later, spec, encoder, accept_changes)
+        training, settings = data.training, data.pools[0].file.settings
+        truth_column = next(filter(None, (pool.truth_column for pool in data.pools)), None)
+        roles = ColumnRoles(label=truth_column, id=settings.id, renamed=settings.renamed)
         model = cls._fit(training, spec, positive, roles)
         model.training_data = data
         steps = summary(model.schema, model.preparation, training.values)
-        model.notes = [
-            *table_notes(training.table, model.schema, steps),
-            *data.notes,
-            *training.warnings(),
-            *model.threshold_notes(),
-        ]
+        others = [*data.notes, *training.warnings(), *model.threshold_notes()]
+        model.notes = table_notes(training.table, model.schema, steps) + others
+        warn_of(table_warnings(training.table, model.schema, steps) + others)
         return model
 
     @classmethod
@@ -168,7 +182,10 @@ class Model:
 
         `encoder` is a folder with the very encoder that it was trained with, if that has moved.
         """
-        return cls(**read_model_file(Path(path), encoder))
+        with allowing_many_classes():
+            model = cls(**read_model_file(Path(path), encoder))
+        warn_of(model.notes)
+        return model
 
     def save(self, path: str | Path) -> None:
         """Write the model file that `load` and the command's `model` option read."""
@@ -180,9 +197,11 @@ class Model:
         Columns are matched by name, and read as those of the training table were. A row whose
         picture cannot be read is left blank.
         """
-        given = InMemory(data, "The data", embeddings)
+        given = InMemory(data, "The data", aligned(embeddings, data, "`embeddings`"))
         model = self._copy_for_new_table()
-        values = model.schema.read(model.schema.matched(given.table))
+        table = model.schema.matched(given.table)
+        values = model.schema.read(table)
+        warn_of(later_table_notes(table, model.schema, model.preparation, values))
         scored = model.classify(values)
         predictions = pd.Index(self.classes)[scored.codes]
         frame = pd.DataFrame({"prediction": predictions, **self.score_columns(scored)}, given.index)
@@ -191,14 +210,15 @@ class Model:
     def predict_file(self, file: TableFile | str | Path) -> ClassifiedFile:
         """Classify a file, and evaluate the model by every source of truth that there is."""
         file, data = _table_file(file), self.training_data
-        if data and file.path.samefile(data.pool.file.path):
-            result = self._classify_table(data.training.table, file, data.training)
+        if data and (pool := data.pool_at(file.path)):
+            result = self._classify_pool(pool, file, *data.rows_of(pool))
         elif data and file.path in data.read_ahead:
             result = self._classify_table(self.schema.matched(data.read_ahead[file.path]), file)
         else:
             result = self._copy_for_new_table()._classify_file(file)
         if data:
             self._evaluate_on_training_data(data, result)
+        warn_of([*result.notes, *target_notes(self, result.evaluations)])
         return result
 
     def classify(self, values: np.ndarray) -> ClassScores:
@@ -246,11 +266,12 @@ class Model:
         spec.check_size(len(training.y), preparation.n_features_out_)
         classifier = spec.classifier(requested, preparation.embedding_width)
         X = preparation.transform(values)
-        if is_refitted:
-            classifier.fit(X, training.y)
-        else:
-            pool = X if training.is_biased_sample else None
-            classifier.fit(training.labelled(X), training.y, pool=pool)
+        with allowing_many_classes():
+            if is_refitted:
+                classifier.fit(X, training.y)
+            else:
+                pool = X if training.is_biased_sample else None
+                classifier.fit(training.labelled(X), training.y, pool=pool)
         if requested is not None:
             place = requested
         elif cut := _cut_of(classifier):
@@ -268,7 +289,8 @@ class Model:
             roles=roles,
             checksums=_row_checksums(training.values[training.rows[::step]]),
             refit_data=(X, training.y) if is_refitted else None,
-            refit_groups_copies=is_refitted and copy_groups(X) is not None,
+            refit_groups_copies=True,
+            has_biased_labels=training.is_biased_sample,
             requested_positive=requested,
         )
 
@@ -281,48 +303,53 @@ class Model:
 
     def _classify_file(self, file: TableFile) -> ClassifiedFile:
         names = [*self.schema.names, *(name for name in (self.roles.label, self.roles.id) if name)]
-        table = file.read(names, self.schema.named(NUMBER))
+        table = file.read(names, self.schema.named(NUMBER), self.schema)
         text, image = file.columns.get("text", ()), file.columns.get("image", ())
         table = self.schema.matched(table, declared_kinds(table, text=text, image=image))
         if label := file.columns.get("label"):
             self.roles.label = table.resolve_name(label)
         return self._classify_table(table, file)
 
-    def _classify_table(
-        self, table: Table, file: TableFile, training: TrainingSet | None = None
-    ) -> ClassifiedFile:
-        """Classify a table, and score it against its own labels. `training` is its training set."""
-        if training:
-            values, notes = training.values, []
-        else:
-            values = self.schema.read(table)
-            notes = later_table_notes(table, self.schema, self.preparation, values)
-        scored = self.classify(values)
+    def _classify_table(self, table: Table, file: TableFile) -> ClassifiedFile:
+        """Classify a table that did not train the model, and score it against its own labels."""
+        values = self.schema.read(table)
+        notes = later_table_notes(table, self.schema, self.preparation, values)
         id_column = self._id_column(table, file.columns.get("id"))
-        result = ClassifiedFile(self, table, values, scored, id_column, bool(training), notes=notes)
-        if not self.roles.label or not (column := table.find_name(self.roles.label)):
-            return result
-        labels = read_labels(table, column).renamed(self.roles.renamed)
-        left_out = np.flatnonzero(~result.is_classified)
-        if training:
-            left_out = np.union1d(training.rows, left_out)
-        where = f"the column '{column}'"
-        if found := evaluation.against_truth(self, scored, labels, where, left_out):
-            if not training and np.isin(self.checksums, _row_checksums(values)).all():
+        result = ClassifiedFile(self, table, values, self.classify(values), id_column, None)
+        result.notes.extend(notes)
+        if found := evaluation.against_truth(result, self.roles.label, self.roles.renamed):
+            if np.isin(self.checksums, _row_checksums(values)).all():
                 caveat = "These rows include the training set, so the figures are too good."
                 found = replace(found, caveats=(caveat,))
             result.evaluations.append(found)
         return result
 
+    def _classify_pool(
+        self, pool: LabelledPool, file: TableFile, values: np.ndarray, trained_on: np.ndarray
+    ) -> ClassifiedFile:
+        """Classify a training file, and score the rows that the model was not `trained_on`."""
+        table, settings = pool.table, pool.file.settings
+        id_column = self._id_column(table, file.columns.get("id") or settings.id)
+        result = ClassifiedFile(self, table, values, self.classify(values), id_column, pool.labels)
+        if found := evaluation.against_truth(
+            result, pool.truth_column, settings.renamed, trained_on
+        ):
+            result.evaluations.append(found)
+        return result
+
     def _evaluate_on_training_data(self, data: TrainingData, result: ClassifiedFile) -> None:
-        training = data.training
-        if audited := data.pool.audited:
-            scored = result.scored if result.is_training_table else self.classify(training.values)
-            audit = evaluation.audit(self, training, scored, data.pool.audits, audited)
-            result.evaluations.append(audit)
+        for pool in data.pools:
+            if pool.audited:
+                values, trained_on = data.rows_of(pool)
+                scored = result.scored if result.table is pool.table else self.classify(values)
+                name = pool.table.source if len(data.pools) > 1 else None
+                result.evaluations.append(
+                    evaluation.audit(self, pool, trained_on.tolist(), scored, name)
+                )
         try:
-            if found := evaluation.cross_validation(self, training):
-                result.evaluations.append(found)
+            with allowing_many_classes():
+                if found := evaluation.cross_validation(self, data.training):
+                    result.evaluations.append(found)
         except InputError as error:
             result.notes.append(f"So few labels cannot be cross-validated. In one fold: {error}")
 
@@ -332,20 +359,10 @@ class Model:
             return table.resolve_name(named)
         if self.roles.id and (column := table.find_name(self.roles.id)):
             return column
-        used = set(map(table.find_name, self.schema.names))
-        used |= {name for name in table if any(table[name] is table[own] for own in used if own)}
-        ids = [name for name in table if name not in used and is_id(table, name)]
+        # `Schema.matched` may have given one column two names, so compare the columns themselves.
+        used = {table[name] for name in map(table.find_name, self.schema.names) if name}
+        ids = [name for name in table if table[name] not in used and is_id(table, name)]
         return find_id(table, [*ids, *map(table.resolve_name, self.schema.named(IMAGE))])
-
-
-@contextmanager
-def recorded_warnings(notes: list[str]) -> Iterator[None]:
-    """Add the first line of each warning that the block raises to `notes`, and show none."""
-    with warnings.catch_warnings(record=True) as caught:
-        # A cold start holds about as many classes as rows by design.
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        yield
-    notes += dict.fromkeys(str(each.message).partition("\n")[0] for each in caught)
 
 
 def _table_file(file: TableFile | str | Path) -> TableFile:
@@ -365,17 +382,34 @@ def _row_checksums(values: np.ndarray) -> np.ndarray:
     return checksums
 
 
-def _labels_by_row(given: InMemory, data: Any, labels: Any, column: str | None) -> dict[int, Any]:
+def _labels_by_row(
+    given: InMemory, labels: Any, column: str | None
+) -> tuple[dict[int, Any], list[str]]:
+    """Return the label of each row that has one, and the notes on them."""
+    n_rows = len(given.table)
     if column:
-        cells = pd.DataFrame(data).iloc[:, list(given.table).index(column)].tolist()
-        return {row: cells[row] for row in read_labels(given.table, column).by_row()}
-    if isinstance(labels, Mapping):
-        by_row = given.by_position(labels)
-    elif np.shape(labels) == (len(given.table),):
-        by_row = dict(enumerate(labels))
+        read, cells = read_labels(given.table, column), given.values(column)
+        by_row, notes = {row: cells[row] for row in read.by_row()}, read.notes
     else:
-        raise InputError(
-            f"`labels` must be a column's name, a mapping or {len(given.table):,} labels."
-        )
-    checked = ((row, checked_label(label)) for row, label in by_row.items())
-    return {row: label for row, label in checked if label is not None}
+        if isinstance(labels, Mapping):
+            by_row = given.by_position(labels)
+        elif _shape_of(labels) == (n_rows,):
+            by_row = dict(enumerate(labels))
+        else:
+            raise InputError(f"`labels` must be a column's name, a mapping or {n_rows:,} labels.")
+        by_row = {row: _one_label(label) for row, label in by_row.items()}
+        by_row = {row: label for row, label in by_row.items() if label is not None}
+        notes = several_label_notes(dict.fromkeys(by_row.values()), "`labels`")
+    if not isinstance(labels, Mapping) and (n_blank := n_rows - len(by_row)):
+        notes = [*notes, unlabelled_note(n_blank)]
+    return by_row, notes
+
+
+def _one_label(label: Any) -> Any:
+    """A list of one is that label. A tuple or bytes is one value to Python, and stays so."""
+    return checked_label(unpacked(label) if isinstance(label, list | np.ndarray) else label)
+
+
+def _shape_of(labels: Any) -> tuple[int, ...]:
+    """A list may hold lists of unequal lengths, which have no shape to numpy."""
+    return (len(labels),) if isinstance(labels, list) else np.shape(labels)

@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import BaseModel, NonNegativeInt, StrictBool, StrictFloat, StrictInt, StrictStr
 
-from alcs_cdtm import __version__
+from alcs_cdtm import __version__, file_size
 from alcs_cdtm.copies import ignoring_copies
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import moved
 from alcs_cdtm.features.preparation import Preparation, State
 from alcs_cdtm.features.schema import Schema
-from alcs_cdtm.file_size import check_bytes
 from alcs_cdtm.files import check_output, write_atomically
 from alcs_cdtm.io.formats.file import read_bytes
 from alcs_cdtm.learners import BalancedBlend
@@ -29,8 +28,8 @@ from alcs_cdtm.progress import busy
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
 
-# Version 2 added texts, pictures and vectors. In version 3, a classifier that is fitted again on
-# loading keeps copies of a row in one fold. Only a model that depends on that is written as 3.
+# Version 2 added texts, pictures and vectors. Version 3 added keys that change what is predicted:
+# for containers, for an encoder's settings, and `refit_groups_copies`.
 VERSION = 3
 _FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
 _DAMAGE = (
@@ -56,7 +55,7 @@ class ColumnRoles(BaseModel):
 
 class _ModelJson(BaseModel):
     format: str = _FORMAT
-    version: int
+    version: int = VERSION
     written_by: str = __version__
     columns: Schema
     preparation: State
@@ -64,6 +63,7 @@ class _ModelJson(BaseModel):
     classes: tuple[StrictStr | StrictBool | StrictInt | StrictFloat, ...]
     positive: NonNegativeInt
     roles: ColumnRoles
+    refit_groups_copies: bool = False  # earlier releases dealt copies to different folds
 
 
 def write_model_file(model: "Model", path: Path) -> None:
@@ -72,13 +72,13 @@ def write_model_file(model: "Model", path: Path) -> None:
     if odd := [label for label in classes if not isinstance(label, str | int | float)]:
         raise InputError(f"Only text and numbers can be saved as labels, not {odd[0]!r}.")
     description = _ModelJson(
-        version=VERSION if model.refit_groups_copies else 2,
         columns=model.schema,
         preparation=model.preparation.state(),
         recipe=model.spec,
         classes=classes,
         positive=model.positive,
         roles=model.roles,
+        refit_groups_copies=model.refit_groups_copies,
     )
     arrays = {"marks": model.checksums}
     if model.refit_data:
@@ -95,13 +95,15 @@ def write_model_file(model: "Model", path: Path) -> None:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
-        check_bytes(path, sum(entry.file_size for entry in archive.infolist()))
+        _check_size(sum(entry.file_size for entry in archive.infolist()), f"{path} would hold")
     write_atomically(path, content.getvalue())
 
 
 @busy("Loading the model")
 def read_model_file(path: Path, encoder: str | None = None) -> dict[str, Any]:
     """Return the fields of a `Model`. `encoder` may say where the model's own encoder is now."""
+    if path.is_file():
+        _check_size(path.stat().st_size, f"{path} holds")
     content = read_bytes(path)
     try:
         found, arrays = _unpacked(content, path)
@@ -122,9 +124,18 @@ class _Refusal(InputError):
     """Told apart from the errors of a damaged file, which are ValueErrors too."""
 
 
+def _check_size(n_bytes: int, subject: str) -> None:
+    if n_bytes > file_size.MAX_FILE_BYTES:
+        raise _Refusal(
+            f"{subject} more than {file_size.MAX_FILE_BYTES / 1e6:,.0f} MB, the most that a model "
+            "file may hold. Train on fewer rows or columns, and with no `learner` or `method`: a "
+            "model with either holds all its training rows."
+        )
+
+
 def _unpacked(content: bytes, path: Path) -> tuple[_ModelJson, dict[str, np.ndarray]]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_bytes("it", sum(entry.file_size for entry in archive.infolist()))
+        _check_size(sum(entry.file_size for entry in archive.infolist()), f"{path} holds")
         found = json.loads(archive.read(_DESCRIPTION))
         if found["format"] != _FORMAT:
             raise ValueError("another format")
@@ -161,7 +172,7 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
         refit_data = arrays["X"], arrays["y"]
         found.recipe.check_size(*arrays["X"].shape)
         classifier = found.recipe.classifier(found.positive, preparation.embedding_width)
-        with ignoring_copies(found.version < 3):
+        with ignoring_copies(not found.refit_groups_copies):
             classifier.fit(arrays["X"], arrays["y"])
     codes = list(range(len(found.classes)))
     is_whole = classifier.classes_.tolist() == codes and found.positive in codes
@@ -177,5 +188,5 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
         "roles": found.roles,
         "checksums": arrays["marks"].astype(float),
         "refit_data": refit_data,
-        "refit_groups_copies": found.version >= 3,
+        "refit_groups_copies": found.refit_groups_copies,
     }

@@ -43,11 +43,11 @@ class OutputFiles:
     @busy("Writing")
     def write(self, result: ClassifiedFile) -> list[str]:
         """Return a note if the page was not written."""
-        write_table(self.predictions, _prediction_rows(result))
+        write_table(self.predictions, _prediction_rows(result), is_read_back=False)
         if self.model:
             result.model.save(self.model)
         if self.metrics:
-            write_table(self.metrics, list(metric_rows(result, _DECIMALS)))
+            write_table(self.metrics, list(metric_rows(result, _DECIMALS)), is_read_back=False)
         page = self.report or beside(self.predictions, "html")
         if self.report is None and not self.predictions.is_file():
             return []
@@ -68,9 +68,8 @@ def _prediction_rows(result: ClassifiedFile) -> Iterator[Sequence[object]]:
     if id_column:
         name = f"pool_{id_column}" if id_column in scores else output_name(id_column)
         columns[name] = table[id_column].tolist()
-    answers = {}
-    if model.training_data and result.is_training_table:
-        answers = model.training_data.pool.labels
+    answers = result.answers or {}
+    if result.answers is not None:
         columns["label"] = (answers.get(row, "") for row in rows)
     columns |= {name: map(float, values.round(_DECIMALS)) for name, values in scores.items()}
     columns[own_column("decision", id_column)] = map(answers.get, rows, predictions)

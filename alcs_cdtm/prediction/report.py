@@ -3,15 +3,18 @@
 All four take their numbers from `figures`. The HTML page has no script and needs no other file.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from alcs_cdtm.html import render
 from alcs_cdtm.prediction.evaluation import ClassifiedFile, Evaluation
 from alcs_cdtm.thresholds.objectives import Objective
+
+if TYPE_CHECKING:
+    from alcs_cdtm.prediction.model import Model
 
 _ALL = ""  # the class under which an estimate lists its means
 _NAMED_CLASSES = 10
@@ -60,6 +63,7 @@ class DoubtedLabel(NamedTuple):
     label: str
     prediction: str
     probability: float | None  # of the given label
+    file: str | None  # among several training files
 
 
 def figures(evaluation: Evaluation) -> dict[tuple[str, str], MetricValue]:
@@ -118,21 +122,22 @@ def _listed(counts: dict[str, int]) -> str:
     return f"{listed}, and other classes ({n_left:,})" if n_left else listed
 
 
-def target_notes(result: ClassifiedFile) -> list[str]:
+def target_notes(model: "Model", evaluations: Sequence[Evaluation] = ()) -> list[str]:
     """With chosen labels a target is only aimed at, so say what is known of the result."""
-    model = result.model
     asked = Objective.parse(model.spec.objective)
-    is_biased_sample = model.training_data and model.training_data.training.is_biased_sample
-    if asked.goal not in ("precision", "recall") or not is_biased_sample:
+    if asked.goal not in ("precision", "recall") or not model.has_biased_labels:
         return []
     said = "With chosen labels the cut rests on the model's own probabilities, which may be off."
-    for evaluation in result.evaluations:
+    findings = []
+    for evaluation in evaluations:
         found = figures(evaluation)[str(model.classes[model.positive]), asked.goal]
         if evaluation.source == "audit" and not np.isnan(found.value):
             is_short = asked.target is not None and found.high < asked.target
             shortfall = ", short of the target" if is_short else ""
-            return [f"{said} The audit finds a {asked.goal} of {found.as_share()}{shortfall}."]
-    return [f"{said} An audit would measure its {asked.goal}."]
+            audit = f"The audit of {evaluation.file}" if evaluation.file else "The audit"
+            findings.append(f"{audit} finds a {asked.goal} of {found.as_share()}{shortfall}.")
+    known = " ".join(findings) or f"An audit would measure its {asked.goal}."
+    return [f"{said} {known}"]
 
 
 def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
@@ -161,12 +166,15 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
 
 def metric_rows(result: ClassifiedFile, decimals: int) -> Iterator[list[object]]:
     """Yield the header and the lines of the file of metrics."""
-    yield ["source", "class", "metric", "value", "low", "high"]
+    names_files = any(evaluation.file for evaluation in result.evaluations)
+    header: list[object] = ["source", "class", "metric", "value", "low", "high"]
+    yield [*header, "file"] if names_files else header
     for evaluation in result.evaluations:
+        file = [evaluation.file] if names_files else []
         for (label, metric), numbers in figures(evaluation).items():
             if metric != "count":
                 shown = [None if np.isnan(n) else round(n, decimals) for n in numbers]
-                yield [evaluation.source, label, metric, *shown]
+                yield [evaluation.source, label, metric, *shown, *file]
 
 
 def report_as_json(result: ClassifiedFile) -> dict[str, Any]:
@@ -180,7 +188,9 @@ def report_as_json(result: ClassifiedFile) -> dict[str, Any]:
         "trained_on": len(training.rows) if training else 0,
         "predicted": [{"name": name, "count": n} for name, n in result.predicted_counts.items()],
         "evaluations": [_evaluation_as_json(each) for each in result.evaluations],
-        "warnings": notes + model.threshold_notes() + target_notes(result),
+        "warnings": notes
+        + model.threshold_notes()
+        + target_notes(result.model, result.evaluations),
     }
 
 
@@ -215,7 +225,7 @@ def render_page(result: ClassifiedFile) -> str:
         "page.html",
         source=Path(result.table.source).name,
         headline=" ".join(headline(result)),
-        notes=result.model.threshold_notes() + target_notes(result),
+        notes=result.model.threshold_notes() + target_notes(result.model, result.evaluations),
         tables=[(each, *metric_table(each)) for each in result.evaluations],
         best=best,
         curve=precision_recall(result, best) if best else None,
@@ -271,20 +281,22 @@ def influences(result: ClassifiedFile) -> list[tuple[str, float]]:
 def doubted_labels(result: ClassifiedFile) -> list[DoubtedLabel]:
     """Return the training labels that a model which had not seen them contradicts most."""
     held_out = next((e for e in result.evaluations if e.source == "cross_validation"), None)
-    source = result.model.training_data
-    if held_out is None or source is None:
+    data = result.model.training_data
+    if held_out is None or data is None:
         return []
-    training, id_column = source.training, source.pool.file.settings.id
+    training = data.training
     predicted, probabilities = held_out.scored.codes, held_out.scored.probabilities
     given = training.y[np.searchsorted(training.rows, held_out.rows)]
     margins = held_out.scored.margins(given)
     n_doubted = min(_MOST_SHOWN, int((margins < 0).sum()))
     doubted = []
     for place in np.argsort(margins, kind="stable")[:n_doubted]:
-        row = int(held_out.rows[place])
+        pool, row = data.locate(int(held_out.rows[place]))
+        id_column = pool.file.settings.id
         probability = None if probabilities is None else float(probabilities[place, given[place]])
-        row_id = training.table[id_column][row] if id_column else ""
+        row_id = pool.table[id_column][row] if id_column else ""
         label = str(training.classes[given[place]])
         prediction = str(training.classes[predicted[place]])
-        doubted.append(DoubtedLabel(row, row_id, label, prediction, probability))
+        file = pool.table.source if len(data.pools) > 1 else None
+        doubted.append(DoubtedLabel(row, row_id, label, prediction, probability, file))
     return doubted

@@ -1,7 +1,7 @@
-"""The rows that a model learns from: finding their labels, and checking that they make sense."""
+"""The rows that a model learns from, and the checks that their labels make sense."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,19 +9,10 @@ import numpy as np
 
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.schema import Schema
-from alcs_cdtm.files import journal_path
-from alcs_cdtm.io.formats.file import Reading
-from alcs_cdtm.io.kinds import DATE, is_named_like_an_id
 from alcs_cdtm.io.labels import sort_labels
 from alcs_cdtm.io.numerals import parse
-from alcs_cdtm.io.own_vectors import with_vectors
-from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.spelling import matcher, twin_warnings
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.labeling.audit import Audit
-from alcs_cdtm.labeling.pool_file import PoolFile, open_pool
-from alcs_cdtm.labeling.store.settings import named_in
-from alcs_cdtm.prediction.classifier import ClassifierSpec
 from alcs_cdtm.wording import counted, listed
 
 # Below this many labels, one row moves a class's recall by more than 0.2.
@@ -45,6 +36,7 @@ class TrainingSet:
     y: np.ndarray
     classes: tuple[Any, ...]
     is_biased_sample: bool
+    faults: list[str]  # on the unreadable pictures of each part but the last, which `schema` knows
 
     @classmethod
     def of(
@@ -55,14 +47,20 @@ class TrainingSet:
         source: str,
         *,
         from_active_learning: bool,
+        parts: Sequence[Table] = (),
     ) -> Self:
-        """`source` says where the labels are, for messages."""
+        """`source` says where the labels are, for messages. `table` may join several `parts`."""
         # The classes are checked before the slow encoding, and again without the unreadable rows.
         names = list(set(map(str, labels.values())))
         _check_classes(names, source)
         if not from_active_learning:  # what a person answered is a class, however rare
             _refuse_ids_and_measurements(names, len(labels), len(table), source)
-        values = schema.read(table)
+        *earlier, last = parts or [table]
+        blocks, faults = [], []
+        for part in earlier:
+            blocks.append(schema.read(part))
+            faults += schema.faults(part.source)
+        values = np.vstack([*blocks, schema.read(last)]) if blocks else schema.read(last)
         if (is_unusable := schema.unusable(values)).any():
             labels = {row: label for row, label in labels.items() if not is_unusable[row]}
         by_text = {str(label): label for label in set(labels.values())}
@@ -76,7 +74,7 @@ class TrainingSet:
         n_usable = len(table) - int(is_unusable.sum())
         # Assume bias if a selector picked the rows, or if under half of them have labels.
         is_biased_sample = len(rows) < (n_usable if from_active_learning else n_usable / 2)
-        return cls(table, schema, values, rows, y, classes, is_biased_sample)
+        return cls(table, schema, values, rows, y, classes, is_biased_sample, faults)
 
     @property
     def counts(self) -> np.ndarray:
@@ -95,7 +93,7 @@ class TrainingSet:
         return place
 
     def warnings(self) -> list[str]:
-        notes = twin_warnings(map(str, self.classes), "give them one spelling")
+        notes = self.faults + twin_warnings(map(str, self.classes), "give them one spelling")
         are_numbers = _as_numbers([str(label) for label in self.classes]) is not None
         if are_numbers and len(self.classes) > max(20, len(self.y) / 2):
             notes.append(
@@ -135,157 +133,9 @@ class TrainingSet:
         return leaks
 
 
-@dataclass(frozen=True)
-class TableFile:
-    """A user's file, and how to read it.
-
-    `columns` names the columns that have a role: `id` and `label` name one each, and `ignore`,
-    `categorical`, `numeric`, `text` and `image` several. `embeddings` holds a vector for each row.
-    """
-
-    path: Path
-    reading: Reading | None = None
-    columns: Mapping[str, Any] = field(default_factory=dict)
-    embeddings: Path | None = None
-
-    def read(self, names: list[str], numbers: list[str]) -> Table:
-        """Read rows to classify, given the training table's column `names` and its `numbers`."""
-        words = [name for name in (*names, *named_in(self.columns)) if any(map(str.isalpha, name))]
-        table = read_table(self.path, self.reading, expected=words, may_be_numbers=numbers)
-        return with_vectors(table, self.embeddings)
-
-
-@dataclass(frozen=True, eq=False)
-class LabelledPool:
-    """A training file with every label by row, from its column of labels, its label file or both.
-
-    `truth_column` is the column that a later table may be scored against.
-    """
-
-    file: PoolFile
-    labels: dict[int, Any]
-    audits: list[Audit]
-    truth_column: str | None
-
-    @property
-    def audited(self) -> dict[int, Any]:
-        """The labels that test the model, and so do not train it."""
-        drawn = {row for audit in self.audits for row in audit["rows"]}
-        return {row: self.labels[row] for row in drawn if row in self.labels}
-
-
-@dataclass(frozen=True, eq=False)
-class TrainingData:
-    """The `training` set of a `pool`, and notes for the user on how it was read.
-
-    `read_ahead` holds the table of the file to classify, if that is another file.
-    """
-
-    pool: LabelledPool
-    training: TrainingSet
-    read_ahead: dict[Path, Table]
-    notes: list[str]
-
-
-def load_training_data(
-    file: TableFile,
-    label_path: Path | None,
-    to_classify: TableFile,
-    spec: ClassifierSpec,
-    encoder: str | None,
-    accept_changes: bool,
-) -> TrainingData:
-    """Read a training file and its labels. Leave out the dates and ids that `to_classify` lacks."""
-    pool = _open_for_training(file, label_path, encoder)
-    notes: list[str] = []
-    read_ahead = {}
-    if to_classify.path.samefile(file.path):
-        pool.embeddings = file.embeddings or to_classify.embeddings
-    else:
-        numbers = [name for name in pool.table if not pool.table[name].is_text]
-        read_ahead[to_classify.path] = to_classify.read(list(pool.table), numbers)
-
-    truth_column = _settle_label_column(pool, notes)
-    labels: dict[int, Any] = {}
-    if pool.settings.label:
-        in_column = pool.labels_in(pool.settings.label)
-        labels = in_column.by_row()
-        notes += in_column.notes
-    spec.check_size(len(labels), len(set(pool.table) - pool.settings.no_features()))
-    table, schema = pool.learn_schema(spec.preparation(pool.earlier_preparation), accept_changes)
-    for later in read_ahead.values():
-        schema = _usable_on(later, schema)
-    notes += pool.encoder_changes()
-    audits = []
-    if label_path:
-        store = pool.label_store(accept_changes)
-        notes += store.sync_notes
-        # An answer overrules the pool's own label, and a skip removes it.
-        labels = {
-            row: label for row, label in (labels | store.answers).items() if label is not None
-        }
-        audits = store.journal.audits
-        if rows := listed(store.journal.disputes):
-            notes.append(f"Labellers disagree on these rows, so the first counts: {rows}.")
-    elif n_blank := len(table) - len(labels):
-        notes.append(f"Training leaves out {counted(n_blank, 'row')} with no label.")
-
-    labelled = LabelledPool(pool, labels, audits, truth_column)
-    audited = labelled.audited
-    train_labels = {row: label for row, label in labels.items() if row not in audited}
-    source = str(label_path or f"{table.source}, column '{pool.settings.label}'")
-    training = TrainingSet.of(
-        table, schema, train_labels, source, from_active_learning=label_path is not None
-    )
-    return TrainingData(labelled, training, read_ahead, notes)
-
-
-def _settle_label_column(pool: PoolFile, notes: list[str]) -> str | None:
-    """Settle which column trains the model, and return the one that holds the truth."""
-    settings, table = pool.settings, pool.table
-    if pool.label_path is None:
-        settings.label = settings.label or table.label
-        if not settings.label:
-            raise InputError(
-                f"Say where the labels are: `label` with a column of {table.source} "
-                f"({listed(table)}), or `labels` with the file that 'label' wrote."
-            )
-    truth_column = settings.label or next(iter(settings.hidden), None)
-    if settings.label in settings.hidden:
-        notes.append(f"'{truth_column}' was the oracle, so only {pool.label_path} is used.")
-        settings.label = pool.saved_settings.label
-    return truth_column
-
-
-def _open_for_training(file: TableFile, label_path: Path | None, encoder: str | None) -> PoolFile:
-    if journal_path(file.path).exists():
-        raise InputError(f"{file.path} is a label file. Give it as `labels`, its pool as `train`.")
-
-    def revise_options(table: Table) -> dict[str, Any]:
-        column = file.columns.get("label")
-        if column and not table.find_name(column) and Path(column).is_file():
-            raise InputError(f"`label` takes a column. For the file {column}, write `labels`.")
-        # The id may be a column that only the file to classify has.
-        return {"id": table.find_name(file.columns.get("id") or "")}
-
-    options = {**file.columns, "encoder": encoder, "embeddings": file.embeddings}
-    return open_pool(file.path, label_path, options, file.reading, revise_options=revise_options)
-
-
-def _usable_on(later: Table, schema: Schema) -> Schema:
-    """Dates and ids are often absent from a later table, and a model can do without them."""
-    reasons = {}
-    for feature in schema.features:
-        is_grouping = is_named_like_an_id(feature.name) and feature.folds_case
-        if feature.kind == DATE or is_grouping:
-            try:
-                feature.read(later)
-            except InputError:
-                reasons[feature.name] = f"missing or unclear in {later.source}"
-    kept = tuple(feature for feature in schema.features if feature.name not in reasons)
-    if not kept:
-        return schema
-    return schema.model_copy(update={"features": kept, "left_out": schema.left_out | reasons})
+def unlabelled_note(n_rows: int, file: Path | None = None) -> str:
+    where = f" of {file}" if file else ""
+    return f"Training leaves out {counted(n_rows, 'row')}{where} with no label."
 
 
 def _check_classes(classes: list[str], source: str) -> None:

@@ -11,10 +11,11 @@ import numpy as np
 from alcs_cdtm.files import beside
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.learners.blend.sampling import row_sample
+from alcs_cdtm.notes import recorded_warnings
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
-from alcs_cdtm.prediction.model import Model, recorded_warnings
+from alcs_cdtm.prediction.model import Model
 from alcs_cdtm.prediction.output_files import OutputFiles
-from alcs_cdtm.prediction.training_set import TableFile
+from alcs_cdtm.prediction.training_files import TableFile
 from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut
 from alcs_cdtm.thresholds.tradeoff import Tradeoff
 from alcs_cdtm.web.forms import ObjectiveQuery

@@ -3,15 +3,22 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
+from alcs_cdtm.alignment import aligned
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.features.table_warnings import table_warnings
 from alcs_cdtm.io.in_memory import InMemory
+from alcs_cdtm.io.spelling import twin_warnings
+from alcs_cdtm.labeling.class_names import positive_not_found
 from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
+from alcs_cdtm.notes import warn_of
 from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER
-from alcs_cdtm.selection.labeling import Labeling
+from alcs_cdtm.selection.labeling import Labeling, checked_label
+
+_MERGE_TWINS = "give them one spelling"
 
 
 class PoolLabeling:
@@ -65,7 +72,7 @@ class PoolLabeling:
             raise InputError(f"`positive` goes with the method {SEEKER}, so name no other.")
         method = method if positive is None else SEEKER
         selector = build_selector(method, seed=0) if isinstance(method, str) else method
-        self._data = data = InMemory(pool, "The pool", embeddings)
+        self._data = data = InMemory(pool, "The pool", aligned(embeddings, pool, "`embeddings`"))
         options = preparation_for(selector)
         declared = data.declared(text=text, image=image)
         choice = EncoderChoice(encoder)
@@ -77,6 +84,9 @@ class PoolLabeling:
         by_position |= dict.fromkeys(prepared.unusable)
         selector = with_embedding_width(selector, prepared.embedding_width)
         self._loop = Labeling(selector, prepared.X, n_classes, known=by_position, budget=budget)
+        self._classes: dict[str, None] = {}
+        warn_of(table_warnings(data.table, schema, prepared.steps))
+        warn_of(self._notes_on_new_classes(self._loop.answers.values()))
 
     @property
     def answers(self) -> dict[Any, Hashable]:
@@ -92,10 +102,19 @@ class PoolLabeling:
     def tell(self, label: Hashable) -> None:
         """Give the label of the row that `ask` returned; None if you cannot tell."""
         self._loop.tell(label)
+        warn_of(self._notes_on_new_classes([checked_label(label)]))
 
     def undo(self) -> None:
         """Forget the last answer, so that its row is asked again."""
         self._loop.undo()
+
+    def _notes_on_new_classes(self, labels: Iterable[Hashable]) -> list[str]:
+        names = dict.fromkeys(str(label) for label in labels if label is not None)
+        if names.keys() <= self._classes.keys():
+            return []
+        said = twin_warnings(self._classes, _MERGE_TWINS)
+        self._classes |= names
+        return [note for note in twin_warnings(self._classes, _MERGE_TWINS) if note not in said]
 
 
 def label_pool(
@@ -115,4 +134,7 @@ def label_pool(
     loop = PoolLabeling(pool, n_classes, method=method, known=known, budget=budget, **options)
     while (row := loop.ask()) is not None:
         loop.tell(oracle(row))
+    labels = set(loop.answers.values()) - {None}
+    if (positive := options.get("positive")) is not None and labels and positive not in labels:
+        warn_of([positive_not_found(positive, labels)])
     return loop.answers

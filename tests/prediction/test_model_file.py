@@ -77,7 +77,7 @@ def pickled():
 def test_a_damaged_newer_or_hostile_file_is_refused(pool, run):
     run("predict pool.csv --label truth --save m.model")
     changes = [
-        ("Upgrade", lambda found, _: found.update(version=3)),
+        ("Upgrade", lambda found, _: found.update(version=4)),
         ("damaged", lambda found, _: found["classes"].pop()),
         ("damaged", lambda found, _: found["preparation"][0].pop()),
         ("damaged", lambda found, _: found["columns"]["features"].pop()),
@@ -113,3 +113,17 @@ def test_a_later_label_column_is_read_as_the_training_one_was(pool, run):
     assert "\nok " not in run("predict pool.csv --model m.model").stdout
     pool.assign(truth="NA").to_csv("new.csv", index=False)
     assert "Against" not in run("predict new.csv --model m.model").stdout
+
+
+def test_a_model_file_past_the_limit_is_refused_for_what_it_is(pool, run, monkeypatch):
+    train = "predict pool.csv --label truth --learner Logistic --method Baseline"
+    run(f"{train} --save m.model")
+    packed = Path("m.model").stat().st_size
+    assert Path("pool.csv").stat().st_size < packed - 1
+    for limit in (packed - 1, packed + 1):
+        monkeypatch.setattr("alcs_cdtm.file_size.MAX_FILE_BYTES", limit)
+        for command in ("predict pool.csv --model m.model", f"{train} --save other.model"):
+            said = run(command, status=2).stderr
+            assert "the most that a model file may hold" in said and "--learner" in said
+            assert "sample" not in said and "damaged" not in said
+    assert not Path("other.model").exists()

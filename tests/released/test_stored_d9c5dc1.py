@@ -106,3 +106,11 @@ def test_an_output_folder_is_compared_and_run_again_and_its_store_keeps_its_cell
     assert predictions and predictions <= keys_in("store.sqlite", "predictions")
     scores = "metric == 'g_mean'"
     assert cells("summary.csv").query(scores).equals(summary.query(scores))
+
+
+def test_a_model_that_is_refitted_on_rows_with_copies_predicts_as_it_did(opened, run):
+    opened("copies")
+    run("predict new.csv --model rule.model --out now.csv --save again.model")
+    assert_released_columns_equal("now.csv", "rule.csv")
+    run("predict new.csv --model again.model --out now.csv")
+    assert_released_columns_equal("now.csv", "rule.csv")

@@ -109,3 +109,13 @@ def test_scaling_keeps_the_weights_of_an_embeddings_columns(rng):
     table = rng.normal(size=(500, 101)) * np.append(np.full(100, 0.1), 1)
     spreads = RobustScaling.fit(table)(table).std(axis=0)
     assert spreads[-1] / spreads[:-1].mean() == pytest.approx(10, rel=0.15)
+
+
+@pytest.mark.parametrize("splitter", ["best", "random"])
+def test_a_stored_tree_splits_as_scikit_learns_does_at_its_thresholds(splitter):
+    model = DecisionTreeClassifier(splitter=splitter, random_state=0).fit(X[:, :1], y)
+    stored = read_sklearn_tree(model)
+    edges = np.concatenate([model.tree_.threshold, stored.thresholds])
+    near = [np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf), edges * (1 + 3e-8)]
+    rows = np.concatenate(near)[:, None]
+    np.testing.assert_array_equal(stored.totals(rows, 3).argmax(axis=1), model.predict(rows))

@@ -1,0 +1,54 @@
+"""Several training tables as one, so that their columns are judged on all the rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.column import Column
+from alcs_cdtm.io.table import Table
+from alcs_cdtm.wording import listed
+
+
+def joined_table(tables: Sequence[Table]) -> Table:
+    """Return the columns that all the tables have, as the first names them.
+
+    The values are still read from each table itself, which knows its own decimal mark, order of
+    day and month, folder and line numbers. So the `vectors` here are only those of one of them.
+    """
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    source = listed(table.source for table in tables)
+    shared = [name for name in first if all(table.find_name(name) for table in tables)]
+    if not shared:
+        raise InputError(f"The training files share no column: {source}. Give them one header.")
+    return replace(
+        first,
+        source=source,
+        columns={name: _joined_column(tables, name) for name in shared},
+        lines=None,
+        notes=tuple(f"{note} in {table.source}" for table in tables for note in table.notes),
+        vectors=next((table.vectors for table in tables if table.vectors is not None), None),
+        vectors_with_ids=None,
+        paths={cell: path for table in tables for cell, path in table.paths.items()},
+    )
+
+
+def _joined_column(tables: Sequence[Table], name: str) -> Column:
+    columns = [table[table.resolve_name(name)] for table in tables]
+    if any(column.containers for column in columns):
+        values = [value for column in columns for value in column.containers or column.tolist()]
+        return replace(Column.of_containers(values), field_of=columns[0].field_of)
+    marks = {column.proven_mark for column in columns} - {None}
+    if len(marks) > 1 and all(column.holds_only_numbers for column in columns):
+        numbers = np.concatenate([table.numbers(table.resolve_name(name)) for table in tables])
+        return Column(pa.chunked_array([numbers]), stores_numbers=True)
+    if len({column.cells.type for column in columns}) == 1:
+        chunks = [chunk for column in columns for chunk in column.cells.chunks]
+    else:
+        chunks = [pa.array(column.tolist(), pa.string()) for column in columns]
+    stores_numbers = all(column.stores_numbers for column in columns)
+    return replace(columns[0], cells=pa.chunked_array(chunks), stores_numbers=stores_numbers)
