@@ -1,7 +1,7 @@
 """Several training tables as one, so that their columns are judged on all the rows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,28 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
+
+
+@dataclass(frozen=True, eq=False)
+class _JoinedTable(Table):
+    """Locates a cell in the file that it came from."""
+
+    parts: Sequence[Table] = ()
+
+    def place(self, row: int) -> str:
+        part, own_row = self._part_with(row)
+        return f"{part.source}, {part.place(own_row)}"
+
+    def locate(self, column: str, row: int) -> str:
+        part, own_row = self._part_with(row)
+        return part.locate(column, own_row)
+
+    def _part_with(self, row: int) -> tuple[Table, int]:
+        for part in self.parts[:-1]:
+            if row < len(part):
+                return part, row
+            row -= len(part)
+        return self.parts[-1], row
 
 
 def joined_table(tables: Sequence[Table]) -> Table:
@@ -25,15 +47,17 @@ def joined_table(tables: Sequence[Table]) -> Table:
     shared = [name for name in first if all(table.find_name(name) for table in tables)]
     if not shared:
         raise InputError(f"The training files share no column: {source}. Give them one header.")
-    return replace(
-        first,
-        source=source,
-        columns={name: _joined_column(tables, name) for name in shared},
-        lines=None,
+    return _JoinedTable(
+        source,
+        {name: _joined_column(tables, name) for name in shared},
+        label=first.label,
         notes=tuple(f"{note} in {table.source}" for table in tables for note in table.notes),
+        folder=first.folder,
+        kinds=first.kinds,
         vectors=next((table.vectors for table in tables if table.vectors is not None), None),
-        vectors_with_ids=None,
         paths={cell: path for table in tables for cell, path in table.paths.items()},
+        containers_as_text=first.containers_as_text,
+        parts=tables,
     )
 
 
