@@ -6,6 +6,7 @@ import gzip
 import io
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 # What XML cannot hold, and an underscore that would be read as the start of an escape.
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 60  # in characters
+_MOST_DECIMALS = 15
 
 
 def guard(cell: str) -> str:
@@ -127,9 +129,7 @@ def _xlsx_bytes(rows: Sequence[Sequence[object]], path: Path, choices: Sequence[
         width = max(_NARROWEST_COLUMN, *(len(str(cell)) + 2 for cell in cells))
         sheet.column_dimensions[get_column_letter(place)].width = min(width, _WIDEST_COLUMN)
     for row in rows:
-        sheet.append(
-            [_text_cell(sheet, value) if isinstance(value, str) else value for value in row]
-        )
+        sheet.append([_cell(sheet, value) for value in row])
     if choices:
         letter = get_column_letter(list(rows[0]).index("label") + 1)
         _add_drop_down(choices, book, sheet, f"{letter}2:{letter}{len(rows)}")
@@ -163,6 +163,24 @@ def _refuse_what_does_not_fit(rows: Sequence[Sequence[object]], path: Path) -> N
             raise InputError(
                 f"{path} would need {size:,} {what}, and a sheet holds {most:,}. Write CSV instead."
             )
+
+
+def _cell(sheet: Any, value: object) -> Any:
+    if isinstance(value, Decimal):
+        return _number_cell(sheet, value)
+    return _text_cell(sheet, value) if isinstance(value, str) else value
+
+
+def _number_cell(sheet: Any, value: Decimal) -> Any:
+    from openpyxl.cell.cell import WriteOnlyCell
+
+    cell = WriteOnlyCell(sheet, str(value))  # as text, since openpyxl rounds a number to 16 digits
+    cell.data_type = "n"
+    # The general format would show 1.50 as 1.5, and a long id as 1.23457E+11.
+    n_decimals = -int(value.as_tuple().exponent)
+    if 0 <= n_decimals <= _MOST_DECIMALS:
+        cell.number_format = f"{0:.{n_decimals}f}"
+    return cell
 
 
 def _text_cell(sheet: Any, value: str) -> Any:

@@ -1,7 +1,7 @@
 """Labelling in a spreadsheet: write the next rows, and read the answers back."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from alcs_cdtm.errors import InputError
@@ -13,17 +13,17 @@ from alcs_cdtm.files import (
     write_atomically,
     writing,
 )
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.file import File, Reading, read_bytes
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.spelling import matcher, same_but_for_form
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.io.writing import check_format, unguard, write_table
+from alcs_cdtm.labeling.batch_cells import cut_to_fit, is_cell_of, workbook_cells
 from alcs_cdtm.labeling.class_names import lookalike
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.store.journal import Batch
 from alcs_cdtm.labeling.store.label_file import (
-    is_same_cell,
     label_in_cell,
     output_name,
     row_numbers,
@@ -36,7 +36,6 @@ WasMeant = Callable[[str, str], bool]
 Filled = list[tuple[int, str | None]]
 _MOST_COMPARED_COLUMNS = 12
 _MOST_ROWS = 1_000_000_000
-_MOST_CHARACTERS = 16_000
 
 
 def check_batch_path(path: Path, pool: PoolFile) -> None:
@@ -84,13 +83,21 @@ def import_and_write_batch(
         if rows := session.next_rows(size, unnamed):
             journal.stage(batch=rows, file=name)
     if rows:
-        body = [[row, "", *map(_cut_to_fit, session.row_cells(row).values())] for row in rows]
-        header = ["row", "label", *_batch_columns(session).values()]
-        write_table(path, [header, *body], bom=True, choices=sorted(session.counts()))
+        _write_batch(session, path, rows)
     else:
         with writing(path):
             path.unlink(missing_ok=True)
     return len(rows)
+
+
+def _write_batch(session: FileSession, path: Path, rows: list[int]) -> None:
+    is_workbook = ".xlsx" in map(str.lower, path.suffixes)
+    columns: dict[str, Sequence[object]] = {"row": rows, "label": [""] * len(rows)}
+    for name, own_name in _batch_columns(session).items():
+        texts = [cut_to_fit(session.pool[name][row]) for row in rows]
+        columns[own_name] = workbook_cells(session.pool, name, texts) if is_workbook else texts
+    lines = [list(columns), *zip(*columns.values(), strict=True)]
+    write_table(path, lines, bom=True, choices=sorted(session.counts()))
 
 
 def _import_answers(session: FileSession, path: Path, batch_index: int, filled: Filled) -> None:
@@ -103,7 +110,11 @@ def _import_answers(session: FileSession, path: Path, batch_index: int, filled: 
         for row, label in filled:
             store.record(row, label)
         journal.stage(closed=batch_index)
-    write_atomically(kept, path.read_bytes(), like=path)
+    content = path.read_bytes()
+    if (encoding := _batch_reading(path, session).encoding) != "utf-8":
+        # A later run must know the copy for a batch, whatever encoding it is given.
+        content = read_bytes(path).decode(encoding).encode("utf-8-sig")
+    write_atomically(kept, content, like=path)
     store.note(f"Read {counted(len(filled), 'answer')} from {path}, now kept as {kept}.")
 
 
@@ -153,9 +164,18 @@ def _batch_columns(session: FileSession) -> dict[str, str]:
     }
 
 
-def _cut_to_fit(text: str) -> str:
-    """Cut a text to what a spreadsheet's cell holds, where an emoji counts as two characters."""
-    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]} [cut]"
+def _batch_reading(path: Path, session: FileSession) -> Reading:
+    """A batch is written as UTF-8, but a spreadsheet may save it in the pool's named encoding."""
+    encoding = (session.source.reading or Reading()).encoding
+    content = read_bytes(path)
+    if _is_utf8(content) or not File(str(path), content, Reading()).is_text:
+        encoding = "utf-8"
+    # Naming an encoding is no advice here, as it would apply to the pool too.
+    return Reading(header=True, encoding=encoding, has_encoding_option=False)
+
+
+def _is_utf8(content: bytes) -> bool:
+    return content.decode(errors="replace").encode() == content
 
 
 def _read_batch(path: Path, name: str, session: FileSession) -> tuple[int, list[tuple[int, str]]]:
@@ -163,7 +183,7 @@ def _read_batch(path: Path, name: str, session: FileSession) -> tuple[int, list[
 
     Each line must still be the record that it names.
     """
-    table = read_table(path, Reading(header=True))
+    table = read_table(path, _batch_reading(path, session))
     batches = session.store.journal.batches
     has_columns = table.find_name("row") and table.find_name("label")
     sheet_rows = row_numbers(table, _MOST_ROWS) if has_columns else None
@@ -226,7 +246,7 @@ def _check_records(
     others = [name for name in cells if name != id_name][:_MOST_COMPARED_COLUMNS]
 
     def agreement(line: int, row: int) -> int:
-        return sum(is_same_cell(cells[name][line], _cut_to_fit(pool[name][row])) for name in others)
+        return sum(is_cell_of(cells[name][line], pool, name, row) for name in others)
 
     # Cells may differ as a spreadsheet has rounded them, or as the pool was corrected since.
     for line, sheet_row in enumerate(sheet_rows):
@@ -234,7 +254,7 @@ def _check_records(
             continue
         mismatch = None
         cell = cells[id_name][line] if id_name in cells else ""
-        if id_name and cell and not is_same_cell(cell, pool[id_name][rows[sheet_row]]):
+        if id_name and cell and not is_cell_of(cell, pool, id_name, rows[sheet_row]):
             mismatch = f"the id '{cell}'"
         if not mismatch and (own := agreement(line, rows[sheet_row])) < len(others):
             better = (k for k, row in rows.items() if agreement(line, row) > own)

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from alcs_cdtm.learners.arrays import require, require_positions
-from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
+from alcs_cdtm.learners.blend.sampling import class_cap, class_sample, most_telling_columns
 from alcs_cdtm.learners.robust_scaling import EMBEDDING_COLUMNS, NUMBER_SPREAD
 
 # The variance that lines, bumps, kernels and the intercept are each expected to add to a score.
@@ -26,6 +26,7 @@ _SOLVER = {"maxiter": 30, "gtol": 0.02}  # the gradient is in posterior standard
 LINE, BUMP, KERNEL, INTERCEPT = range(4)
 
 _MOST_COLUMNS = 1500
+_MANY_FEATURES = 1200
 _LANDMARKS = 150
 _BUMP_CENTRES = NUMBER_SPREAD * np.array([-1.5, -0.5, 0.5, 1.5])
 _BUMP_WIDTH = NUMBER_SPREAD * 0.8
@@ -55,8 +56,7 @@ class Basis:
         counts = np.bincount(codes)
         columns = np.arange(Z.shape[1])
         if len(columns) > _MOST_COLUMNS:
-            means = np.array([Z[codes == code].mean(axis=0) for code in range(len(counts))])
-            columns = np.sort(np.argsort(-means.var(axis=0), kind="stable")[:_MOST_COLUMNS])
+            columns = most_telling_columns(Z, codes, _MOST_COLUMNS)
         bumpy = np.flatnonzero(is_number[columns] & (is_number.sum() < EMBEDDING_COLUMNS))
         rows = np.argsort(rng.random(len(Z)) * counts[codes])[:_LANDMARKS]
         return cls(columns, bumpy, np.ones(len(columns)), Z[rows][:, columns], np.eye(len(rows)))
@@ -176,6 +176,11 @@ def information(probabilities: np.ndarray) -> np.ndarray:
 def posterior_root(features: np.ndarray, informations: np.ndarray) -> np.ndarray:
     """Return R, where RᵀR is Laplace's covariance of the coefficients. The classes share it."""
     weighted = features * np.sqrt(informations)[:, None]
+    if features.shape[1] > max(_MANY_FEATURES, 4 * len(features)):
+        # Few rows move the prior in few directions, so no large matrix needs to be factored.
+        _, sizes, directions = np.linalg.svd(weighted, full_matrices=False)
+        shrinkage = 1 - 1 / np.sqrt(1 + sizes**2)
+        return np.eye(features.shape[1]) - (directions.T * shrinkage) @ directions
     return inverse_root(weighted.T @ weighted + np.eye(features.shape[1]))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from alcs_cdtm.html import render
 from alcs_cdtm.prediction.evaluation import ClassifiedFile, Evaluation
@@ -23,6 +24,7 @@ _CURVE_POINTS = 200
 _MOST_SHOWN = 15
 # The rows that are predicted again for all columns together, and the least and most for one.
 _SHUFFLED_ROWS, _ROWS_PER_COLUMN = 6000, (30, 400)
+_WIDE_TABLE = 1000  # columns
 
 
 class MetricValue(NamedTuple):
@@ -230,6 +232,7 @@ def render_page(result: ClassifiedFile) -> str:
         best=best,
         curve=precision_recall(result, best) if best else None,
         influences=influences(result),
+        is_wide=result.values.shape[1] > _WIDE_TABLE,
         doubted=doubted_labels(result),
     )
 
@@ -267,15 +270,29 @@ def influences(result: ClassifiedFile) -> list[tuple[str, float]]:
     probabilities = 1 / np.bincount(codes)[codes]
     rows, donors = rng.choice(len(values), (2, n_rows), p=probabilities / probabilities.sum())
     before = result.scored[rows].softmax()
+    tried = _columns_to_shuffle(values[rows], codes[rows])
     moves = []
-    for columns in np.array_split(np.arange(n_columns), 1 + n_columns // 50):
+    for columns in np.array_split(tried, 1 + len(tried) // 50):
         shuffled = np.tile(values[rows], (len(columns), 1, 1))
         for copy, column in zip(shuffled, columns, strict=True):
             copy[:, column] = values[donors, column]
         after = model.classify(shuffled.reshape(-1, n_columns)).softmax().reshape(-1, *before.shape)
         moves += np.abs(after - before).mean(axis=(1, 2)).tolist()
-    ranked = sorted(zip(model.schema.names, moves, strict=True), key=lambda pair: -pair[1])
+    names = np.array(model.schema.names, dtype=object)[tried]
+    ranked = sorted(zip(names, moves, strict=True), key=lambda pair: -pair[1])
     return [(name, move / ranked[0][1]) for name, move in ranked[:_MOST_SHOWN] if move > 0]
+
+
+def _columns_to_shuffle(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Return all columns; of a wide table, those that differ most between the predicted classes.
+
+    Each shuffled column has whole rows predicted again, so the time grows with the width squared.
+    """
+    if values.shape[1] <= _WIDE_TABLE:
+        return np.arange(values.shape[1])
+    ranks = pd.DataFrame(values).rank(na_option="top")
+    differences = ranks.groupby(codes).mean().var(ddof=0).to_numpy()
+    return np.sort(np.argsort(-differences, kind="stable")[: 2 * _MOST_SHOWN])
 
 
 def doubted_labels(result: ClassifiedFile) -> list[DoubtedLabel]:

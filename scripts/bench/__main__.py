@@ -56,7 +56,7 @@ LABELLED = [
     ("label, 1,000,000 × 20", 1_000_000, 20),
     ("label, 20,000 × 768", 20_000, 768),
 ]
-PREDICTED = [("predict, 17,000 × 20", 17_000, 20)]
+PREDICTED = [("predict, 17,000 × 20", 17_000, 20), ("predict, 20 × 10,000", 20, 10_000)]
 TRAINED = [("predict, training on 1,000,000 × 20", 1_000_000, 20)]
 ASKED = [("DoubtCover, 100,000 × 20", 100_000, 20)]
 PRESSED = [("The page, 100,000 × 20", 100_000, 20)]

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from alcs_cdtm.labeling.batches import import_and_write_batch
@@ -105,3 +106,42 @@ def test_a_batch_keeps_its_mode_and_its_link(pool, run, cells):
     assert {stat.S_IMODE(Path(name).stat().st_mode) for name in ("b.csv", "b.previous.csv")} == {
         0o600
     }
+
+
+def test_a_workbook_holds_numbers_as_numbers_where_no_digit_is_lost(own_folder, run, cells):
+    columns = {
+        "price": ["1.234,50", "-7,25", "10,00", ""],
+        "fine": ["0,12345678901234568", "1,5", "2,5", "0,1234567890123456789"],
+        "account": ["123456789012", "12345678901234567890", "5", "6"],
+        "zip": ["01234", "90210", "01234", "90210"],
+    }
+    pd.DataFrame(columns).to_csv("pool.csv", index=False, sep=";")
+    command = "label pool.csv --classes 2 --method Random --batch b.xlsx --out l.csv"
+    run(command)
+    book = openpyxl.load_workbook("b.xlsx")
+    lines = sorted(book.active.iter_rows(min_row=2), key=lambda line: line[0].value)
+    assert [[cell.value for cell in line[2:]] for line in lines] == [
+        [1234.5, 0.12345678901234568, 123456789012, "01234"],
+        [-7.25, 1.5, "12345678901234567890", "90210"],
+        [10, 2.5, 5, "01234"],
+        [None, "0,1234567890123456789", 6, "90210"],
+    ]
+    assert (lines[0][2].number_format, lines[0][4].number_format) == ("0.00", "0")
+    for line, label in zip(lines, "abab", strict=True):
+        line[1].value = label
+    book.save("b.xlsx")
+    run(command)
+    assert "".join(cells("l.csv").sort_values("row").label) == "abab"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_batch_saved_as_cp1252_is_read_or_gets_advice_that_works(pool, run, cells, encoding):
+    command = f"{BY_HAND} --method Random --batch b.csv --batch-size 2"
+    run(command)
+    cells("b.csv").assign(label="Rückgabe").to_csv("b.csv", index=False, encoding=encoding)
+    if encoding == "cp1252":
+        said = run(command, status=2).stderr
+        assert "b.csv, line 2" in said and "'CSV UTF-8'" in said and "--encoding" not in said
+    run(f"{command} --encoding cp1252")
+    assert list(cells("l.csv").label) == ["Rückgabe"] * 2
+    assert "has no answers yet" in run(command).stderr

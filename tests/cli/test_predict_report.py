@@ -168,3 +168,17 @@ def test_the_report_leads_with_the_audit_and_says_what_it_missed_and_did_not_mea
     assert report["headline"].startswith(audit["summary"])
     assert audit["summary"] in said and audit["caveat"] in said
     assert f"</h1>\n<p>{audit['summary']}" in Path("pool.predictions.html").read_text("utf-8")
+
+
+def test_the_page_of_a_wide_table_shuffles_only_a_few_columns(own_folder, run, monkeypatch):
+    monkeypatch.setattr("alcs_cdtm.prediction.report._WIDE_TABLE", 100)
+    n_classified, classify = [], Model.classify
+    monkeypatch.setattr(
+        Model, "classify", lambda self, rows: n_classified.append(len(rows)) or classify(self, rows)
+    )
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 200))).add_prefix("g")
+    frame.assign(g150=frame.g150 + [0, 9] * 10, y=["a", "b"] * 10).to_csv("w.csv", index=False)
+    run("predict w.csv --label y --learner Logistic --method Baseline")
+    columns = Path("w.predictions.html").read_text("utf-8").split("matter most")[1]
+    assert "In so wide a table" in columns and '<th scope="row">g150</th>' in columns
+    assert sum(n_classified) < 1000

@@ -1,4 +1,4 @@
-"""Samples and batches of rows, which bound the work without losing a rare class."""
+"""Samples of rows and columns, and batches, which bound the work without losing a rare class."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -23,6 +23,12 @@ def class_cap(codes: np.ndarray, ratio: int, least: int, total: int) -> int:
     """
     sizes = np.sort(np.bincount(codes))
     return min(max(ratio * int(sizes[(len(sizes) - 1) // 2]), least), ceil(total / len(sizes)))
+
+
+def most_telling_columns(Z: np.ndarray, codes: np.ndarray, n_columns: int) -> np.ndarray:
+    """Return, in their order, the scaled columns in which the classes' means differ most."""
+    means = np.array([Z[codes == code].mean(axis=0) for code in range(codes.max() + 1)])
+    return np.sort(np.argsort(-means.var(axis=0), kind="stable")[:n_columns])
 
 
 def row_sample(X: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:

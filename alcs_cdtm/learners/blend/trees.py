@@ -4,7 +4,7 @@ Their trees are kept as plain arrays, so a saved model outlives the library that
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from math import ceil, isqrt
 from typing import Self
@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from alcs_cdtm.learners.arrays import require, require_positions
-from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
+from alcs_cdtm.learners.blend.sampling import class_cap, class_sample, most_telling_columns
 
 _PATHS = 30_000  # pairs of a row and a tree that are followed at once, within the cache
 _STRIDE = 3  # steps down the trees, after which the paths that have reached a leaf are dropped
@@ -24,6 +24,7 @@ _MOST_BOOSTED_TREES = 1000  # a round grows a tree per class: many classes get f
 _STEP = 0.1
 _LARGEST_STEP = 0.3
 _LEAVES = (8, 48)  # between these, a quarter of the root of the rows
+_WIDE_TABLE, _COLUMNS_OF_WIDE_TABLE = 2500, 500
 _LIGHTGBM_SETTINGS = {
     "min_data_in_leaf": 5,
     "bagging_fraction": 0.7,
@@ -140,12 +141,17 @@ class Boosting:
     def fit(
         cls, Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray, rng: np.random.Generator
     ) -> Self:
+        columns = np.arange(Z.shape[1])
+        if len(columns) > max(_WIDE_TABLE, 10 * len(Z)):  # LightGBM's time then goes into columns
+            columns = most_telling_columns(Z, codes, _COLUMNS_OF_WIDE_TABLE)
+            Z = Z[:, columns]
         trees = []
         for random_splits in (False, True):
             rows = class_sample(codes, class_cap(codes, ratio=3, least=300, total=40_000), rng)
             text = _lightgbm_model(Z[rows], codes[rows], random_splits, int(rng.integers(2**31)))
             trees += read_lightgbm_trees(text, codes.max() + 1, scale=1 / 2)
-        return cls(Trees.joined(trees))
+        joined = Trees.joined(trees)
+        return cls(replace(joined, columns=columns[joined.columns]))
 
     def scores(self, Z: np.ndarray, n_classes: int) -> np.ndarray:
         return self.trees.totals(Z, n_classes)

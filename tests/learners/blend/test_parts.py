@@ -9,10 +9,10 @@ from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from alcs_cdtm.learners.bayesian_logistic import BayesianLogistic
+from alcs_cdtm.learners.bayesian_logistic import BayesianLogistic, posterior_root
 from alcs_cdtm.learners.blend.members import COLUMN_MEMBERS, Nearest, weigh
 from alcs_cdtm.learners.blend.sampling import class_cap, class_sample
-from alcs_cdtm.learners.blend.trees import Trees, read_lightgbm_trees, read_sklearn_tree
+from alcs_cdtm.learners.blend.trees import Boosting, Trees, read_lightgbm_trees, read_sklearn_tree
 from alcs_cdtm.learners.robust_scaling import RobustScaling
 
 X, y = make_classification(600, 6, n_informative=4, n_classes=3, random_state=0)
@@ -119,3 +119,20 @@ def test_a_stored_tree_splits_as_scikit_learns_does_at_its_thresholds(splitter):
     near = [np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf), edges * (1 + 3e-8)]
     rows = np.concatenate(near)[:, None]
     np.testing.assert_array_equal(stored.totals(rows, 3).argmax(axis=1), model.predict(rows))
+
+
+def test_the_posterior_of_few_rows_and_many_features_has_laplaces_covariance(rng, monkeypatch):
+    monkeypatch.setattr("alcs_cdtm.learners.bayesian_logistic._MANY_FEATURES", 10)
+    features, informations = rng.normal(size=(5, 40)), rng.random(5)
+    root = posterior_root(features, informations)
+    precision = features.T @ (informations[:, None] * features) + np.eye(40)
+    np.testing.assert_allclose(root.T @ root, np.linalg.inv(precision), atol=1e-12)
+    np.testing.assert_allclose(root, root.T, atol=1e-12)  # so no triangular factor was computed
+
+
+def test_boosting_on_a_wide_table_splits_on_the_columns_that_tell(rng):
+    codes = np.arange(80) % 2
+    Z = rng.normal(size=(80, 3000))
+    Z[:, 2990:] += 3 * codes[:, None]
+    model = Boosting.fit(Z[:40], codes[:40], np.ones(3000, dtype=bool), rng)
+    assert np.mean(model.scores(Z[40:], 2).argmax(axis=1) == codes[40:]) > 0.9

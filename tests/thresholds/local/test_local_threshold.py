@@ -13,6 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from alcs_cdtm import InputError
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.metrics import g_mean
 from alcs_cdtm.thresholds import LocalThreshold, NeighborScore, Sweep, ThresholdMover
 from alcs_cdtm.thresholds.local import knn_scores
@@ -37,13 +38,19 @@ def literal_closeness(X, y, new, class_rows=5000):
 
     points = [place(row) for row in [*X, *new]]
     result = np.empty((len(points), len(classes)))
+    first = list(range(len(points)))  # each row's first copy
+    if (groups := copy_groups(X)) is not None:
+        first[: len(X)] = groups
     for c in classes:
-        rows = np.flatnonzero(y == c)
+        rows = sorted({first[row] for row in np.flatnonzero(y == c)})
         if len(rows) > class_rows:
             rows = [rows[int(i * len(rows) / class_rows)] for i in range(class_rows)]
         for i, point in enumerate(points):
-            distances = sorted(abs(point - points[j]).sum() for j in rows if j != i)
-            result[i, c] = -np.log(np.mean(distances[: min(3, len(rows) - 1)]) + 0.001)
+            distances = sorted(abs(point - points[j]).sum() for j in rows if j != first[i])
+            if not distances:  # a class's only row is as close as the closest other row
+                others = (j for j in range(len(X)) if first[j] != first[i])
+                distances = sorted(abs(point - points[j]).sum() for j in others)
+            result[i, c] = -np.log(np.mean(distances[: np.clip(len(rows) - 1, 1, 3)]) + 0.001)
     return result[: len(X)], result[len(X) :]
 
 
