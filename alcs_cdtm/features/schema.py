@@ -30,7 +30,7 @@ from alcs_cdtm.io.kinds import (
     names_pictures,
 )
 from alcs_cdtm.io.numerals import Mark, are_blank, matches
-from alcs_cdtm.io.odd_cells import OddCells, is_incidental
+from alcs_cdtm.io.odd_cells import OddCells, is_citation_part, is_incidental
 from alcs_cdtm.io.spelling import matcher, normalize_text
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
@@ -39,8 +39,8 @@ UNSEEN = -1
 # Above this, squares overflow in every distance and variance.
 LARGEST = 1e150
 _MOST_FAULTS = 100
-# With a larger share of cells that are no numbers, a column is left out; in a later table, refused.
-_MOST_ODD_SHARE, _MOST_ODD_SHARE_LATER = 0.1, 0.5
+# Above these shares of cells that are no numbers, a column is left out, and then refused.
+_ODD_SHARE_LEFT_OUT, _ODD_SHARE_REFUSED = 0.1, 0.5
 _UNCLEAR_DATES = "dates whose day and month cannot be told apart"
 _NOT_NUMBERS = "not all numbers"
 _TOO_VARIED = "short and seldom repeated"
@@ -110,7 +110,7 @@ class Feature(BaseModel, frozen=True):
             if not blanks_odd_cells:
                 raise
             odd = OddCells(table, name, mark)
-            if len(odd.rows) > 1 and odd.share > _MOST_ODD_SHARE_LATER:
+            if len(odd.rows) > 1 and odd.share > _ODD_SHARE_REFUSED and not is_citation_part(name):
                 raise
             values = odd.values
             self.contents.notes = [f"in '{name}', took what is no number as blank: {odd.examples}"]
@@ -346,7 +346,7 @@ def _kinds(
         if name in refusals:
             if not is_incidental(name, has_content):
                 raise refusals[name]
-            kinds[name] = _kind_despite_odd_cells(table, name)
+            kinds[name] = _kind_despite_odd_cells(table, name, refusals[name])
         elif kind == NUMBER and name in declared and is_incidental(name, has_content):
             feature_numbers(table, name)  # the user has said that it matters
     return kinds
@@ -364,12 +364,15 @@ def _picture_columns(
     return [name for name in found if matches(table[name].cells, r"\d+\.\w+").mean() > 0.5]
 
 
-def _kind_despite_odd_cells(table: Table, name: str) -> str:
+def _kind_despite_odd_cells(table: Table, name: str, refusal: InputError) -> str:
+    """Units, in a row of their own or in most cells, are no stray cells and are still refused."""
     try:
         odd = OddCells(table, name)
     except InputError:
         return f"{_NOT_NUMBERS}: a mark could be a decimal mark or group thousands"
-    is_mostly_sound = len(odd.rows) == 1 or odd.share <= _MOST_ODD_SHARE
+    if odd.is_unit_row or (odd.share > _ODD_SHARE_REFUSED and not is_citation_part(name)):
+        raise refusal
+    is_mostly_sound = len(odd.rows) == 1 or odd.share <= _ODD_SHARE_LEFT_OUT
     if is_mostly_sound and np.fmin.reduce(odd.values) < np.fmax.reduce(odd.values):
         return NUMBER
     return f"{_NOT_NUMBERS}: {odd.examples}"

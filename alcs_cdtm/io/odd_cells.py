@@ -19,7 +19,11 @@ def is_incidental(name: str, is_beside_content: bool) -> bool:
 
     That is so beside texts, pictures or vectors, and for a citation's volume, issue and pages.
     """
-    return is_beside_content or bool(_CITATION_PART.fullmatch(name))
+    return is_beside_content or is_citation_part(name)
+
+
+def is_citation_part(name: str) -> bool:
+    return bool(_CITATION_PART.fullmatch(name))
 
 
 class OddCells:
@@ -32,5 +36,8 @@ class OddCells:
         self.values = np.where(np.isfinite(values), values, np.nan)
         self.rows = np.flatnonzero(is_filled & np.isnan(self.values)).tolist()
         self.share = len(self.rows) / max(is_filled.sum(), 1)
+        # A row of units fills only the columns of numbers.
+        is_sparse = 2 * sum(not table[other][0] for other in table) >= len(table.columns)
+        self.is_unit_row = self.rows == [0] and is_sparse and not re.search(r"\d", table[name][0])
         examples = (f"{table[name][row][:30]!r} on {table.place(row)}" for row in self.rows)
         self.examples = listed(examples, most=3)

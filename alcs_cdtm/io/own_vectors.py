@@ -50,10 +50,16 @@ def _read(given: Any, source: str, n_rows: int) -> Any:
     if not Path(given).is_dir() and (content := read_bytes(Path(given))).startswith(NPY_START):
         return np.load(io.BytesIO(content), allow_pickle=False)  # a table would double its size
     # The number of rows tells whether the first one holds names such as 0, 1, 2.
-    bare = read_table(given, Reading(header=False, has_encoding_option=False))
-    if len(bare) == n_rows and not any(_is_a_name_above_numbers(bare, name) for name in bare):
+    try:
+        bare = read_table(given, Reading(header=False, has_encoding_option=False))
+    except InputError:  # there may be a title; any other fault shows again
+        return read_table(given, Reading(has_encoding_option=False))
+    n_names = sum(_is_a_name_above_numbers(bare, name) for name in bare)
+    n_filled = sum(bool(bare[name][0]) for name in bare)
+    if len(bare) == n_rows and 2 * n_names <= len(bare.columns):
         return bare
-    return read_table(given, Reading(True if len(bare) == n_rows + 1 else None))
+    has_header = len(bare) == n_rows + 1 and n_filled >= len(bare.columns) - 1
+    return read_table(given, Reading(header=has_header or None))
 
 
 def _is_a_name_above_numbers(table: Table, name: str) -> bool:

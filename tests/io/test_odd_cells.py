@@ -39,3 +39,9 @@ def test_a_column_with_many_odd_cells_is_left_out_and_named():
 def test_in_a_column_that_matters_it_is_refused(name, declared):
     with pytest.raises(InputError, match=f"line 2, column '{name}': '1-2' is not a number"):
         Schema.learn(table_with(name, ["1-2"]), declared=declared)
+
+
+@pytest.mark.parametrize("odd", [["kg"], [f"{n} kg" for n in range(30)]])
+def test_units_are_no_stray_cells(odd):
+    with pytest.raises(InputError, match=r"line 2, column 'size': '.*kg' is not a number"):
+        Schema.learn(table_with("size", odd, body=["", *tickets(29).body]))

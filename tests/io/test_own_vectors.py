@@ -95,3 +95,10 @@ def test_a_model_of_an_earlier_release_keeps_the_index_that_it_learned_from():
 
 def test_truth_values_in_a_dataframe_are_numbers():
     assert np.array_equal(with_vectors(POOL, NAMED > 0).vectors, NAMED > 0)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("around", ["Report,,,\n{}", "# Exported today\n{}", "```csv\n{}```\n"])
+def test_a_title_or_a_fence_is_no_vector(saved, around, header):
+    path = saved(around.format(NAMED.to_csv(header=header, index=False)))
+    np.testing.assert_allclose(with_vectors(POOL, path).vectors, NAMED, rtol=1e-6)

@@ -20,6 +20,7 @@ SizeCheck = Callable[[int, Sequence[str]], None]
 _HEAD_BYTES = 4096
 # Bells, backspaces and escapes stray into text; the other control codes hardly ever do.
 _BINARY = re.compile(rb"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_OPENING_FENCE = re.compile(rb"```\w*(?=[\r\n])")
 _WIDE_TEXT = re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){4}|(?:\0[^\0]){4}")
 
 
@@ -99,6 +100,8 @@ class File:
             text = unicodedata.normalize("NFC", self._decode().removeprefix("\ufeff")).encode()
         if text.count(b"\0", 0, 6) > 1:
             raise InputError(f"{self.source} needs another `encoding`, such as utf-16-le.")
+        if (opening := _OPENING_FENCE.match(text)) and text.rstrip().endswith(b"```"):
+            return text[opening.end() :].rstrip()[:-3]  # copied from Markdown; the lines stay
         return text
 
     def lines(self) -> io.TextIOWrapper:

@@ -56,9 +56,9 @@ class TableLayout:
         if not rows:
             raise NoRows(f"{file.source} is empty.")
         header = file.reading.header
-        start = 0 if header is False else _title_rows([cells for _, cells in rows])
+        start = 0 if header is False else _title_rows([cells for _, cells in rows], file)
         top_line, top_cells = rows[start]
-        notes = [f"skipped the text above the header on line {top_line}"] if start else []
+        notes = [f"skipped the text above line {top_line}"] if start else []
         layout = cls(file.source, top_line, top_cells, has_header=bool(header))
         sample = [layout.fitted(line, cells) for line, cells in rows[start:]]
         if header is None:
@@ -138,8 +138,8 @@ def _names_the_columns(rows: list[list[str]], line: int, file: File) -> bool:
     return header
 
 
-def _title_rows(rows: list[list[str]]) -> int:
-    """Count the sparse rows at the top, provided that a row of names follows them."""
+def _title_rows(rows: list[list[str]], file: File) -> int:
+    """Count the sparse rows at the top, provided that names or a matrix of numbers follow them."""
     body = rows[len(rows) // 2 :]
     used = sorted({place for row in body for place, cell in enumerate(row) if cell})
     for start, row in enumerate(rows[:-1]):
@@ -148,7 +148,11 @@ def _title_rows(rows: list[list[str]]) -> int:
         complete = filled >= set(used[1:]) and len(filled) > len(used) // 2 - 1
         sparse = not complete and len(filled) <= max(2, len(used) // 2)
         if not (sparse or row[0].startswith("# ")):
-            return start if _has_header(row, rows[start + 1 :]) else 0
+            above = {cell.casefold() for title in rows[:start] for cell in title}
+            names = {name.casefold() for name in (*file.expected, *_HEADER_WORDS)}
+            are_titles = not (above & names or any(map(is_number, above)) or file.reading.header)
+            is_matrix = are_titles and len(row) > 3 and all(map(is_number, row))
+            return start if is_matrix or _has_header(row, rows[start + 1 :]) else 0
     return 0
 
 
