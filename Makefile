@@ -16,7 +16,7 @@ CDTM_PAPER := cdtm_table1 cdtm_table2 cdtm_table3 cdtm_table4 cdtm_table5 cdtm_t
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
 .DEFAULT_GOAL := table2
-.PHONY: demo table2 install reproduce seeds cdtm beyond real bench test lint expected
+.PHONY: demo table2 install reproduce seeds cdtm beyond real bench test test-lowest lint expected
 
 DEMO := results/demo/page-blocks
 demo: install
@@ -56,6 +56,17 @@ bench: $(VENV)/.bench
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto
+
+# The tests at the lowest versions that pyproject.toml allows. The tools for testing have no floor.
+LOWEST ?= $(VENV)/lowest
+UV := $(BIN)/uv pip
+test-lowest: install
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(LOWEST)
+	$(UV) compile --quiet --python $(LOWEST)/bin/python --resolution lowest-direct --only-binary :all: \
+		--extra peers --extra text --extra images --extra dask pyproject.toml > $(LOWEST)/pins.txt
+	$(UV) install --quiet --python $(LOWEST)/bin/python --constraint $(LOWEST)/pins.txt --editable ".[dev]"
+	$(LOWEST)/bin/pytest -n auto
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
