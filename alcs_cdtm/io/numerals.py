@@ -72,8 +72,11 @@ def are_numbers_under_either_mark(texts: Texts) -> np.ndarray:
 
 
 def parse_all(texts: Texts, mark: Mark) -> np.ndarray:
-    """Return `parse` of every text."""
+    """Return `parse` of every text, whose signs may also be of full width, as in －１．５."""
     texts = _with_ascii_digits(texts)
+    if not pc.all(pc.string_is_ascii(texts)).as_py():
+        for wide, plain in zip("．，－＋", ".,-+", strict=True):
+            texts = pc.replace_substring(texts, wide, plain)
     texts = pc.if_else(matches(texts, _NUMERALS[mark]), texts, "nan")
     texts = pc.replace_substring_regex(texts, f"[{_GROUPING[mark]}]", "")
     texts = pc.replace_substring(pc.replace_substring(texts, "−", "-"), mark, ".")

@@ -30,6 +30,8 @@ SAME = {
     "decimal commas": GERMAN,
     "thousands points": GERMAN.replace("1200", "1.200"),
     "thousands commas": CLEAN.replace("1200.25", '"1,200.25"'),
+    "full width": CLEAN.replace("-2.25", "－２．２５"),
+    "code fence": f"```csv\n{CLEAN}```\n",
     "typographic minus": CLEAN.replace("-", "−"),
     "decomposed accent": CLEAN.replace("é", "e\u0301"),
     "no header": BODY,
@@ -135,6 +137,7 @@ NO_TABLES = [
     (written(lambda file: np.save(file, np.zeros((2, 2, 2)))), r"shape is \(2, 2, 2\)"),
     ('{"a": 1}\n\n{"a": \n', "line 3 is not whole JSON"),
     ('[{"a": 1},\n {"a" 2}]\n', "line 2 is not whole JSON"),
+    ('{"a": 1}\n42\n', "line 2 is not a record like that on line 1"),
     ('{"a": ' + "[" * 5000, "line 1 is nested too deeply"),
 ]
 

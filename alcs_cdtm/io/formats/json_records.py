@@ -19,6 +19,7 @@ from alcs_cdtm.io.formats.file import File
 from alcs_cdtm.io.table import Table
 
 _OBJECT = re.compile(rb'\s*(?:\[\s*)?\{\s*"(?:[^"\\]|\\.)*"\s*:')
+_START = re.compile(rb"\s*[\[{/]")  # a comment is not JSON, and is refused as such
 _SPACE = re.compile(r"\s*")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # left where a text was cut inside an emoji
 _BATCH_RECORDS = 20_000
@@ -31,8 +32,8 @@ _DECODER = json.JSONDecoder(
 def is_json(file: File) -> bool:
     if not file.is_text:
         return False
-    is_array = file.has_suffix(".json") and file.utf8.lstrip().startswith(b"[")
-    return is_array or file.has_suffix(".jsonl", ".ndjson") or bool(_OBJECT.match(file.utf8))
+    is_named_so = file.has_suffix(".json") and bool(_START.match(file.utf8))
+    return is_named_so or file.has_suffix(".jsonl", ".ndjson") or bool(_OBJECT.match(file.utf8))
 
 
 def read_json(file: File) -> Table:
@@ -47,6 +48,11 @@ def read_json(file: File) -> Table:
     def records() -> Iterator[Any]:
         for part in (first, values):
             for line, value in part:
+                if isinstance(value, dict) != isinstance(first[0][1], dict):
+                    raise InputError(
+                        f"{file.source}, line {line} is not a record like that on line "
+                        f"{first[0][0]}. Correct it, or remove it."
+                    )
                 lines.append(line)
                 yield value
 
