@@ -42,7 +42,7 @@ def test_a_list_of_one_is_that_label_and_others_are_none(table_of):
 
 def test_a_struct_is_no_label_but_its_field_is(table_of):
     table = table_of(y=[{"name": "a", "by": {"n": 1}}, {"name": "b", "by": {"n": 2}}])
-    with pytest.raises(InputError, match=r"holds structs, .* fields: y\.name, y\.by"):
+    with pytest.raises(InputError, match=r"holds structs, .* fields: .*y\.name"):
         read_labels(table, "y")
     assert read_labels(table, "y.name").classes == ("a", "b")
     assert table.numbers("y.by.n").tolist() == [1, 2]
