@@ -6,6 +6,7 @@ import shutil
 import sys
 import textwrap
 import unicodedata
+from concurrent.futures import Future
 from contextlib import suppress
 
 import click
@@ -16,7 +17,9 @@ from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.spelling import same_but_for_form
 from alcs_cdtm.labeling.class_names import lookalike, tidy
 from alcs_cdtm.labeling.file_session import FileSession
-from alcs_cdtm.labeling.stopping import CHECK_EVERY
+from alcs_cdtm.labeling.lookahead import in_background
+from alcs_cdtm.labeling.stopping import CHECK_EVERY, StoppingAdvice, check_counts
+from alcs_cdtm.labeling.store.label_file import label_in_cell
 from alcs_cdtm.wording import printable
 
 _SKIP, _UNDO, _QUIT, _CORRECT, _RENAME = "/skip", "/undo", "/quit", "/correct", "/rename"
@@ -40,12 +43,19 @@ def prompt_for_labels(session: FileSession) -> None:
     layout = _RowLayout(session)
     if session.ask() is not None:
         warn([_HELP])
+    advice: Future[StoppingAdvice | None] | None = None
     while (row := session.ask()) is not None:
+        if advice and advice.done():
+            if said := advice.result():
+                warn([str(said)])
+            advice = None
         warn(session.store.take_notes())
         layout.show(row)
-        if (answer := _read_answer(list(session.counts()))) == _QUIT:
+        classes = list(session.counts())
+        if (answer := _read_answer(session, classes)) == _QUIT:
             return
-        _act(session, row, answer)
+        if _act(session, row, answer, classes):
+            advice = advice or _advice_if_due(session)
         warn(session.store.take_notes())
 
 
@@ -63,26 +73,42 @@ def classes_found(session: FileSession) -> str:
     return f"Classes found ({len(counts)}; {session.n_classes} expected): {found or 'none'}"
 
 
-def _act(session: FileSession, row: int, answer: str) -> None:
-    if answer == _UNDO:
-        undone = session.undo()
-        warn(["There is nothing to undo." if undone is None else f"Took back row {undone}."])
-    elif answer.startswith((_CORRECT, _RENAME)) and answer not in session.counts():
+def _act(session: FileSession, row: int, answer: str, classes: list[str]) -> bool:
+    """Return whether a label was given. `classes` are those that the person was shown."""
+    if answer == _UNDO or (answer.startswith((_CORRECT, _RENAME)) and answer not in classes):
         try:
             _amend(session, answer)
         except InputError as error:
             warn([str(error)])
+        return False
+    session.tell(row, None if answer == _SKIP else answer, is_new_class=answer not in classes)
+    if row in session.store.journal.disputes:
+        warn([session.disagreement(row)])
+    return answer != _SKIP
+
+
+def _advice_if_due(session: FileSession) -> Future[StoppingAdvice | None] | None:
+    labels = session.training_labels()
+    if session.sought is None:
+        is_due = len(labels) in check_counts(len(labels))
     else:
-        session.tell(row, None if answer == _SKIP else answer)
-        if answer != _SKIP and session.progress()[0] % CHECK_EVERY == 0:
-            warn([session.stopping_note()])
+        is_due = len(labels) % CHECK_EVERY == 0
+    if session.audit_size is not None or not is_due:
+        return None
+    advice = in_background(lambda: session.stopping_advice(labels))
+    if not session.chooses_ahead:  # with many labels it takes a while, and is shown later
+        advice.result()
+    return advice
 
 
 def _amend(session: FileSession, typed: str) -> None:
     words = []
     with suppress(ValueError):
-        words = shlex.split(typed) if '"' in typed else typed.split()
-    if len(words) > 2 and words[0] == _CORRECT and words[1].isdecimal():
+        words = _words(typed)
+    if typed == _UNDO:
+        undone = session.undo()
+        warn([f"Took back {undone}." if undone else "There is nothing of yours to undo."])
+    elif len(words) > 2 and words[0] == _CORRECT and words[1].isdecimal():
         session.correct(int(words[1]), " ".join(words[2:]))
     elif len(words) == 3 and words[0] == _RENAME:
         session.rename(words[1], words[2])
@@ -90,7 +116,15 @@ def _amend(session: FileSession, typed: str) -> None:
         raise InputError('Write /correct ROW LABEL, or /rename OLD NEW with "quotes" round spaces.')
 
 
-def _read_answer(classes: list[str]) -> str:
+def _words(typed: str) -> list[str]:
+    """Split at spaces outside "quotes". Backslashes, apostrophes and # belong to a name."""
+    splitter = shlex.shlex(typed, posix=True)
+    splitter.whitespace_split = True
+    splitter.quotes, splitter.escape, splitter.commenters = '"', "", ""
+    return list(splitter)
+
+
+def _read_answer(session: FileSession, classes: list[str]) -> str:
     """Return a label or a command, after querying anything that looks like a slip."""
     while True:
         # Python edits a line only if its prompt goes to standard output.
@@ -102,6 +136,12 @@ def _read_answer(classes: list[str]) -> str:
         if not answer or answer.startswith("/"):
             warn([_HELP])
             continue
+        if label_in_cell(answer) is None:
+            warn([f"A class cannot be named '{answer}', which stands for no label."])
+            continue
+        if (name := session.store.present_name(answer)) != answer:
+            question = printable(f"'{answer}' has become '{name}'. Did you mean '{name}'?")
+            return name if click.confirm(question, default=True, err=True) else answer
         meant = lookalike(answer, classes)
         if answer.lower() in ("skip", "undo", "quit", "q"):
             meant = _COMMANDS[f"/{answer.lower()}"]

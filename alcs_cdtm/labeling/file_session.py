@@ -11,13 +11,15 @@ import numpy as np
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
-from alcs_cdtm.io.labels import Labels
+from alcs_cdtm.io.labels import Labels, read_labels
 from alcs_cdtm.io.spelling import twin_warnings
 from alcs_cdtm.labeling.audit import draw_audit
-from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, positive_not_found
+from alcs_cdtm.labeling.class_names import checked_class_name, checked_text
+from alcs_cdtm.labeling.lookahead import Lookahead
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
-from alcs_cdtm.labeling.stopping import check_stability
+from alcs_cdtm.labeling.stopping import StoppingAdvice, StoppingRule, search_advice
+from alcs_cdtm.labeling.store.acts import Act
 from alcs_cdtm.labeling.store.answers import PoolMoved
 from alcs_cdtm.labeling.store.fingerprint import LOST, compare_pools
 from alcs_cdtm.learners import BalancedBlend
@@ -30,6 +32,7 @@ from alcs_cdtm.selection.seek import Seek
 from alcs_cdtm.wording import counted, listed
 
 _QUERIES_PER_CLASS = 5
+_MANY_ANSWERS = 2000  # from here on, a selector's refit takes longer than a person should wait
 
 
 class FileSession:
@@ -78,7 +81,15 @@ class FileSession:
         selector = with_sought_class(selector, settings.positive, self.pool, schema)
         self.selector = with_embedding_width(selector, prepared.embedding_width)
         self.n_classes = source.n_classes
-        self.initial_labels = self._labels_in(settings.label).by_row() if settings.label else {}
+        self.stopping = StoppingRule(self.scaled_pool, self.n_classes)
+        self._pool_labels = read_labels(self.pool, settings.label) if settings.label else None
+        if self._pool_labels:
+            self.store.pool_classes = self._pool_labels.classes
+            for note in self._pool_labels.notes:
+                self.store.note(note)
+        self._initial_labels: dict[int, str] = {}
+        self._names_applied: dict[str, str] | None = None
+        self._lookahead = Lookahead(self._loop_passing_over)
         self.found_no_row = False
         self._loop_revision: int | None = None  # the store's, as far as the loop knows it
         self._reserved: tuple[list[int], list[int]] = [], []
@@ -90,11 +101,13 @@ class FileSession:
         if self.budget is None and needs_budget:
             self.budget = _QUERIES_PER_CLASS * self.n_classes
         store, settings = self.store, self.settings
-        self._choose_row()  # no file is created unless the selector can run
+        # No file is created, and no method saved, unless the selector can run.
+        if not (self.chooses_ahead and settings.method == self.source.saved_settings.method):
+            self._choose_row()
         before = dict(store.answers)
         store.open()
-        if self._loop_revision is not None and before == store.answers:
-            self._loop_revision = store.revision  # saved settings need no new loop
+        if before != store.answers:
+            self.restart()
         if self.initial_labels:
             labels = counted(len(self.initial_labels), "label")
             store.note(f"Starting from {labels} in '{settings.label}'.")
@@ -105,15 +118,30 @@ class FileSession:
             store.note(f"The method was {earlier_method}; {settings.method} takes over.")
 
     @property
+    def initial_labels(self) -> dict[int, str]:
+        """The labels that the pool brought along, under the classes' present names."""
+        if self._pool_labels and self._names_applied != self.settings.renamed:
+            self._names_applied = dict(self.settings.renamed)
+            self._initial_labels = self._pool_labels.renamed(self._names_applied).by_row()
+        return self._initial_labels
+
+    @property
+    def chooses_ahead(self) -> bool:
+        """Whether rows are chosen in rounds. A search for one class follows every answer."""
+        is_in_order = hasattr(self.selector, "queries") and self.sought is None
+        return is_in_order and not self.source.oracle and len(self.store.answers) >= _MANY_ANSWERS
+
+    @property
     def known(self) -> dict[int, Any]:
         """A row whose picture cannot be read is never asked, as if nobody could tell."""
-        return self.initial_labels | self.store.answers | self._unusable
+        known = self.initial_labels | self.store.answers
+        return known | {row: known.get(row) for row in self._unusable}
 
     def training_labels(self) -> dict[int, Any]:
         """Return the labels that a model may learn from: an audit's would spoil its estimate."""
-        audit = self.store.audit_rows
+        left_out = {*self.store.audit_rows, *self._unusable}
         known = self.known.items()
-        return {row: label for row, label in known if label is not None and row not in audit}
+        return {row: label for row, label in known if label is not None and row not in left_out}
 
     def counts(self) -> Counter[Any]:
         return Counter(label for label in self.known.values() if label is not None)
@@ -149,28 +177,37 @@ class FileSession:
                 self._reopen()
         return self._row
 
-    def tell(self, row: int, label: str | None) -> None:
-        """Save the label of a row; None if nobody can tell."""
+    def tell(
+        self, row: int, label: str | None, act_id: str | None = None, *, is_new_class: bool = False
+    ) -> None:
+        """Save the label of a row; None if nobody can tell. See `FileStore.record`."""
         was_asked = self.audit_size is None and row == self._row
         self._row = None
         try:
-            self.store.record(row, label)
+            self.store.record(row, label, act_id, is_new_class=is_new_class)
         except PoolMoved:
             if (row := int(self._reopen()[row])) == LOST:
                 self.store.note(
                     f"That record has changed in the pool, so '{label}' was not saved for it."
                 )
             else:
-                self.tell(row, label)
+                self.tell(row, label, act_id, is_new_class=is_new_class)
             return
         if was_asked and self._loop_revision == self.store.revision - 1:
-            self._loop.tell(label)
+            self._loop.tell(self.store.answers[row])
             self._loop_revision = self.store.revision
 
-    def undo(self) -> int | None:
-        """Take back our last answer, also one from an earlier run, and return its row."""
-        self.restart()
-        return self.store.remove_last()
+    def undo(self, author: str | None = None) -> Act | None:
+        """Take back one's own last act, also one from an earlier run. See `FileStore.undo`."""
+        if (act := self.store.undo(author)) is None:
+            return None
+        is_unanswered = act.row >= 0 and act.row not in self.known
+        is_in_turn = (act.row in self.store.audit_rows) == (self.audit_size is not None)
+        if is_unanswered and is_in_turn:  # so it is asked again, with no wait for the selector
+            self.restart()
+            if not self.budget_reached and self.store.claim(act.row):
+                self._row = act.row
+        return act
 
     def restart(self) -> None:
         """Choose the next row anew, as the labels have changed."""
@@ -204,8 +241,22 @@ class FileSession:
         claimed, batched = self.store.refresh()
         if self.audit_size is not None:
             return next(iter(self._open_audit_rows([*claimed, *batched])), None)
+        if self.chooses_ahead:
+            return self._row_chosen_ahead(claimed, batched)
         self._rebuild_loop_if_stale(claimed, batched)
         return self._loop.ask()
+
+    def _row_chosen_ahead(self, claimed: list[int], batched: list[int]) -> int | None:
+        self._loop_revision = None
+        done, total = self.progress()
+        if total is not None and done + len(claimed) >= total:
+            return None
+        taken, answers = {*claimed, *batched, *self.store.audit_rows}, self.store.answers
+        return self._lookahead.next_row(lambda row: row not in taken and row not in answers)
+
+    def _loop_passing_over(self, rows: list[int]) -> Labeling:
+        claimed, batched = self.store.refresh()
+        return self._new_loop([*batched, *claimed, *rows], len(claimed))
 
     def _rebuild_loop_if_stale(self, claimed: list[int], batched: list[int]) -> None:
         """Start the loop again if anything but its own last answer has changed."""
@@ -215,7 +266,10 @@ class FileSession:
 
     def _new_loop(self, reserved: list[int], n_reserved: int) -> Labeling:
         """Reserved rows, and an audit's, are passed to the selector as skipped."""
-        known = dict.fromkeys(reserved) | self.known | dict.fromkeys(self.store.audit_rows)
+        known = dict.fromkeys(reserved) | self.known | self._unusable
+        known |= dict.fromkeys(self.store.audit_rows)
+        if self.sought != getattr(self.selector, "first_label", None):  # it was renamed
+            self.selector = with_sought_class(self.selector, self.sought, self.pool, self.schema)
         left = None
         if self.budget is not None:
             left = max(self.budget - self.progress()[0] - n_reserved, 0)
@@ -254,23 +308,14 @@ class FileSession:
             self.tell(row, labels.at(row))
 
     def correct(self, row: int, label: str) -> None:
-        label = checked_text(label)
+        label = "?" if label.strip() == "?" else checked_class_name(label)
         self.store.correct(row, None if label == "?" else label)
         self.store.note(f"Row {row} is now {'skipped' if label == '?' else repr(label)}.")
         self.restart()
 
-    def rename(self, old: str, new: str) -> None:
+    def rename(self, old: str, new: str, act_id: str | None = None) -> None:
         new = checked_class_name(new)
-        how = "merged into" if new in self.counts() else "renamed to"
-        self.store.rename(old, new, {str(label) for label in self.initial_labels.values()})
-        self.initial_labels = {
-            row: new if label == old else label for row, label in self.initial_labels.items()
-        }
-        if self.settings.positive == old:
-            self.settings.positive = new
-            self.selector = with_sought_class(self.selector, new, self.pool, self.schema)
-            with self.store.changing() as journal:
-                journal.stage(settings=self.settings.model_dump())
+        how = "merged into" if self.store.rename(old, new, act_id) else "renamed to"
         self.store.note(f"'{old}' was {how} '{new}'.")
         self.restart()
 
@@ -321,31 +366,15 @@ class FileSession:
     @property
     def sought(self) -> str | None:
         """The class that the order looks for, if there is one."""
+        if isinstance(self.selector, Seek) and self.settings.positive is not None:
+            return self.settings.positive
         return getattr(self.selector, "first_label", None)
 
-    def stability_note(self) -> str | None:
-        """Say how many predictions the latest labels changed, which tells when to stop."""
-        if self.audit_size is not None:
-            return None
-        if (check := check_stability(self.scaled_pool, self.training_labels())) is None:
-            return None
-        return (
-            f"The last {check.n_latest} labels changed {check.share:.1%} of the predictions. "
-            "Once this stays low, more labels gain little."
-        )
-
-    def stopping_note(self) -> str | None:
-        """Say what the latest labels gained, by which to tell when to stop."""
-        if self.sought is None or self.audit_size is not None:
-            return self.stability_note()
-        labels = list(self.training_labels().values())
-        if not labels:
-            return None
-        if self.sought not in labels:
-            return positive_not_found(self.sought, labels)
-        found = f"Found {labels.count(self.sought):,} of '{self.sought}' in {len(labels):,} labels"
-        n_since = labels[::-1].index(self.sought)
-        return f"{found}; {n_since:,} have passed since the last. An `audit` tells what is left."
+    def stopping_advice(self, labels: dict[int, str]) -> StoppingAdvice | None:
+        """Say what the latest of the training `labels` gained. Any thread may ask."""
+        if self.sought is not None:
+            return search_advice(labels, self.sought)
+        return self.stopping.advice(labels)
 
     def closing_notes(self) -> list[str]:
         """Say whether more labels would help, why none are asked for, and what is unsettled."""
@@ -356,27 +385,24 @@ class FileSession:
             notes.append("No row is left to ask.")
         # Trying out a method that fits no model should not wait for one at the end.
         is_learning = isinstance(self.selector, DoubtCover | Seek)
-        if (self.source.oracle is None or is_learning) and (note := self.stopping_note()):
-            notes.append(note)
+        is_advised = self.audit_size is None and (self.source.oracle is None or is_learning)
+        if is_advised and (advice := self.stopping_advice(self.training_labels())):
+            notes.append(str(advice))
         waiting = [batch.file for batch in self.store.journal.batches if batch.file]
         if self.found_no_row and waiting:
             notes.append(f"Other rows wait in {listed(waiting)}.")
-        return notes + self._open_questions()
+        notes += map(self.disagreement, self.store.journal.disputes)
+        return notes + twin_warnings(self.counts(), "merge them with `rename` OLD NEW")
 
-    def _open_questions(self) -> list[str]:
-        """Return what only a person can settle: disagreements, and classes that may be one."""
+    def disagreement(self, row: int) -> str:
         journal = self.store.journal
-        questions = []
-        for row, others in journal.disputes.items():
-            first = journal.answers.get(row) or self.initial_labels.get(row)
-            labellers = {first: journal.labellers.get(row)} | others
-            said = [f"'{label}' ({by})" if by else f"'{label}'" for label, by in labellers.items()]
-            name = f" ({self.pool[self.settings.id][row]})" if self.settings.id else ""
-            questions.append(
-                f"Disagreement on row {row}{name}: {' against '.join(said)}. The first counts "
-                f"until you settle it with `correct` {row} LABEL."
-            )
-        return questions + twin_warnings(self.counts(), "merge them with `rename` OLD NEW")
+        votes = [journal.votes[row][0], *journal.disputes[row]]
+        said = [f"'{vote.label}' ({vote.by})" if vote.by else f"'{vote.label}'" for vote in votes]
+        name = f" ({self.pool[self.settings.id][row]})" if self.settings.id else ""
+        return (
+            f"Disagreement on row {row}{name}: {' against '.join(dict.fromkeys(said))}. The first "
+            f"counts until you settle it with `correct` {row} LABEL."
+        )
 
     def _labels_in(self, column: str) -> Labels:
         labels = self.source.labels_in(column)

@@ -19,6 +19,7 @@ _KEPT_MODELS = 4
 _COMPARED_ROWS, _COMPARED_LABELS = 500, 1000
 _FAR = 0.9  # the share of the pool that lies nearer to a labelled row
 _LIKELY = 0.5
+_RAISED = 1.2  # a probability over its class's share of the pool, from which it is worth a word
 _CLOSE_CALL = 2.5  # the odds between two classes, within which the model is torn
 
 
@@ -42,7 +43,7 @@ class Adviser:
         self._models: dict[tuple[tuple[int, str], ...], Future[QuickModel | None]] = {}
         self._lock = threading.Lock()
 
-    def advise(self, row: int, labels: LabelByRow) -> dict[str, Any]:
+    def advise(self, row: int, labels: LabelByRow, sought: str | None) -> dict[str, Any]:
         model = self._model(labels, len(labels) - 1).result()
         point = self._pool.points([row])
         remoteness = self._remoteness(point, labels)
@@ -52,12 +53,18 @@ class Adviser:
         if model is None or not classes.issuperset(model.classes):
             return {"suggestions": [], "reason": _reason(remoteness, {"kind": "gap"})}
         probabilities = model.probabilities([row])[0]
+        if sought in model.classes:
+            reason = {"kind": "sought", "classes": [sought]}
+        else:
+            reason = _reason(remoteness, _doubt(model, probabilities))
+        # Every class that the reason names has a bar, so that the two can be read together.
         suggestions = [
             {"label": model.classes[code], "probability": float(probabilities[code])}
-            for place, code in enumerate(np.argsort(-probabilities)[:_SUGGESTED])
-            if place == 0 or probabilities[code] >= _LEAST_SHOWN
+            for place, code in enumerate(np.argsort(-probabilities))
+            if place == 0
+            or (place < _SUGGESTED and probabilities[code] >= _LEAST_SHOWN)
+            or model.classes[code] in reason.get("classes", ())
         ]
-        reason = _reason(remoteness, _doubt(model, probabilities))
         return {"suggestions": suggestions, "reason": reason}
 
     def _model(self, labels: LabelByRow, n_labels: int) -> Future[QuickModel | None]:
@@ -82,14 +89,17 @@ class Adviser:
 
 
 def _doubt(model: QuickModel, probabilities: np.ndarray) -> dict[str, Any]:
-    """Name the two classes between which a row lies, as they are or with all of one size."""
-    if np.sort(probabilities)[-2:].sum() < _LIKELY:
+    """Say in which way the model is in doubt, by the very probabilities that the page shows."""
+    second, first = np.argsort(probabilities)[-2:]
+    if probabilities[first] + probabilities[second] < _LIKELY:
         return {"kind": "unsure"}
-    for scores in (probabilities, probabilities / model.shares):
-        second, first = np.argsort(scores)[-2:]
-        if scores[first] < _CLOSE_CALL * scores[second]:
-            return {"kind": "border", "classes": [model.classes[first], model.classes[second]]}
-    return {"kind": "gap"}
+    if probabilities[first] < _CLOSE_CALL * probabilities[second]:
+        return {"kind": "border", "classes": [model.classes[first], model.classes[second]]}
+    lifts = probabilities / model.shares
+    rare = int(np.argmax(np.where(np.arange(len(lifts)) == first, 0, lifts)))
+    if lifts[rare] > _RAISED and probabilities[rare] >= _LEAST_SHOWN:
+        return {"kind": "rare", "classes": [model.classes[first], model.classes[rare]]}
+    return {"kind": "leaning", "classes": [model.classes[first]]}
 
 
 def _reason(remoteness: float | None, doubt: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.picture_files import Unreadable
+from alcs_cdtm.labeling.store.answers import CannotUndo
 from alcs_cdtm.web import forms
 from alcs_cdtm.web.edits import LookalikeClass, ServerStopping, SharedSession, StaleRequest
 from alcs_cdtm.web.views import Json, Views, Wording
@@ -25,7 +26,7 @@ def build_app(shared: SharedSession, wording: Wording = str) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
     views = Views(shared, wording)
-    changes: dict[str, tuple[type[forms.Edit], Callable[[Any], None]]] = {
+    changes: dict[str, tuple[type[forms.Edit], Callable[[Any], str | None]]] = {
         "answer": (forms.Answer, shared.answer),
         "correct": (forms.Correction, shared.correct),
         "undo": (forms.Undo, shared.undo),
@@ -58,8 +59,8 @@ def build_app(shared: SharedSession, wording: Wording = str) -> Flask:
         if not request.is_json:
             abort(415)
         form, make = changes[name]
-        make(form.model_validate_json(request.get_data()))
-        return views.state()
+        warning = make(form.model_validate_json(request.get_data()))
+        return views.state() | {"warning": warning}
 
     _add_errors(app, wording)
     return app
@@ -71,7 +72,7 @@ def _add_errors(app: Flask, wording: Wording) -> None:
         match error:
             case LookalikeClass():
                 return {"error": "That resembles a known class.", "known": error.known}, 409
-            case StaleRequest():
+            case StaleRequest() | CannotUndo():
                 return {"error": str(error)}, 409
             case Unreadable():
                 return {"error": f"The picture cannot be shown: {error}."}, 404

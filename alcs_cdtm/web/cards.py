@@ -1,6 +1,7 @@
 """A row as the page lays it out: fields against their columns, long texts and a picture."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
@@ -10,8 +11,9 @@ import numpy as np
 
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.kinds import CATEGORY, NUMBER, TEXT
-from alcs_cdtm.io.picture_files import Unreadable, longer_side, pixels, read_picture
+from alcs_cdtm.io.picture_files import pixels, read_picture
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.web.search import Term, plain
 
 _MOST_FIELDS = 120
 _LONGEST_FIELD = 80  # a column with a longer cell is laid out as text
@@ -95,11 +97,11 @@ class Cards:
             "more_fields": len(self._fields) - len(names),
         }
 
-    def preview(self, row: int, words: Sequence[str] = ()) -> dict[str, Any]:
-        """Return a line's worth of a row, which includes the cells that hold the words."""
+    def preview(self, row: int, terms: Sequence[Term]) -> dict[str, Any]:
+        """Return a line's worth of a row, which includes the cells that hold the terms."""
         names = [*self._texts, *self._fields[:_MOST_FIELDS]]
         cells = {name: cell for name in names if (cell := self._pool[name][row])}
-        places = {name: _place_of_any(words, cell) for name, cell in cells.items()}
+        places = {name: _place_of_any(terms, name, cell) for name, cell in cells.items()}
         kept = sorted(cells, key=lambda name: places[name] < 0)[:_PREVIEW_FIELDS]
         shown = [
             {"name": name, "text": _excerpt(cell, places[name]), "is_text": name in self._texts}
@@ -151,8 +153,8 @@ class Cards:
         }
 
 
-def _place_of_any(words: Sequence[str], cell: str) -> int:
-    places = (cell.lower().find(word.lower()) for word in words)
+def _place_of_any(terms: Sequence[Term], column: str, cell: str) -> int:
+    places = (plain(cell).find(term.word) for term in terms if term.column in (None, column))
     return min((place for place in places if place >= 0), default=-1)
 
 
@@ -178,17 +180,18 @@ def picture_to_show(path: Path, side: int) -> tuple[bytes, str]:
     """Return the content and its media type. A picture far larger than `side` is scaled to it."""
     from PIL import ExifTags, Image
 
-    if (longer := longer_side(path)) is None:
-        raise Unreadable("not a picture")
+    pixels(path, 1)  # says why a picture cannot be read, which a browser would not
     with Image.open(BytesIO(content := read_picture(path))) as picture:
+        longer = max(picture.size)
         is_plain = picture.mode in ("RGB", "L", "P") and not picture.has_transparency_data
         if picture.format in _SHOWN_AS_THEY_ARE and is_plain and longer <= 2 * side:
             return content, Image.MIME[picture.format]
         side = min(side, longer)
         width, height = (max(round(each * side / longer), 1) for each in picture.size)
-        is_turned = picture.getexif().get(ExifTags.Base.Orientation) in _ON_ITS_SIDE
-        if is_turned and picture.format != "TIFF":  # whose size is given upright
-            width, height = height, width
+        with suppress(Exception):  # odd tags may raise anything, and then `pixels` does not turn it
+            is_turned = picture.getexif().get(ExifTags.Base.Orientation) in _ON_ITS_SIDE
+            if is_turned and picture.format != "TIFF":  # whose size is given upright
+                width, height = height, width
     # These are the pixels that the model sees, with their proportions given back.
     shown = BytesIO()
     kind = "PNG" if side <= _LOSSLESS_SIDE else "JPEG"

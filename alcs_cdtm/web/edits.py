@@ -69,37 +69,45 @@ class SharedSession:
             self._keyed = session.pool, hashlib.sha256(described).hexdigest()[:16]
         return self._keyed[1]
 
-    def answer(self, form: forms.Answer) -> None:
-        """Label a row that has no label. It need not be the row that the session asks for."""
+    def answer(self, form: forms.Answer) -> str | None:
+        """Label a row, which need not be the one that is asked. Return any warning."""
         with self.locked(form.pool) as session:
-            row = form.row
-            session.store.check_row(row)
-            label = _label_of(form, session)
-            if session.known.get(row) is None:
-                session.tell(row, label)
-            now = session.known.get(row)
-            if now != label and form.pool == self.pool_key:
-                raise StaleRequest(
-                    f"Row {row} was labelled '{now}' in the meantime, and stays so. You can "
-                    "correct it under Review."
-                )
+            session.store.check_row(form.row)
+            if form.act not in session.store.journal.acts:
+                self._vote(form, _label_of(form, session))
+            return _disagreement(session, form)
 
-    def correct(self, form: forms.Correction) -> None:
+    def correct(self, form: forms.Correction) -> str | None:
+        """A label that the page has not seen is not overwritten: that is a disagreement."""
         with self.locked(form.pool) as session:
-            label = _label_of(form, session)
-            now = session.known.get(form.row)
-            if now not in (form.was, label):
-                said = "has no label" if now is None else f"is '{now}'"
-                raise StaleRequest(f"Row {form.row} {said} by now, so it was not changed.")
-            session.correct(form.row, label or "?")
+            store = session.store
+            if form.act not in store.journal.acts:
+                label = _label_of(form, session)
+                if session.known.get(form.row) == (form.was and store.present_name(form.was)):
+                    store.correct(form.row, label, form.act)
+                else:
+                    self._vote(form, label)
+            return _disagreement(session, form)
+
+    def _vote(self, form: forms.Answer, label: str | None) -> None:
+        session, row = self._session, form.row
+        now = session.known.get(row)
+        if now is not None and (label is None or row not in session.store.answers):
+            raise StaleRequest(
+                f"Row {row} was labelled '{now}' in the meantime, and stays so. You can correct it "
+                "under Review."
+            )
+        session.tell(row, label, form.act, is_new_class=form.new is not None)
 
     def undo(self, form: forms.Undo) -> None:
+        author = form.act.rpartition("/")[0] if form.act else None
         with self.locked(form.pool) as session:
-            if form.row != session.store.last_own_row():
-                raise StaleRequest(
-                    f"Row {form.row} is no longer your last answer, so none was undone."
-                )
-            session.undo()
+            named = session.store.journal.acts.get(form.undoes)
+            if named and named.is_undone:  # the reply to this very request was lost
+                return
+            if named is None or named is not session.store.last_act(author):
+                raise StaleRequest("That is no longer your last act, so nothing was undone.")
+            session.undo(author)
 
     def annotate(self, form: forms.Note) -> None:
         with self.locked(form.pool) as session:
@@ -109,11 +117,11 @@ class SharedSession:
     def rename(self, form: forms.Renaming) -> None:
         with self.locked(form.pool) as session:
             new = _class_name(form.new)
-            if new == form.old:
+            if new == form.old or form.act in session.store.journal.acts:
                 return
             if new in session.counts() and not form.merges:
                 raise StaleRequest(f"'{new}' is a class already, so renaming would merge the two.")
-            session.rename(form.old, new)
+            session.rename(form.old, new, form.act)
 
     def audit(self, form: forms.AuditRequest) -> None:
         with self.locked(form.pool) as session:
@@ -143,11 +151,26 @@ class SharedSession:
             self._session.ask()  # which reads the pool again
 
 
+def _disagreement(session: FileSession, form: forms.Answer) -> str | None:
+    journal = session.store.journal
+    if not (others := journal.disputes.get(form.row)):
+        return None
+    first = journal.votes[form.row][0]
+    if first.act == form.act or (form.act and all(vote.act != form.act for vote in others)):
+        return None
+    return (
+        f"{first.by or 'Somebody'} labelled row {form.row} '{first.label}' in the meantime. That "
+        f"counts, and your '{others[-1].label}' is kept as a disagreement. Settle it under Review."
+    )
+
+
 def _label_of(form: forms.Answer, session: FileSession) -> str | None:
     classes = session.counts()
-    if form.label in (None, session.sought) or form.label in classes:
+    if form.label is None or form.label == session.sought or form.label in classes:
         return form.label
     if form.new is None:
+        if (name := session.store.present_name(form.label)) in classes:
+            return name
         raise StaleRequest(f"There is no class '{form.label}' any more. Choose again.")
     label = _class_name(form.label)
     if form.new == "typed" and (known := lookalike(label, classes)):

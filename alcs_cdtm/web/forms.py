@@ -10,9 +10,19 @@ Words = Annotated[str, Field(max_length=200)]
 
 
 class Edit(BaseModel):
-    """`pool` names the pool that the page showed, since another one has other row numbers."""
+    """`pool` names the pool that the page showed, since another one has other row numbers.
+
+    `act` is the id of the `Act`, by which a request that is sent again is known.
+    """
 
     pool: str
+    act: str | None = Field(default=None, pattern=r"^\w{1,20}/\w{1,20}/\w{1,20}$")
+
+
+class Author(BaseModel):
+    """The browser and the tab that a request comes from, with which the ids of its acts begin."""
+
+    author: str | None = Field(default=None, pattern=r"^\w{1,20}/\w{1,20}$")
 
 
 class Answer(Edit):
@@ -32,7 +42,9 @@ class Correction(Answer):
 
 
 class Undo(Edit):
-    row: Row
+    """`undoes` is the id of the act that the page named."""
+
+    undoes: Words
 
 
 class Note(Edit):

@@ -10,6 +10,7 @@ import numpy as np
 
 from alcs_cdtm.files import beside
 from alcs_cdtm.labeling.pool_file import PoolFile
+from alcs_cdtm.labeling.stopping import LEAST_PER_CLASS
 from alcs_cdtm.learners.blend.sampling import row_sample
 from alcs_cdtm.notes import recorded_warnings
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
@@ -81,7 +82,10 @@ def tradeoffs(result: ClassifiedFile, objectives: Sequence[str]) -> dict[str, An
     curve = Tradeoff(probabilities, None, model.positive)
     places = np.searchsorted(curve.recall, np.linspace(0.01, 1, _CURVE_POINTS))
     places = np.unique(places.clip(max=len(curve.recall) - 1))
+    assert model.training_data is not None
+    n_labels = int(model.training_data.training.counts[model.positive])
     return {
+        "few_labels": n_labels if n_labels < LEAST_PER_CLASS else None,
         "curve": np.column_stack([curve.recall, curve.precision])[places].round(4).tolist(),
         "chosen": point(model.cut),
         "others": {text: point(cut_for(text)) for text in objectives},

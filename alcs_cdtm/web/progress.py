@@ -1,19 +1,17 @@
 """How the labelling has gone: the classes found, a map of the pool, and the sign to stop."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from itertools import islice
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from alcs_cdtm.labeling.stopping import CHECK_EVERY, StabilityCheck, check_stability
+from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.stopping import LOW_CHANGE, check_counts
 from alcs_cdtm.learners.blend.sampling import class_sample
 from alcs_cdtm.learners.quick_model import ScaledPool
 
-_LOW = 0.03  # the share of changed predictions below which more labels gain little
-_STEADY_CHECKS = 3
 _SHOWN_CHECKS = 12
 _MOST_LABELLED_POINTS = 1200  # shared evenly among the classes
 
@@ -28,39 +26,15 @@ def discoveries(
     return [{"label": label, "at": at} for label, at in found.items() if label is not None]
 
 
-def finds(labels: Mapping[int, str], sought: str) -> dict[str, Any]:
-    """Return at which counts of labels the sought class came. It comes ever more rarely."""
-    counts = [count for count, label in enumerate(labels.values(), start=1) if label == sought]
-    return {"finds": counts, "labels": len(labels), "next": len(labels) + 1}
-
-
-class StoppingSignal:
-    """The terminal's figure, at fixed counts of labels. Each is computed once."""
-
-    def __init__(self, pool: ScaledPool) -> None:
-        @lru_cache(4 * _SHOWN_CHECKS)
-        def change(labels: tuple[tuple[int, str], ...]) -> StabilityCheck | None:
-            return check_stability(pool, dict(labels))
-
-        self._change = change
-
-    def signal(self, labels: Mapping[int, str], n_initial: int, *, whole: bool) -> dict[str, Any]:
-        """Return the checks that the verdict rests on or, if `whole`, enough for a chart."""
-        counts = [2 * CHECK_EVERY]
-        while counts[-1] <= len(labels):
-            counts.append(counts[-1] + max(counts[-1] // (CHECK_EVERY * 10), 1) * CHECK_EVERY)
-        *due, upcoming = counts
-        n_shown = min(sum(count > n_initial for count in due), _SHOWN_CHECKS) if whole else 0
-        due = due[-max(n_shown, _STEADY_CHECKS) :]
-        found = (self._change(tuple(islice(labels.items(), count))) for count in due)
-        checks = [check for check in found if check]
-        are_low = [check.share <= _LOW for check in checks[-_STEADY_CHECKS:]]
-        return {
-            "checks": [check._asdict() for check in checks],
-            "low": _LOW,
-            "is_settled": len(are_low) == _STEADY_CHECKS and all(are_low),
-            "next": upcoming,
-        }
+def stopping_chart(session: FileSession, labels: dict[int, str], n_initial: int) -> dict[str, Any]:
+    """Return at which counts of labels the sought class came, or else the latest checks."""
+    if session.sought is not None:
+        counts = enumerate(labels.values(), start=1)
+        finds = [count for count, label in counts if label == session.sought]
+        return {"finds": finds, "labels": len(labels)}
+    n_own = sum(count > n_initial for count in check_counts(len(labels))[:-1])
+    checks = session.stopping.latest_checks(labels, min(max(n_own, 1), _SHOWN_CHECKS))
+    return {"checks": [check._asdict() for check in checks], "low": LOW_CHANGE}
 
 
 class PoolMap:

@@ -10,13 +10,16 @@ from pydantic import BaseModel
 
 from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.stopping import check_counts
 from alcs_cdtm.prediction.report import doubted_labels, report_as_json
 from alcs_cdtm.web import forms, review
 from alcs_cdtm.web.advice import Adviser
 from alcs_cdtm.web.cards import Cards, picture_to_show
-from alcs_cdtm.web.edits import SharedSession
+from alcs_cdtm.web.class_keys import class_keys
+from alcs_cdtm.web.edits import SharedSession, StaleRequest
 from alcs_cdtm.web.model import ModelCache, tradeoffs
-from alcs_cdtm.web.progress import PoolMap, StoppingSignal, discoveries, finds
+from alcs_cdtm.web.progress import PoolMap, discoveries, stopping_chart
+from alcs_cdtm.web.search import PoolSearch, Term
 
 Json = dict[str, Any]
 Form = TypeVar("Form", bound=BaseModel)
@@ -33,7 +36,7 @@ class _PoolViews:
         self.cards = Cards(session)
         self.adviser = Adviser(session.scaled_pool)
         self.map = PoolMap(session.scaled_pool)
-        self.stopping = StoppingSignal(session.scaled_pool)
+        self.search = PoolSearch(session.pool, self.cards.columns)
         self.models = ModelCache(session.source)
 
 
@@ -47,7 +50,8 @@ class Views:
 
     def state(self) -> Json:
         with self._shared.locked() as session:
-            state = _session_state(session, self._card)
+            author = forms.Author(author=request.headers.get("Author")).author
+            state = _session_state(session, self._card, author)
             notes = list(map(self._wording, session.store.take_notes()))
             return state | {"pool": self._shared.pool_key, "notes": notes}
 
@@ -68,24 +72,21 @@ class Views:
                 return {"suggestions": [], "reason": {"kind": "audit"}}
             adviser, labels = self._views_of(session).adviser, session.training_labels()
             method, sought = session.source.method, session.sought
-        advice = adviser.advise(row, labels) | {"method": method}
-        if sought in (classes := set(labels.values())) and len(classes) > 1:
-            advice["reason"] = {"kind": "sought", "classes": [sought]}
-        return advice
+        return adviser.advise(row, labels, sought) | {"method": method}
 
     def history(self) -> Json:
         form = _query(forms.HistoryFilter)
         with self._shared.locked() as session:
-            return self._listing(
-                review.history_rows(session, self._views_of(session).cards, form), form
-            )
+            search = self._views_of(session).search
+            rows = review.history_rows(session, search, form)
+            return self._listing(rows, search.terms(form.words), form.start)
 
     def search(self) -> Json:
         form = _query(forms.Search)
         with self._shared.locked() as session:
             pool_views, pool_key = self._views_of(session), self._shared.pool_key
-        rows = review.pool_rows(pool_views.table, pool_views.cards, form.words)
-        return self._listing(rows, form, pool_key)
+        rows = review.pool_rows(pool_views.search, len(pool_views.table), form.words)
+        return self._listing(rows, pool_views.search.terms(form.words), form.start, pool_key)
 
     def doubts(self) -> Json:
         models, version = self._models()
@@ -95,7 +96,7 @@ class Views:
         with self._shared.locked() as session:
             known = session.known
             rows = [row for row, each in doubted.items() if known.get(row) == each.label]
-            listing = self._listing(rows, forms.Search())
+            listing = self._listing(rows, [], 0)
         for line in listing["rows"]:
             each = doubted[line["row"]]
             line["doubt"] = {"prediction": each.prediction, "probability": each.probability}
@@ -110,19 +111,27 @@ class Views:
         return found | {"map": pool_map.draw(labels)}
 
     def stopping(self) -> Json:
+        """Return the terminal's advice, the count of labels at the next check, and a chart."""
         with self._shared.locked() as session:
-            stopping, labels = self._views_of(session).stopping, session.training_labels()
+            labels = session.training_labels()
             n_initial = len(labels.keys() & session.initial_labels)
-            if session.sought is not None:
-                return finds(labels, session.sought)
-        return stopping.signal(labels, n_initial, whole="whole" in request.args)
+        found: Json = {"next": check_counts(len(labels))[-1], "advice": None}
+        if advice := session.stopping_advice(labels):
+            # The page has no flags: its audit is a button.
+            found["advice"] = [part.replace("`", "") for part in advice]
+        if "chart" in request.args:
+            found |= stopping_chart(session, labels, n_initial)
+        return found
 
     def model(self) -> Json:
         models, version = self._models()
         result = models.result(version, _query(forms.ObjectiveQuery))
         compared = request.args.getlist("compare")[:_MOST_COMPARED]
         found = report_as_json(result) | tradeoffs(result, compared)
-        return found | {"warnings": list(map(self._wording, found["warnings"]))}
+        return found | {
+            "warnings": list(map(self._wording, found["warnings"])),
+            "revision": version,
+        }
 
     def download(self, kind: str) -> Response:
         if kind == "labels":
@@ -130,6 +139,8 @@ class Views:
                 name, content = session.store.path.name, session.store.path.read_bytes()
         else:
             models, version = self._models()
+            if request.args.get("revision", version, type=int) != version:
+                raise StaleRequest("The labels have changed since this model. Train it again.")
             name, content = models.file(kind, version, _query(forms.ObjectiveQuery))
         response = send_file(BytesIO(content), "application/octet-stream", True, name)
         response.headers["File-Name"] = quote(name)  # which a script can read without parsing
@@ -145,16 +156,17 @@ class Views:
         content, kind = picture_to_show(path, form.size)
         return Response(content, mimetype=kind)
 
-    def _listing(self, rows: list[int], form: forms.Search, pool_key: str | None = None) -> Json:
+    def _listing(
+        self, rows: list[int], terms: list[Term], start: int, pool_key: str | None = None
+    ) -> Json:
         with self._shared.locked(pool_key) as session:
-            listing = review.listing(session, self._views_of(session).cards, rows, form)
+            listing = review.listing(session, self._views_of(session).cards, rows, terms, start)
             return listing | {"pool": self._shared.pool_key}
 
     def _models(self) -> tuple[ModelCache, int]:
-        """Return the cache, and a number that changes whenever the labels do."""
+        """Return the cache, and the revision of the labels."""
         with self._shared.locked() as session:
-            version = hash((tuple(session.known.items()), tuple(session.store.audit_rows)))
-            return self._views_of(session).models, version
+            return self._views_of(session).models, session.store.revision
 
     def _views_of(self, session: FileSession) -> _PoolViews:
         if self._pool_views.table is not session.pool:
@@ -166,23 +178,33 @@ def _query(form: type[Form]) -> Form:
     return form.model_validate(request.args.to_dict())
 
 
-def _session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json:
+def _session_state(
+    session: FileSession, card_of: Callable[[int], Json], author: str | None
+) -> Json:
     """Ask for the next row, and describe it with the counts so far."""
+    keys = class_keys(session)
     row = session.ask()
     store = session.store
     done, total = session.progress()
-    last = store.last_own_row()
+    last = store.last_act(author)
     drawn = store.audit_rows
-    classes = _classes_in_order(session)
+    counts = session.counts()
     return {
         "name": session.source.path.absolute().name,
         "label_file": str(store.path),
         "rows": len(session.pool),
         "revision": store.journal.n_records,
-        "classes": [{"name": name, "count": count} for name, count in classes.items()],
+        "labels_revision": store.revision,
+        "classes": [
+            {"name": name, "count": counts[name], "key": key, "place": place}
+            for place, (name, key) in enumerate(keys.items())
+            if name in counts or name == session.sought
+        ],
+        "trained_classes": sorted(set(session.training_labels().values())),
+        "disputes": len(store.journal.disputes),
         "sought": session.sought,
         "expected": session.n_classes,
-        "labels": sum(classes.values()),
+        "labels": counts.total(),
         "skipped": sum(label is None for label in store.answers.values()),
         "done": done,
         "total": total,
@@ -191,7 +213,15 @@ def _session_state(session: FileSession, card_of: Callable[[int], Json]) -> Json
             "drawn": len(drawn),
             "answered": sum(each in store.answers for each in drawn),
         },
-        "last": None if last is None else {"row": last, "label": store.answers[last]},
+        "last": None
+        if last is None
+        else {
+            "id": last.id,
+            "kind": last.kind,
+            "row": last.row,
+            "label": last.label,
+            "words": str(last),
+        },
         "question": None if row is None else card_of(row),
         "end": _why_no_row(session) if row is None else None,
     }
@@ -203,15 +233,3 @@ def _why_no_row(session: FileSession) -> str:
     if len(session.known) == len(session.pool):
         return "pool"
     return "budget" if session.budget_reached else "held"
-
-
-def _classes_in_order(session: FileSession) -> dict[str, int]:
-    """Count the labels. A class keeps its place, and so its key, through corrections and names."""
-    counts, renamed = session.counts(), session.settings.renamed
-    met = [
-        session.sought,
-        *dict.fromkeys(session.initial_labels.values()),
-        *session.store.journal.classes_met,
-    ]
-    named = [name if name in counts else renamed.get(str(name)) for name in met]
-    return {str(name): counts[name] for name in [*named, *counts] if name in counts}

@@ -60,6 +60,11 @@ PREDICTED = [("predict, 17,000 × 20", 17_000, 20), ("predict, 20 × 10,000", 20
 TRAINED = [("predict, training on 1,000,000 × 20", 1_000_000, 20)]
 ASKED = [("DoubtCover, 100,000 × 20", 100_000, 20)]
 PRESSED = [("The page, 100,000 × 20", 100_000, 20)]
+JOURNALS = [
+    ("A journal of 5,000 answers", 100_000, 5000),
+    ("A journal of 50,000 answers", 100_000, 50_000),
+]
+JOURNAL_HEADER = ["On 100,000 × 20", "Median answer, s", "Longest answer", "Longest undo"]
 WAITS = ["Median s", "95th percentile", "Longest"]
 COMMAND_HEADER = ["Command", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB", "Ratio"]
 
@@ -90,6 +95,7 @@ def main(words: tuple[str, ...]) -> None:
         (commands.train, TRAINED, COMMAND_HEADER),
         (commands.waiting, ASKED, ["Next question", *WAITS]),
         (page.key_to_row, PRESSED, ["From key to row", *WAITS]),
+        (page.many_answers, JOURNALS, JOURNAL_HEADER),
         (text.encoding, text.ENCODED, text.ENCODING_HEADER),
         (text.labelling, text.LABELLED, text.LABELLING_HEADER),
         (study.cheap_cells, [("A study of 1,000 cells", 20)], study.HEADER),

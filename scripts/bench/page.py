@@ -1,12 +1,18 @@
-"""The labelling page in Chromium: the time from a key press to the next row on the screen."""
+"""How long a person waits: from a key press to the next row in Chromium, and on a long journal."""
 
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.pool_file import open_for_labeling
 from scripts.bench.browser import PageProcess, find_chromium
 from scripts.bench.commands import _QUESTIONS, _forget_labels, _table
+
+_LATER_ACTS = 150  # enough to pass from one round of chosen rows to the next
+_GLANCE_SECONDS = 0.25
 
 # From the key event's own time stamp to the end of the first frame that shows another row.
 _TIMER = """() => {
@@ -51,8 +57,32 @@ def key_to_row(name: str, n_rows: int, n_columns: int) -> list[str]:
                 else:
                     page.get_by_role("textbox", name="class").fill(truth[row])
                     page.keyboard.press("Enter")
+                    if classes:  # adding a class to others is a step of its own
+                        page.keyboard.press("Enter")
             page.evaluate(_READY, _QUESTIONS)
             waits = np.array(page.evaluate("waits")) / 1000
     finally:
         server.kill()
     return [name, *(f"{wait:.3f}" for wait in np.quantile(waits, [0.5, 0.95, 1]))]
+
+
+def many_answers(name: str, n_rows: int, n_answers: int) -> list[str]:
+    """Time answers and undos on a long journal, each after the pause that the page asks for."""
+    path = Path(_table(n_rows, 20))
+    _forget_labels()
+    truth = pd.read_csv(path, usecols=["y"], dtype=str).y
+    given = truth.sample(n_answers, random_state=0).rename("label")
+    given.to_csv(path.with_suffix(".labels.csv"), index_label="row")
+    session = FileSession(open_for_labeling(path, options={"classes": 3, "ignore": ["y"]}))
+    answers, undos, row = [], [], session.ask()
+    for count in range(1, _LATER_ACTS + 1):
+        time.sleep(_GLANCE_SECONDS)
+        is_undo, start = count % 10 == 0, time.perf_counter()
+        if is_undo:
+            session.undo()
+        else:
+            session.tell(row, truth[row])
+        row = session.ask()
+        (undos if is_undo else answers).append(time.perf_counter() - start)
+    session.close()
+    return [name, *(f"{wait:.3f}" for wait in (np.median(answers), max(answers), max(undos)))]

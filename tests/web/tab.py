@@ -11,14 +11,18 @@ from alcs_cdtm.web.server import AccessGuard, Address
 ADDRESS = Address(port=8765, token="t" * 32)
 
 
+def open_session(path="pool.csv", *, oracle="truth", budget=None, labeller=None, **options):
+    """The `oracle` is only there to hide the column of true labels."""
+    source = open_for_labeling(Path(path), options={"classes": 3, **options}, oracle=oracle)
+    source.oracle = None
+    return FileSession(source, budget=budget, labeller=labeller)
+
+
 class Tab:
     """Asks the application as the page does, with no socket and no browser."""
 
-    def __init__(self, path="pool.csv", *, oracle="truth", budget=None, labeller=None, **options):
-        """The `oracle` is only there to hide the column of true labels."""
-        source = open_for_labeling(Path(path), options={"classes": 3, **options}, oracle=oracle)
-        source.oracle = None
-        self.session = FileSession(source, budget=budget, labeller=labeller)
+    def __init__(self, **options):
+        self.session = open_session(**options)
         self.client = Client(AccessGuard(build_app(SharedSession(self.session)), ADDRESS))
         self.state = self.get("state")
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from alcs_cdtm.web.advice import fitted_count
+from alcs_cdtm.web.class_keys import with_keys_for
 from tests.web.tab import Tab
 
 LABELS = "pool.labels.csv"
@@ -31,34 +32,55 @@ def test_the_page_and_the_terminal_share_one_order(tab, pool, run, cells):
 def test_a_repeated_or_stale_answer_labels_no_other_row(tab, pool, cells):
     first = tab.row
     for _ in range(2):
-        tab.post("answer", row=first, label="ok", new="typed")
+        tab.post("answer", row=first, label="ok", new="typed", act="a/b/1")
     second = tab.row
-    said = tab.post("answer", 409, row=first, label="fraud", new="typed")
-    assert "in the meantime" in said["error"]
-    tab.post("answer", row=second, label=None)
-    assert "no longer your last" in tab.post("undo", 409, row=first)["error"]
+    said = tab.post("answer", row=first, label="fraud", new="typed", act="a/b/2")
+    assert "in the meantime" in said["warning"] and said["disputes"] == 1
+    tab.post("answer", row=second, label=None, act="a/b/3")
+    assert "no longer your last" in tab.post("undo", 409, undoes="a/b/1", act="a/b/4")["error"]
+    assert "no longer your last" in tab.post("undo", 409, undoes="a/b/3", act="c/d/1")["error"]
     assert saved(cells) == {first: "ok", second: ""}
-    tab.post("undo", row=second)
-    tab.post("undo", 409, row=second)
-    assert saved(cells) == {first: "ok"} and tab.row == second
+    for _ in range(2):
+        tab.post("undo", undoes="a/b/3", act="a/b/5")
+    assert saved(cells) == {first: "ok"} and tab.row == second and tab.state["disputes"] == 1
 
 
 def test_random_requests_from_stale_tabs_keep_each_label_on_its_row(tab, cells):
-    rng, expected, views = np.random.default_rng(0), {}, [tab.state] * 3
-    for _ in range(80):
+    rng, votes, views = np.random.default_rng(0), [], [tab.state] * 3
+    for number in range(80):
         place = rng.integers(3)
-        row, last = views[place]["question"]["row"], views[place]["last"]
-        if last and rng.random() < 0.3:
-            is_last = last["row"] == next(reversed(expected), None)
-            tab.post("undo", 200 if is_last else 409, row=last["row"])
-            if is_last:
-                expected.popitem()
+        own = [vote for vote in votes if vote[0].startswith(f"b/{place}/")]
+        act = f"b/{place}/{number}"
+        if own and rng.random() < 0.3:
+            tab.post("undo", undoes=own[-1][0], act=act)
+            votes.remove(own[-1])
         else:
-            label = str(rng.choice(["a", "b"]))
-            status = 200 if expected.setdefault(row, label) == label else 409
-            tab.post("answer", status, row=row, label=label, new="confirmed")
+            row, label = views[place]["question"]["row"], str(rng.choice(["a", "b"]))
+            tab.post("answer", row=row, label=label, new="confirmed", act=act)
+            votes.append((act, row, label))
         views[place] = tab.get("state")
-    assert saved(cells) == expected and len(expected) > 10
+    first_labels = {row: label for _, row, label in reversed(votes)}
+    assert saved(cells) == first_labels and len(first_labels) > 10
+
+
+def test_a_correction_of_a_label_that_was_not_seen_is_a_disagreement(tab, cells):
+    tab.post("answer", row=7, label="cat", new="typed")
+    tab.post("correct", row=7, was="cat", label="dog", new="typed")
+    said = tab.post("correct", row=7, was="cat", label="eel", new="typed")
+    assert "disagreement" in said["warning"] and saved(cells) == {7: "dog"}
+
+
+@pytest.mark.parametrize(
+    ("names", "n_expected", "keys"),
+    [
+        (["3", "cat", "0", "1"], 4, ["3", "2", "0", "1"]),
+        (["-1", "007", "cat"], 3, ["9", "8", "1"]),
+        (["12", "9", "cat"], 15, ["", "9", "2"]),
+        (list("abcdefghijk"), 11, [*"1234567890", ""]),
+    ],
+)
+def test_no_class_gets_a_digit_that_another_is_likely_to_need(names, n_expected, keys):
+    assert with_keys_for(names, {}, n_expected) == dict(zip(names, keys, strict=True))
 
 
 @pytest.mark.parametrize("has_restarted", [True, False])

@@ -5,6 +5,7 @@ missing browser is a failure and no reason to skip.
 """
 
 import os
+import re
 import signal
 import sys
 
@@ -12,43 +13,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scripts.bench.browser import PageProcess, find_chromium
+from scripts.bench.browser import PageProcess
+from tests.web.driver import SKIP, UNDO, answer, assert_usable, expect, shown_row
 
 PYTHON = os.environ.get("ALCS_CDTM_PYTHON")
 LABELS = "pool.labels.csv"
 MARKUP = "<img src=x onerror=alert(1)>"
-
-sync_api = pytest.importorskip("playwright.sync_api", reason="the page's tests need playwright")
-expect = sync_api.expect
-pytestmark = pytest.mark.skipif(
-    not (PYTHON or find_chromium()), reason="the page's tests in a browser need Chromium on PATH"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = find_chromium()
-    assert chromium, "Chromium is not on PATH"
-    expect.set_options(timeout=60_000)
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on a script error, a breach of the policy or a request that goes elsewhere."""
-    context, faults = browser.new_context(), []
-
-    def is_ours(url):
-        return url.removeprefix("blob:").startswith("http://127.0.0.1:")
-
-    context.set_default_timeout(60_000)
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
-    context.on("request", lambda request: is_ours(request.url) or faults.append(request.url))
-    yield context.new_page()
-    context.close()
-    assert faults == []
 
 
 @pytest.fixture
@@ -65,39 +35,6 @@ def serve(tmp_path):
     assert "Traceback" not in log.read_text()
 
 
-def shown_row(page):
-    """Wait until the page takes an answer."""
-    expect(page.locator(".labelling .answers")).to_have_attribute("aria-disabled", "false")
-    return int(page.locator(".question").get_attribute("data-row"))
-
-
-def answer(page, label_of):
-    """Use the keyboard alone."""
-    row = shown_row(page)
-    if (choice := page.locator(f'.choice[data-label="{label_of(row)}"]')).count():
-        page.keyboard.press(choice.get_attribute("aria-keyshortcuts"))
-    else:
-        if page.locator(".choice").count():
-            page.keyboard.press("/")
-        page.keyboard.insert_text(label_of(row))
-        page.keyboard.press("Enter")
-    expect(page.locator(".last")).to_contain_text(f"Saved row {row}:")
-    return row
-
-
-def assert_usable(page):
-    """Nothing is loading, nothing overflows a phone, and every control has a name."""
-    expect(page.locator(".spinner, [aria-busy=true]")).to_have_count(0)
-    page.set_viewport_size({"width": 360, "height": 740})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.set_viewport_size({"width": 1280, "height": 800})
-    nameless = """all => all.filter(
-        (one) => !(one.ariaLabel || one.labels?.length || one.matches("a, button") && one.innerText)
-    ).map((one) => one.outerHTML)"""
-    controls = page.locator(":is(a, button, input, select):visible")
-    assert controls.evaluate_all(nameless) == []
-
-
 def test_from_the_first_row_to_predictions_with_the_server_killed(pool, page, serve, cells):
     server = serve()
     page.goto(server.url)
@@ -106,7 +43,7 @@ def test_from_the_first_row_to_predictions_with_the_server_killed(pool, page, se
     expect(page.locator(".choice.active, .choice:focus")).to_have_count(0)
     assert_usable(page)
 
-    page.keyboard.press("p")
+    page.keyboard.press("Alt+p")
     page.get_by_label("Rows to draw").fill("4")
     expect(page.locator(".map .shape")).to_have_count(8)
     assert_usable(page)
@@ -123,7 +60,7 @@ def test_from_the_first_row_to_predictions_with_the_server_killed(pool, page, se
     expect(page.locator(".labelling.saving")).to_be_visible()
     server.kill()
     held[0].continue_()
-    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    expect(page.locator("#outage")).to_contain_text("not saved yet")
     assert len(cells(LABELS)) == 9
     server = serve()
     expect(page.locator(".turn")).to_contain_text("Audit 3 of 4")
@@ -131,9 +68,9 @@ def test_from_the_first_row_to_predictions_with_the_server_killed(pool, page, se
     page.get_by_role("link", name="See the intervals").click()
     expect(page.locator(".evaluation")).to_contain_text("By an audit of 4 rows")
 
-    page.keyboard.press("f")
+    page.keyboard.press("Alt+f")
     page.get_by_role("radio", name="Most rows right").check()
-    expect(page.locator(".sentence")).to_contain_text("Expect to find")
+    expect(page.locator(".sentence")).to_contain_text(re.compile("Expect to find|By the audit"))
     assert_usable(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the predictions").click()
@@ -167,14 +104,14 @@ def test_no_slip_labels_a_row_that_was_not_seen(pool, page, serve, cells):
     assert shown_row(page) == third
 
     assert shown_row(stale) == second
-    stale.keyboard.press("s")
+    stale.keyboard.press(SKIP)
     expect(stale.locator(".toast.error")).to_contain_text("in the meantime")
     assert list(cells(LABELS).row) == [str(first), str(second)]
 
     assert answer(page, lambda _: "spam") == third
     assert list(cells(LABELS).label) == ["not spam", "not spam", "spam"]
     shown_row(page)
-    page.keyboard.press("u")
+    page.keyboard.press(UNDO)
     expect(page.locator(f'.question[data-row="{third}"]')).to_be_visible()
     assert len(cells(LABELS)) == 2
 
@@ -186,7 +123,7 @@ def test_texts_stay_text_through_labelling_and_review(pool, page, serve, cells):
     page.goto(serve("pool.csv --classes 13 --label given --text message --encoder tfidf").url)
     row = shown_row(page)
     expect(page.locator(".text p")).to_have_text(texts[row])
-    page.keyboard.press("n")
+    page.keyboard.press("Alt+n")
     page.keyboard.insert_text(MARKUP)
     page.keyboard.press("Enter")
     answer(page, lambda _: MARKUP)
@@ -197,13 +134,13 @@ def test_texts_stay_text_through_labelling_and_review(pool, page, serve, cells):
     expect(page.locator(".last")).to_contain_text("class_11")
     assert_usable(page)
 
-    page.keyboard.press("r")
+    page.keyboard.press("Alt+r")
     page.get_by_role("combobox", name="Class").select_option("class_11")
     expect(page.locator(".row-list li")).to_have_count(2)
-    page.get_by_role("button", name=f"Change row {other}").click()
+    page.get_by_role("button", name=f"Change row {other}", exact=True).click()
     expect(page.get_by_role("dialog")).to_contain_text(texts[other])
     assert_usable(page)
-    page.keyboard.press("2")
+    page.keyboard.type("2\n")
     expect(page.locator(".row-list li")).to_have_count(1)
 
     page.get_by_role("link", name="Classes").click()
@@ -232,9 +169,9 @@ def test_pictures_are_shown_and_a_sought_class_has_a_key(page, serve, cells, tmp
     expect(picture).to_have_js_property("naturalWidth", 20 + row)
     assert_usable(page)
     page.keyboard.press("1")
-    expect(page.locator(".outlook")).to_contain_text("Found 1")
+    expect(page.locator(".outlook:visible")).to_contain_text("Found 1")
     answer(page, lambda _: "narrow")
     expect(page.get_by_role("heading", name="The budget is spent")).to_be_visible()
-    page.keyboard.press("r")
-    expect(page.locator(".thumbnail").last).to_have_js_property("naturalWidth", 20 + row)
+    page.keyboard.press("Alt+r")
+    expect(page.locator(".thumbnail").first).to_have_js_property("naturalWidth", 20 + row)
     assert cells(LABELS).iloc[0].tolist() == [str(row), "wide", f"{row}.png"]

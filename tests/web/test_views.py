@@ -57,7 +57,9 @@ def test_the_history_is_searched_filtered_and_corrected(tab, pool):
     frauds = [row for row in rows[::-1] if pool.truth[row] == "fraud"]
     assert rows_of(tab.get("history", label="fraud")) == frauds != []
     assert rows_of(tab.get("history", words=f"bank {pool.region[rows[2]]}")) == [rows[2]]
-    assert "by now" in tab.post("correct", 409, row=frauds[0], was="ok", label=None)["error"]
+    assert (
+        "in the meantime" in tab.post("correct", 409, row=frauds[0], was="ok", label=None)["error"]
+    )
     tab.post("correct", row=frauds[0], was="fraud", label=None)
     assert rows_of(tab.get("history", only="skipped")) == frauds[:1]
 
@@ -69,7 +71,7 @@ def test_a_class_keeps_its_place_when_renamed_and_merges_only_on_purpose(tab, po
     assert tab.state["classes"] == [first | {"name": "zebra"}, second, third]
     tab.post("rename", 409, old=third["name"], new="zebra")
     tab.post("rename", old=third["name"], new="zebra", merges=True)
-    merged = {"name": "zebra", "count": first["count"] + third["count"]}
+    merged = first | {"name": "zebra", "count": first["count"] + third["count"]}
     assert tab.state["classes"] == [merged, second]
 
 
@@ -82,16 +84,16 @@ def test_a_wrong_label_is_the_most_doubted(tab, pool):
 
 
 def test_progress_maps_the_labels_and_agrees_with_the_terminal(tab, pool):
-    assert tab.get("progress")["map"]["marks"] == [] == tab.get("stopping")["checks"]
+    assert tab.get("progress")["map"]["marks"] == [] == tab.get("stopping", chart=1)["checks"]
     tab.answer(pool.truth, 30)
     progress, labels = tab.get("progress"), list(tab.session.known.values())
     found = {each["label"]: each["at"] for each in progress["found"]}
     assert found == {label: labels.index(label) + 1 for label in labels}
     marks = progress["map"]["marks"]
     assert [progress["map"]["pool"][mark["row"]] for mark in marks] == [m["at"] for m in marks]
-    checks = tab.get("stopping", whole=1)["checks"]
+    checks = tab.get("stopping", chart=1)["checks"]
     assert [check["n_labels"] for check in checks] == [20, 30] and len(marks) == 30
-    assert f"{checks[-1]['share']:.1%}" in tab.session.stability_note()
+    assert f"{checks[-1]['share']:.1%}" in tab.session.closing_notes()[0]
 
 
 def test_a_sought_class_comes_first_and_its_finds_are_counted(pool):
@@ -99,7 +101,9 @@ def test_a_sought_class_comes_first_and_its_finds_are_counted(pool):
     tab.answer(pool.truth, 12)
     labels = list(tab.session.known.values())
     assert tab.state["classes"][0]["name"] == "fraud" != labels[0]
-    assert tab.get("stopping")["finds"] == [n + 1 for n in range(12) if labels[n] == "fraud"]
+    assert tab.get("stopping", chart=1)["finds"] == [
+        n + 1 for n in range(12) if labels[n] == "fraud"
+    ]
     assert tab.get(f"rows/{tab.row}/advice")["reason"] == {"kind": "sought", "classes": ["fraud"]}
 
 

@@ -3,12 +3,21 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.files import journal_path, write_atomically
 from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.store.acts import (
+    Act,
+    Vote,
+    labelled_first,
+    last_own_act,
+    new_author,
+    renamed_votes,
+)
 from alcs_cdtm.labeling.store.fingerprint import Fingerprint
 from alcs_cdtm.labeling.store.journal import Answers, Journal, load_journal
 from alcs_cdtm.labeling.store.label_file import own_column
@@ -21,11 +30,16 @@ class PoolMoved(InputError):
     """Another process has gone on with a changed pool, so our row numbers are out of date."""
 
 
+class CannotUndo(InputError):
+    """An act cannot be taken back. The next undo goes to the act before it."""
+
+
 class FileStore:
     """Answers in a label file and its journal, which several people may write at once.
 
     It checks the files at once, but writes nothing before `open`. Each change is made under a
-    lock, on top of what others have saved, and is on the disk when its method returns.
+    lock, on top of what others have saved, and is on the disk when its method returns. A change
+    takes the id of its `Act` if a page made it, and is otherwise an act of this run.
     """
 
     def __init__(
@@ -49,7 +63,13 @@ class FileStore:
             journal = load_journal(path)
         self._sync = self._synced(journal)
         self._notes: list[str] = []
-        self._own_rows: list[int] = []
+        self.pool_classes: Collection[str] = ()  # as the pool's own labels spell them
+        self._author = new_author()
+        self._act_numbers = count(1)
+        self._run_began = journal.n_records
+        self._n_earlier_renamings = len(journal.renamings)
+        self._first_settings = settings.model_copy(deep=True)
+        self._passed_acts: set[str] = set()
         self._is_open = False
         self._is_changing = False
         self._last_change_failed = False  # so the memory may be unlike the disk
@@ -59,8 +79,7 @@ class FileStore:
         with self.changing() as journal:
             if self.settings != journal.settings:
                 journal.stage(settings=self.settings.model_dump())
-            labellers = journal.labellers
-            self._own_rows = [row for row in self.answers if labellers[row] == self.labeller]
+            self._run_began = journal.n_records
         self._is_open = True
 
     @property
@@ -74,7 +93,7 @@ class FileStore:
 
     @property
     def revision(self) -> int:
-        return self.journal.n_records - self.journal.n_note_records  # a note changes no choice
+        return self.journal.revision
 
     @property
     def audit_rows(self) -> Collection[int]:
@@ -119,67 +138,120 @@ class FileStore:
             self._locks.claim(row if is_free else None)
             return is_free
 
-    def record(self, row: int, label: Any) -> None:
-        """Save an answer. If the row has another label by now, that is a disagreement."""
-        with self.changing() as journal:
-            earlier = self.answers.get(row)
-            if earlier is None and (label or row not in self.answers):
-                self._stage_answer(row, label)
-                self._own_rows.append(row)
-            elif label not in (None, earlier):
-                journal.stage(dispute=row, label=label, **self._signature())
+    def classes(self) -> set[str]:
+        """Return the classes that some row has, in the answers or in the pool's own labels."""
+        from_pool = {self.settings.renamed.get(name, name) for name in self.pool_classes}
+        return from_pool | {label for label in set(self.answers.values()) if label}
 
-    def correct(self, row: int, label: str | None) -> None:
+    def present_name(self, label: str) -> str:
+        """Return the class that has taken over from one that was renamed or merged away."""
+        name = label
+        for old, new in self.journal.renamings:
+            if old == name:
+                name = new
+        if name == label:  # an earlier release logged only this
+            name = self.settings.renamed.get(label, label)
+        if name == label:
+            return label
+        classes = self.classes()
+        return name if name in classes and label not in classes else label
+
+    def record(
+        self, row: int, label: str | None, act_id: str | None = None, *, is_new_class: bool = False
+    ) -> None:
+        """Save an answer. If the row has another label by now, that is a disagreement.
+
+        A sheet or a screen may be older than a renaming, so its label follows that, unless the
+        person is known to mean a new class.
+        """
+        with self.changing() as journal:
+            if label and not is_new_class and (name := self.present_name(label)) != label:
+                message = f"'{label}' has become '{name}', so the answer is saved as '{name}'."
+                if message not in self._notes:
+                    self.note(message)
+                label = name
+            votes = journal.votes.get(row, [])
+            self._stage_votes(row, labelled_first([*votes, self._vote(label, act_id)]))
+
+    def correct(self, row: int, label: str | None, act_id: str | None = None) -> None:
         """Give a row this label, whatever it had. That also settles a disagreement."""
         self.check_row(row)
         with self.changing():
-            self._stage_answer(row, label)
+            self._stage_votes(row, [self._vote(label, act_id)], corrects=True)
 
     def annotate(self, row: int, text: str) -> None:
         """Keep a note on a row, which need have no answer yet. An empty one deletes it."""
         self.check_row(row)
         with self.changing() as journal:
             if text != journal.row_notes.get(row, ""):
-                journal.stage(note=row, text=text, **self._signature())
+                journal.stage(note=row, text=text, by=self.labeller, at=_now())
 
     def check_row(self, row: int) -> None:
         if not 0 <= row < len(self.pool):
             raise InputError(f"There is no row {row}: the last is {len(self.pool) - 1}.")
 
-    def rename(self, old: str, new: str, pool_classes: Collection[str]) -> None:
-        """Rename a class, or merge it into another, in the answers and in the pool's own labels."""
-
-        def renamed(label: str | None) -> str | None:
-            return new if label == old else label
-
-        with self.changing() as journal:
-            classes = {label for label in self.answers.values() if label} | set(pool_classes)
-            if old not in classes:
+    def rename(self, old: str, new: str, act_id: str | None = None) -> bool:
+        """Rename a class in the answers and in the pool's own labels. Return whether it merged."""
+        with self.changing():
+            if old not in (classes := self.classes()):
                 raise InputError(f"There is no class '{old}'. {suggestion(old, sorted(classes))}")
-            for row, label in list(self.answers.items()):
-                disputes = dict(journal.disputes.get(row, {}))  # staging an answer clears them
-                if label != old and old not in disputes:
-                    continue
-                journal.stage(row=row, label=renamed(label), by=journal.labellers[row])
-                for other, by in disputes.items():
-                    if renamed(other) != renamed(label):
-                        journal.stage(dispute=row, label=renamed(other), by=by)
-            earlier = {key: str(renamed(to)) for key, to in journal.settings.renamed.items()}
-            self.settings.renamed = {old: new} | earlier
-            journal.stage(settings=self.settings.model_dump())
+            merges = new != old and new in classes
+            act_id = act_id or self._new_act_id()
+            self._stage_renaming(old, new, act=act_id, by=self.labeller, merges=merges)
+            return merges
 
-    def last_own_row(self) -> int | None:
-        """Return the row whose answer `remove_last` would delete."""
-        answered = (row for row in reversed(self._own_rows) if row in self.answers)
-        labellers = self.journal.labellers
-        return next((row for row in answered if labellers[row] == self.labeller), None)
-
-    def remove_last(self) -> int | None:
+    def share_settings(self, changes: dict[str, Any], **more: Any) -> None:
+        """Change settings that hold for everybody, and leave the last run's options as they are."""
         with self.changing() as journal:
-            if (row := self.last_own_row()) is not None:
-                self._own_rows = [other for other in self._own_rows if other != row]
-                journal.stage(removed=row)
-            return row
+            saved = journal.settings if journal.settings.method else self.settings
+            journal.stage(settings=saved.model_dump() | changes, **more)
+            self._follow_shared_settings()
+
+    def last_act(self, author: str | None = None) -> Act | None:
+        """Return what `undo` would take back for a page's tab, or else for this run."""
+        author = author or self._author
+        return last_own_act(
+            self.journal.acts, author, self.labeller, self._run_began, self._passed_acts
+        )
+
+    def undo(self, author: str | None = None) -> Act | None:
+        """Take back the author's last act, and return it. Whatever others did since stays."""
+        with self.changing():
+            if (act := self.last_act(author)) is None:
+                return None
+            if not (obstacle := self._obstacle_to_undoing(act)):
+                self._stage_undo(act)
+                return act
+        self._passed_acts.add(act.id)
+        raise CannotUndo(f"Nothing was undone. Your last act was {act}, but {obstacle}.")
+
+    def _obstacle_to_undoing(self, act: Act) -> str | None:
+        if act.kind == "merge":
+            return "merged classes cannot be parted"
+        if act.kind == "rename":
+            was_changed = any(
+                other.kind == "merge" and other.label == act.label
+                for other in self.journal.acts.values()
+                if other.place_in_log > act.place_in_log
+            )
+            classes = self.classes()
+            if was_changed or act.old_name in classes or act.label not in classes:
+                return "those classes have changed since"
+            return None
+        votes = self.journal.votes.get(act.row, [])
+        if any(vote.act == act.id for vote in votes):
+            return None
+        who = votes[0].by if votes else None
+        return f"{who or 'somebody'} has changed that row since"
+
+    def _stage_undo(self, act: Act) -> None:
+        if act.kind == "rename":
+            new_name = act.label
+            self._stage_renaming(str(new_name), act.old_name, undoes=act.id)
+            self.journal.acts[act.id].label = new_name  # which the renaming has just put back
+            return
+        others = [vote for vote in self.journal.votes[act.row] if vote.act != act.id]
+        self._stage_votes(act.row, labelled_first([*act.replaced, *others]), undoes=act.id)
 
     @contextmanager
     def changing(self) -> Iterator[Journal]:
@@ -222,6 +294,7 @@ class FileStore:
                 raise PoolMoved(f"{self.pool.source} has changed. Run the command again.")
             self._sync = self._synced(journal)
         was_edited = self._sync.reread()
+        self._follow_shared_settings()
         self._notes += self._sync.notes
         self._sync.notes = []
         return must_reload or was_edited or not self._is_open
@@ -249,19 +322,54 @@ class FileStore:
             journal.stage(rewriting=None)
             journal.commit()
 
-    def _stage_answer(self, row: int, label: str | None) -> None:
-        signature = self._signature()
-        self.journal.stage(row=row, label=label, **signature)
+    def _follow_shared_settings(self) -> None:
+        """Take over the names and the keys of the classes, whoever changed them."""
+        journal, settings = self.journal, self.settings
+        settings.renamed = self._first_settings.renamed | journal.settings.renamed
+        settings.keys = journal.settings.keys
+        settings.positive = self._first_settings.positive
+        for old, new in journal.renamings[self._n_earlier_renamings :]:
+            if settings.positive == old:
+                settings.positive = new
+
+    def _stage_renaming(self, old: str, new: str, **more: Any) -> None:
+        journal, settings = self.journal, self.settings
+        for row, votes in list(journal.votes.items()):
+            if (renamed := renamed_votes(votes, old, new)) != votes:
+                journal.stage_votes(row, renamed)
+        earlier = {name: new if to == old else to for name, to in settings.renamed.items()}
+        changes: dict[str, Any] = {"renamed": {old: new} | earlier}
+        if old in settings.keys and not more.get("merges"):
+            kept = [
+                (name, key) for name, key in settings.keys.items() if name != new or name == old
+            ]
+            changes["keys"] = {new if name == old else name: key for name, key in kept}
+        if journal.settings.positive == old:
+            changes["positive"] = new
+        self.share_settings(changes, renames=[old, new], **more)
+
+    def _stage_votes(self, row: int, votes: list[Vote], **more: Any) -> None:
+        """Stage a row's votes, and fill our own columns of the label file for the first."""
+        self.journal.stage_votes(row, votes, **more)
+        if not votes:
+            return
+        first = votes[0]
         ours = {"audit": "yes"} if row in self.audit_rows else {}
-        if self.labeller or "labeller" in self._sync.extra_columns:
-            ours = {"labeller": self.labeller or "", "time": signature["at"]} | ours
+        if first.by or "labeller" in self._sync.extra_columns:
+            ours = {"labeller": first.by or "", "time": first.at or ""} | ours
         for name, cell in ours.items():
             self._sync.extra_columns.setdefault(own_column(name, self.settings.id), {})[row] = cell
 
-    def _signature(self) -> dict[str, str]:
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        return {"by": self.labeller, "at": now} if self.labeller else {"at": now}
+    def _vote(self, label: str | None, act_id: str | None) -> Vote:
+        return Vote(label, self.labeller, _now(), act_id or self._new_act_id())
+
+    def _new_act_id(self) -> str:
+        return f"{self._author}/{next(self._act_numbers)}"
 
     def _batched(self) -> list[int]:
         waiting = [batch for batch in self.journal.batches if batch.file]
         return [row for batch in waiting for row in batch.rows.values() if row not in self.answers]
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

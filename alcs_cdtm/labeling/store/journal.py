@@ -13,8 +13,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import journal_path, write_atomically, writing
+from alcs_cdtm.files import journal_path, sync_to_disk, write_atomically, writing
 from alcs_cdtm.labeling.audit import Audit
+from alcs_cdtm.labeling.store.acts import Act, Vote, disputing, renamed_votes
 from alcs_cdtm.labeling.store.fingerprint import Fingerprint
 from alcs_cdtm.labeling.store.settings import Settings
 
@@ -23,6 +24,8 @@ Answers = dict[int, str | None]
 Record = dict[str, Any]
 
 _LABEL: TypeAdapter[str | None] = TypeAdapter(str | None)
+_VOTE = TypeAdapter(Vote)
+_CHANGING_LABELS = frozenset(("row", "removed", "renames", "audit", "pool"))
 
 
 @dataclass
@@ -46,14 +49,16 @@ class Journal:
         self.pool: Fingerprint | None = None
         self.settings = Settings()
         self.answers: Answers = {}
-        self.labellers: dict[int, str | None] = {}
-        self.disputes: dict[int, dict[str, str | None]] = {}  # other labels, and who gave them
+        self.votes: dict[int, list[Vote]] = {}  # the first of a row's is its answer
+        self.disputes: dict[int, list[Vote]] = {}  # the votes for other labels
+        self.acts: dict[str, Act] = {}  # by id, in order
+        self.renamings: list[tuple[str, str]] = []
         self.row_notes: dict[int, str] = {}
-        self.classes_met: dict[str, None] = {}  # in order, also those that no row has any more
         self.batches: list[Batch] = []
         self.audits: list[Audit] = []
         self.rewriting: Record | None = None  # a label file's next text, until it is written
-        self.n_records = self.n_note_records = 0
+        self.n_records = 0
+        self.revision = 0  # the number of records that change what a model would learn
         self._n_bytes = 0
         self._identity: int | None = None
         self._staged: list[Record] = []
@@ -98,6 +103,17 @@ class Journal:
         self._apply(record)
         self._staged.append(record)
 
+    def stage_votes(self, row: int, votes: list[Vote], **more: Any) -> None:
+        """Give a row these votes in place of those that it has. `more` joins the first record."""
+        if not votes:
+            self.stage(removed=row, **more)
+            return
+        if len(votes) > 1:
+            more["also"] = list(map(_as_record, votes[1:]))
+        self.stage(row=row, **_as_record(votes[0]), **more)
+        for vote in disputing(votes):  # earlier releases pass over `also`, and read these
+            self.stage(dispute=row, **_as_record(vote))
+
     def amend(self, **more: Any) -> None:
         """Add to the last staged record, so that a crash saves both or neither."""
         self._staged[-1] |= more
@@ -118,7 +134,7 @@ class Journal:
                 file.truncate()
                 file.write(lines)
                 file.flush()
-                os.fsync(file.fileno())
+                sync_to_disk(file.fileno())
             self._n_bytes += len(lines)
         self._staged = []
 
@@ -144,20 +160,15 @@ class Journal:
         if self.n_records == 0:
             self.version = self._checked_version(record["version"])
         self.rewriting = record.get("rewriting", self.rewriting)
-        if "row" in record:  # an answer
-            row = self._checked_row(record["row"])
-            self.answers[row] = label = _LABEL.validate_python(record["label"])
-            if label is not None:
-                self.classes_met.setdefault(label)
-            self.labellers[row] = record.get("by")
-            self.disputes.pop(row, None)
+        if "row" in record:
+            self._apply_answer(record)
         elif "pool" in record:
             self.pool = Fingerprint.model_validate(record["pool"])
             self._renumber(
                 {int(old): self._checked_row(new) for old, new in record.get("moved", [])}
             )
         elif "settings" in record:
-            self.settings = Settings.model_validate(record["settings"])
+            self._apply_settings(record)
         elif "batch" in record:
             for batch in self.batches:
                 if batch.file == record.get("file", ""):  # the new batch takes its file
@@ -171,21 +182,71 @@ class Journal:
             for row in self.audits[-1]["rows"]:
                 self._checked_row(row)
         elif "dispute" in record:
-            others = self.disputes.setdefault(self._checked_row(record["dispute"]), {})
-            others[str(record["label"])] = record.get("by")
+            self._apply_dispute(record)
         elif "note" in record:
             row = self._checked_row(record["note"])
             if text := _LABEL.validate_python(record["text"]):
                 self.row_notes[row] = text
             else:
                 self.row_notes.pop(row, None)
-            self.n_note_records += 1
         elif "removed" in record:
             self.answers.pop(record["removed"], None)
+            self.votes.pop(record["removed"], None)
             self.disputes.pop(record["removed"], None)
         elif "rewriting" not in record:
             raise ValueError("a record of no known kind")
+        if "undoes" in record:
+            self.acts[record["undoes"]].is_undone = True
+        if not _CHANGING_LABELS.isdisjoint(record):
+            self.revision += 1
         self.n_records += 1
+
+    def _apply_answer(self, record: Record) -> None:
+        row, vote = self._checked_row(record["row"]), _vote_in(record)
+        earlier = self.votes.get(row, [])
+        if "act" not in record:  # earlier releases kept no acts, and could undo only an answer
+            is_own = earlier and earlier[0].by == vote.by
+            vote = vote._replace(act=earlier[0].act if is_own else f"line {self.n_records + 1}")
+        self._set_votes(row, [vote, *map(_vote_in, record.get("also", ()))])
+        for each in self.votes[row]:
+            self._log_act(row, each, earlier if record.get("corrects") else None)
+
+    def _apply_dispute(self, record: Record) -> None:
+        row, vote = self._checked_row(record["dispute"]), _vote_in(record)
+        if row in self.votes and vote not in self.votes[row]:
+            self._set_votes(row, [*self.votes[row], vote])
+
+    def _set_votes(self, row: int, votes: list[Vote]) -> None:
+        self.votes[row], self.answers[row] = votes, votes[0].label
+        if others := disputing(votes):
+            self.disputes[row] = others
+        else:
+            self.disputes.pop(row, None)
+
+    def _log_act(self, row: int, vote: Vote, replaced: list[Vote] | None) -> None:
+        """A vote is written again whenever its row is. Only the first time is an act."""
+        if vote.act and vote.act not in self.acts:
+            act = Act(vote.act, "answer", vote.by, self.n_records, vote.label, row)
+            if replaced is not None:
+                act.kind, act.replaced = "correction", replaced
+            self.acts[act.id] = act
+
+    def _apply_settings(self, record: Record) -> None:
+        self.settings = Settings.model_validate(record["settings"])
+        if "renames" not in record:
+            return
+        old, new = map(str, record["renames"])
+        self.renamings.append((old, new))
+        for act in self.acts.values():  # so that no undo brings the old name back
+            if act.label == old:
+                act.label = new
+            if act.replaced:
+                act.replaced = renamed_votes(act.replaced, old, new)
+        if act_id := _LABEL.validate_python(record.get("act")):
+            act = Act(act_id, "rename", record.get("by"), self.n_records, new, old_name=old)
+            if record.get("merges"):
+                act.kind = "merge"
+            self.acts[act_id] = act
 
     def known_rows(self) -> set[int]:
         batched = (row for batch in self.batches for row in batch.rows.values())
@@ -195,7 +256,10 @@ class Journal:
     def _renumber(self, moved: dict[int, int]) -> None:
         """Follow the rows into a changed pool. One that is not in `moved` is gone."""
         self.answers = _rekeyed(self.answers, moved)
-        self.labellers = _rekeyed(self.labellers, moved)
+        self.votes = _rekeyed(self.votes, moved)
+        self.acts = {key: act for key, act in self.acts.items() if act.row in moved or act.old_name}
+        for act in self.acts.values():
+            act.row = moved.get(act.row, act.row)
         self.disputes = _rekeyed(self.disputes, moved)
         self.row_notes = _rekeyed(self.row_notes, moved)
         self.audits = [_renumbered(audit, moved) for audit in self.audits]
@@ -215,6 +279,15 @@ class Journal:
 
     def _checked_row(self, row: int) -> int:
         return _checked_index(row, self.pool.rows if self.pool else 0)
+
+
+def _as_record(vote: Vote) -> Record:
+    signature = {key: value for key, value in (("by", vote.by), ("at", vote.at)) if value}
+    return {"label": vote.label, **signature, "act": vote.act}
+
+
+def _vote_in(record: Record) -> Vote:
+    return _VOTE.validate_python((record["label"], *map(record.get, ("by", "at", "act"))))
 
 
 def _checked_index(number: int, size: int) -> int:

@@ -38,7 +38,8 @@ class LabelLines:
     @classmethod
     def parse(cls, content: bytes, path: Path, id_name: str | None) -> "LabelLines":
         try:
-            table = read_delimited(File(str(path), content, Reading(header=True)))
+            reading = Reading(header=True, has_encoding_option=False)
+            table = read_delimited(File(str(path), content, reading))
         except NoRows:
             if content.strip(b"\0 \r\n") and not {b"row", b"label"} <= first_names(content):
                 raise _no_label_file(path) from None

@@ -48,6 +48,7 @@ class Settings(BaseModel):
     preparation: Options = FIRST_RELEASE
     show: list[str] = Field(default_factory=list)
     renamed: dict[str, str] = Field(default_factory=dict)  # applies to the pool's own labels
+    keys: dict[str, str] = Field(default_factory=dict)  # each class's key on the page, or ""
     text: list[str] = Field(default_factory=list)
     image: list[str] = Field(default_factory=list)
     encoders: dict[str, Encoder] = Field(default_factory=dict)  # by the kind of column

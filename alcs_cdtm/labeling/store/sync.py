@@ -8,6 +8,7 @@ import numpy as np
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.formats.file import read_bytes
 from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.store.acts import Vote
 from alcs_cdtm.labeling.store.fingerprint import (
     LOST,
     Fingerprint,
@@ -134,7 +135,7 @@ class LabelFileSync:
         # Sorting the file does not change the order in which the queries were made.
         for row, label in edited.items():
             if before.get(row, "") != label:
-                self.journal.stage(row=row, label=label)
+                self.journal.stage_votes(row, [Vote(label)])
         self._take_extra_columns(lines)
 
     def _take_extra_columns(self, lines: LabelLines) -> None:

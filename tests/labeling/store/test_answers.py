@@ -46,8 +46,8 @@ def test_undo_takes_back_only_ones_own_answer(pool):
     first, second = session(labeller="A"), session(labeller="B")
     first.tell(own := first.ask(), "ok")
     second.tell(other := second.ask(), "fraud")
-    assert (first.undo(), first.undo()) == (own, None)
-    assert session(labeller="B").undo() == other
+    assert (first.undo().row, first.undo()) == (own, None)
+    assert session(labeller="B").undo().row == other
 
 
 def test_a_disagreement_is_listed_until_it_is_settled_and_the_rest_is_taken(pool, run, cells):
@@ -112,6 +112,7 @@ def test_four_writers_that_are_killed_at_random_keep_every_acknowledged_answer(
     assert len({label for label in saved.values() if "-" in label}) > 4
 
 
+UNANSWERED = object()
 CLASSES = st.sampled_from(["ok", "007", "=odd", "NA", "a, b"])
 
 
@@ -137,19 +138,26 @@ class AgainstADictionary(RuleBasedStateMachine):
         assert row not in self.expected and row not in self.batched
         self.session.tell(row, label)
         self.expected[row] = label
-        self.undoable.append(row)
+        self.undoable.append((row, UNANSWERED))
 
     @rule()
     def undo(self):
-        row = self.undoable.pop() if self.undoable else None
-        assert self.session.undo() == row
-        self.expected.pop(row, None)
+        act = self.session.undo()
+        if not self.undoable:
+            assert act is None
+            return
+        row, before = self.undoable.pop()
+        assert act.row == row
+        self.expected[row] = before
+        if before is UNANSWERED:
+            del self.expected[row]
 
     @precondition(lambda self: self.expected)
     @rule(label=CLASSES, data=st.data())
     def correct(self, label, data):
         row = data.draw(st.sampled_from(list(self.expected)))
         self.session.correct(row, label)
+        self.undoable.append((row, self.expected[row]))
         self.expected[row] = label
 
     @rule(labels=st.lists(CLASSES | st.sampled_from(["", "?"]), min_size=3, max_size=3))
@@ -160,7 +168,7 @@ class AgainstADictionary(RuleBasedStateMachine):
                 book.active.cell(line, 2, label).data_type = "s"
                 if label:
                     self.expected[row] = None if label == "?" else label
-                    self.undoable.append(row)
+                    self.undoable.append((row, UNANSWERED))
             book.save(self.sheet)
         import_and_write_batch(self.session, self.sheet, 3, None)
         self.batched = list(pd.read_excel(self.sheet).row)
@@ -169,7 +177,6 @@ class AgainstADictionary(RuleBasedStateMachine):
     def restart(self):
         self.session.close()
         self.session = FileSession(open_for_labeling(self.path))
-        self.undoable = list(self.expected)
 
     @invariant()
     def memory_and_disk_agree(self):

@@ -2,7 +2,7 @@
 
 import { byId, fill } from "./base/dom.js";
 import { onKeys } from "./base/keys.js";
-import { keepInTouch, refresh, session } from "./base/session.js";
+import { keepInTouch, refresh, session, undo } from "./base/session.js";
 import { failure } from "./base/states.js";
 import { openHelp, setUpFrame } from "./frame.js";
 import { finishScreen } from "./views/finish.js";
@@ -29,9 +29,9 @@ function showScreen() {
   screen.start?.();
 }
 
-function actionFor(key) {
-  const name = Object.keys(SCREENS).find((each) => each[0] === key);
-  return key === "?" ? openHelp : name && (() => (location.hash = name));
+function actionFor(command) {
+  if (Object.hasOwn(SCREENS, command)) return () => (location.hash = command);
+  return { help: openHelp, undo }[command];
 }
 
 async function start() {

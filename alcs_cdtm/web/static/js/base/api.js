@@ -1,5 +1,7 @@
 // Requests to the server. One that finds it gone waits until it is back, and is sent again.
 
+import { author } from "./settings.js";
+
 const RETRY_MS = 700;
 
 /** Fires "change" whenever `connection.status` does: "up", "down" or "refused". */
@@ -51,10 +53,10 @@ export function address(path, query = {}) {
 
 const parsed = async ({ body }) => JSON.parse(await body.text());
 
-export const get = (path, query) => request(address(`api/${path}`, query)).then(parsed);
+export const get = (path, query) => request(address(`api/${path}`, query), { headers: { Author: author } }).then(parsed);
 
 export function post(path, data) {
-  const headers = { "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json", Author: author };
   return request(`api/${path}`, { method: "POST", headers, body: JSON.stringify(data) }).then(parsed);
 }
 
@@ -68,3 +70,6 @@ export async function download(kind, query) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   return link.download;
 }
+
+/** Resolves to the server's reason for refusing an address, or to null if it does not. */
+export const causeOfFailure = (path) => request(path).then(() => null, (error) => error.message);

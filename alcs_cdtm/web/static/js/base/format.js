@@ -13,3 +13,8 @@ export function percent(share) {
 }
 
 export const finePercent = (share) => `${(share * 100).toFixed(1)}%`;
+
+export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** In lower case and without accents. */
+export const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

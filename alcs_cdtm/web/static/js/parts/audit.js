@@ -4,7 +4,7 @@ import { get } from "../base/api.js";
 import { button, fill, form, h, labelled, panel, select } from "../base/dom.js";
 import { counted, number } from "../base/format.js";
 import { change, session } from "../base/session.js";
-import { loader, waiting } from "../base/states.js";
+import { link, loader, waiting } from "../base/states.js";
 import { evaluationTable } from "./intervals.js";
 
 const USUAL_SIZE = 200;
@@ -23,7 +23,13 @@ function findings() {
 }
 
 export function auditPanel() {
-  const { audit: { drawn, answered }, classes, rows, labels, skipped } = session.state;
+  const { audit: { drawn, answered }, trained_classes: trained, rows, labels, skipped } = session.state;
+  if (trained.length < 2) {
+    const kept = answered > 0 ? ` The ${counted(answered, "audited row")} will test it then.` : "";
+    return panel("How good is the model?",
+      h("p", `An audit tests a model, and there is none yet. First label rows of at least two classes.${kept}`),
+      h(".actions", link("Go to labelling", "#label", ".primary")));
+  }
   const [controls, status] = [h("div"), h("div", { role: "alert" })];
   const free = rows - labels - skipped - (drawn - answered);
 
@@ -42,7 +48,7 @@ export function auditPanel() {
   function order() {
     const value = Math.min(drawn ? USUAL_ADDITION : USUAL_SIZE, free);
     const size = h("input", { type: "number", min: 1, max: free, value, required: true });
-    const aim = select([["", "All classes"], ...classes.map(({ name }) => [name, name])], "");
+    const aim = select([["", "All classes"], ...trained.map((name) => [name, name])], "");
     return form(".controls", () => begin(drawn + size.valueAsNumber, aim.value),
       labelled(drawn ? "More rows" : "Rows to draw", size), labelled("Measure best", aim),
       h(drawn ? "button" : "button.primary", drawn ? "Add to the audit" : "Start an audit"));

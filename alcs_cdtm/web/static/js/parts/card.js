@@ -1,6 +1,6 @@
 // A row, laid out for its kind: a picture, long texts, and fields against their columns.
 
-import { address, get } from "../base/api.js";
+import { address, causeOfFailure, get } from "../base/api.js";
 import { button, h, svg, theirs } from "../base/dom.js";
 import { counted, percent } from "../base/format.js";
 import { explain } from "../base/session.js";
@@ -44,12 +44,19 @@ function field({ name, value, spread, share, first }) {
     share != null && h("dd.against", shareBar(), h("span", `${percent(share)} of rows`)));
 }
 
+/** A picture that fails gives way to the server's reason. */
+export function withCauseOfFailure(image) {
+  image.addEventListener("error", async () => {
+    const cause = await causeOfFailure(image.getAttribute("src"));
+    image.replaceWith(h("p.no-picture", cause ?? "This browser cannot show the picture."));
+  });
+  return image;
+}
+
 function picture({ row, pool, picture: name }) {
   const image = h("img", { src: pictureAddress(row, pool), alt: `The picture of row ${row}` });
   image.addEventListener("load", () => image.classList.toggle("tiny", image.naturalWidth <= SMALL_PICTURE));
-  image.addEventListener("error", () =>
-    image.replaceWith(h("p.state", "This picture cannot be shown. Skip the row, or check the file.")));
-  return h("figure.picture", image, name && h("figcaption.muted.small", theirs(name)));
+  return h("figure.picture", withCauseOfFailure(image), name && h("figcaption.muted.small", theirs(name)));
 }
 
 export function rowCard(card) {

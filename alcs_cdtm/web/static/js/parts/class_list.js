@@ -12,7 +12,10 @@ function openRenaming(title, old, text, field, control, merges) {
   const save = () =>
     change("rename", { old, new: control.value, merges }).then(
       () => dialog.close(),
-      (error) => (problem.textContent = error.message),
+      (error) => {
+        problem.textContent = error.message;
+        control.focus();
+      },
     );
   const actions = h(".actions", h("button.primary", merges ? "Merge" : "Rename"), button("Cancel", () => dialog.close()));
   const dialog = openDialog(title, form(".stack", save, h("p", text), labelled(field, control), problem, actions));
@@ -29,7 +32,7 @@ function rename({ name, count }) {
 function merge({ name, count }) {
   const others = session.state.classes.filter((other) => other.name !== name).map((other) => [other.name, other.name]);
   const chooser = Object.assign(select([["", "Choose a class"], ...others], ""), { required: true });
-  const text = ["“", theirs(name), `” has ${counted(count, "label")}, which the other class takes over. Undo does not part them again.`];
+  const text = ["“", theirs(name), `” has ${counted(count, "label")}, which the other class takes over. Undo cannot part them again.`];
   openRenaming("Merge two classes", name, text, "Merge into", chooser, true);
 }
 
@@ -37,7 +40,8 @@ export function classList(signal) {
   const element = h("div", { tabindex: -1 });
   let drawn = null;
 
-  function draw({ classes }) {
+  function draw(state) {
+    const classes = state.classes.filter(({ count }) => count > 0);
     if (drawn === JSON.stringify(classes)) return;
     drawn = JSON.stringify(classes);
     const action = (verb, act, each) =>

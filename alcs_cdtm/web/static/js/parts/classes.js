@@ -1,9 +1,8 @@
-// How a class is told from the others: by its key, and by a shape as well as a colour.
+// How a class is told from the others: by a shape as well as a colour.
 
-import { h, svg, theirs } from "../base/dom.js";
-import { session } from "../base/session.js";
+import { fill, h, svg, theirs } from "../base/dom.js";
+import { classNames, onChangeOf, session } from "../base/session.js";
 
-const KEYS = [..."1234567890"];
 const COLOURS = 8;
 const SHAPES = [
   "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
@@ -15,21 +14,7 @@ const SHAPES = [
   "M0-6L1.8-2L6-1.7L2.8 1.2L3.8 5.4L0 3.1L-3.8 5.4L-2.8 1.2L-6-1.7L-1.8-2z",
 ];
 
-/** A class that is named by a digit gets that digit. The others get the rest, in order. */
-export function keysOf(names) {
-  const free = KEYS.filter((key) => !names.includes(key));
-  return new Map(names.map((name) => [name, KEYS.includes(name) ? name : free.shift()]));
-}
-
-/** The classes to choose from. One that is sought has its key before its first label. */
-export function offeredClasses() {
-  const { classes, sought } = session.state;
-  return sought === null || classes[0]?.name === sought ? classes : [{ name: sought, count: 0 }, ...classes];
-}
-
-function placeOf(name) {
-  return Math.max(offeredClasses().findIndex((each) => each.name === name), 0);
-}
+const placeOf = (name) => session.state.classes.find((each) => each.name === name)?.place ?? 0;
 
 export const colourOf = (name) => `.colour-${placeOf(name) % COLOURS}`;
 
@@ -42,6 +27,19 @@ export const mark = (name) => svg("svg.mark", { viewBox: "-6 -6 12 12", "aria-hi
 const breakable = (name) => name.split(/(?<=_)/).map((part, place) => [place > 0 && h("wbr"), part]);
 
 export const className = (name) => h("span.class-name", mark(name), theirs(breakable(name)));
+
+/** A list of the classes under the entry `none`. Its choice follows a class that is renamed. */
+export function classChooser(none, chosen, onchange, signal, namesIn = classNames) {
+  const element = h("select", { onchange });
+  const draw = (state, isChosen) => fill(element, h("option", { value: "" }, none),
+    namesIn(state).map((name) => h("option", { value: name, "data-place": placeOf(name), selected: isChosen(name) }, name)));
+  onChangeOf(namesIn, (state) => {
+    const [before, place] = [element.value, Number(element.selectedOptions[0].dataset.place)];
+    draw(state, (name) => placeOf(name) === place);
+    if (element.value !== before) onchange();
+  }, signal);
+  return draw(session.state, (name) => name === chosen);
+}
 
 /** A bar for each of `counts`, which have a name and a count; the largest first. */
 export function classBars(counts, describe) {

@@ -11,12 +11,17 @@ const GOALS = [
   { goal: "precision", title: "Be right enough", about: ["A precision of", "%"], value: 80, unit: 100 },
   { goal: "cost", title: "Least cost", about: ["A miss costs", "false alarms"], value: 20, unit: 1 },
 ];
-let chosen = GOALS[0]; // outlasts the screen, as do the values
 
 const spelt = ({ goal, value, unit }) => (unit ? `${goal}=${Number((value / unit).toPrecision(10))}` : goal);
 
-export function objectiveChoice(onchange) {
-  const figures = new Map(GOALS.map((each) => [each, h("span.gives")]));
+/** A share may be typed as on the command line, where 0.8 is 80%. */
+const asMeant = (value, unit) => (unit === 100 && value <= 1 ? Number((100 * value).toPrecision(10)) : value);
+
+/** `kept` is what `choice()` once returned. */
+export function objectiveChoice(kept, onchange) {
+  const goals = GOALS.map((each) => ({ ...each, value: kept.values?.[each.goal] ?? each.value }));
+  let chosen = goals.find(({ goal }) => goal === kept.goal) ?? goals[0];
+  const figures = new Map(goals.map((each) => [each, h("span.gives")]));
 
   function option(each) {
     const choose = () => {
@@ -26,7 +31,8 @@ export function objectiveChoice(onchange) {
     const radio = h("input", { type: "radio", name: "objective", checked: each === chosen, onchange: choose });
     const retarget = ({ target }) => {
       if (!target.reportValidity()) return;
-      each.value = target.valueAsNumber;
+      each.value = asMeant(target.valueAsNumber, each.unit);
+      target.value = each.value;
       choose();
     };
     const limits = { min: 0.01, max: each.unit === 100 && 100, step: "any", required: true };
@@ -36,11 +42,12 @@ export function objectiveChoice(onchange) {
   }
 
   const header = h(".objective.header", { "aria-hidden": "true" }, h("span.gives", h("span", "Recall"), h("span", "Precision")));
-  const options = h("fieldset", h("legend.unseen", "Objective"), header, GOALS.map(option));
+  const options = h("fieldset", h("legend.unseen", "Objective"), header, goals.map(option));
   return {
     element: form(".objectives", () => {}, options),
-    query: () => ({ objective: spelt(chosen), compare: GOALS.map(spelt) }),
-    titleOf: (text) => GOALS.find((each) => spelt(each) === text)?.title ?? text,
+    query: () => ({ objective: spelt(chosen), compare: goals.map(spelt) }),
+    choice: () => ({ goal: chosen.goal, values: Object.fromEntries(goals.map(({ goal, value }) => [goal, value])) }),
+    titleOf: (text) => goals.find((each) => spelt(each) === text)?.title ?? text,
     show(points) {
       for (const [each, place] of figures) {
         const point = points[spelt(each)];

@@ -2,105 +2,164 @@
 
 import { ask } from "../base/dialog.js";
 import { fill, h, theirs } from "../base/dom.js";
-import { number } from "../base/format.js";
+import { number, plain } from "../base/format.js";
 import { change } from "../base/session.js";
-import { className, keysOf } from "./classes.js";
+import { className } from "./classes.js";
+import { actButton } from "./commands.js";
 
 export const MANY = 10; // classes; past these, some have no key
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[_\s]+/g, " ");
+const NONE = -1;
+const folded = (text) => plain(text).replace(/[_\s]+/g, " ");
+const [SAME, SAME_BUT_FOR_FORM, BY_KEY, BY_START, WITHIN, NO_MATCH] = [0, 1, 2, 3, 4, 5];
 
-/** The classes that hold every typed word: an exact match first, then those that start so. */
-function matching(names, typed) {
-  const wanted = folded(typed);
-  const rank = (name) => (name === typed ? 0 : folded(name) === wanted ? 1 : folded(name).startsWith(wanted) ? 2 : 3);
-  const fits = (name) => wanted.split(" ").every((word) => folded(name).includes(word));
-  return names.filter(fits).sort((a, b) => rank(a) - rank(b));
+function rankOf({ name, key }, typed, needsEnter) {
+  const [own, wanted] = [folded(name), folded(typed)];
+  if (name === typed) return SAME;
+  if (own === wanted) return SAME_BUT_FOR_FORM;
+  if (key === typed && needsEnter(key)) return BY_KEY;
+  if (own.startsWith(wanted)) return BY_START;
+  return wanted.split(" ").every((word) => own.includes(word)) ? WITHIN : NO_MATCH;
 }
 
-/** `choose({label, new})` is called with each choice. */
-export function classPicker(choose) {
+/**
+ * `save({label, new})` is called with each choice while `isReady()`. It resolves to null if the choice
+ * was called off, and what it throws is shown beside the field.
+ */
+export function classPicker({ save, isReady, holdsFocus = false }) {
   const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false", maxlength: 200, dir: "auto" });
   const list = h(".choices", { role: "group", "aria-label": "Classes" });
-  const hint = h("p.unseen", { "aria-live": "polite" });
-  const element = h(".picker", list, h(".finder", input, h("kbd", { "aria-hidden": "true" }, "/")), hint);
+  const more = h("p.muted.small.more", { hidden: true });
+  const message = h("p.small.message", { role: "alert" });
+  const spoken = h("p.unseen", { "aria-live": "polite" });
+  const field = h(".entry", h(".finder", input, h("kbd", { "aria-hidden": "true" }, "/")), message);
+  const element = h(".picker", more, list, field, spoken);
   let classes = [];
-  let keys = new Map();
   let offered = [];
-  let active = 0;
+  let movedTo = null; // the offer that the arrows went to
+  let active = NONE; // the offer that Enter takes
 
-  function choice(answer, ...content) {
-    // The second click of a double click would fall on the next row.
-    const onclick = (event) => event.detail > 1 || choose(answer);
-    const key = keys.get(answer.label);
-    return h("button.choice", { type: "button", onclick, "aria-keyshortcuts": key, "data-label": answer.label },
-      h("kbd", { "aria-hidden": "true" }, answer.new ? "+" : key), content);
+  const focus = () => input.focus({ preventScroll: true });
+
+  function say(text, isProblem = false) {
+    message.textContent = text;
+    message.classList.toggle("problem", isProblem);
+  }
+
+  function setText(text) {
+    [input.value, movedTo] = [text, null];
+    draw();
+  }
+
+  async function choose(answer) {
+    const typed = input.value;
+    if (!isReady()) {
+      if (typed) say("Not taken, as the row was not on the screen yet. Look at it, and press Enter.");
+      return;
+    }
+    say("");
+    if (typed) setText("");
+    input.blur();
+    const outcome = await save(answer).catch((error) => {
+      say(error.message, true);
+      return null;
+    });
+    if (outcome !== null) return;
+    if (!input.value) setText(typed);
+    if (typed || holdsFocus) focus();
+  }
+
+  /** A digit may be typing if the field has the focus, or if it begins a longer name. */
+  const needsEnter = (key) => holdsFocus || classes.some(({ name }) => name !== key && name.startsWith(key));
+
+  function offerButton({ label, key, count, new: isNew }) {
+    const withEnter = Boolean(key) && needsEnter(key);
+    const attributes = { "aria-keyshortcuts": key || null, "data-label": label, title: withEnter && `${key}, then Enter` };
+    const written = h("kbd", { "aria-hidden": "true" }, isNew ? "+" : key, withEnter && "↵");
+    const content = isNew ? h("span", "Add “", theirs(label), "” as a new class")
+      : [className(label), h("span.count", { "aria-hidden": "true" }, number(count))];
+    return actButton(".choice", () => choose({ label, new: isNew }), attributes, written, content);
+  }
+
+  function findOffers(typed) {
+    const keyless = classes.filter(({ key }) => !key).sort((a, b) => a.name.localeCompare(b.name));
+    const all = [...classes.filter(({ key }) => key), ...keyless];
+    const ranked = all.map((each) => ({ ...each, label: each.name, rank: typed ? rankOf(each, typed, needsEnter) : SAME }));
+    offered = ranked.filter(({ rank }) => rank !== NO_MATCH).sort((a, b) => a.rank - b.rank);
+    // Among few classes a part of a name is no search: "spam" must not become "not spam".
+    const isFound = offered[0]?.rank <= (classes.length > MANY ? WITHIN : BY_START);
+    if (typed && offered[0]?.rank !== SAME) offered.push({ label: typed, new: "typed" });
+    const usual = isFound || classes.length === 0 ? 0 : NONE;
+    active = typed ? Math.min(movedTo ?? usual, offered.length - 1) : NONE;
   }
 
   function draw() {
     const typed = input.value.trim();
-    const counts = new Map(classes.map(({ name, count }) => [name, count]));
-    const keyless = [...counts.keys()].filter((name) => !keys.get(name)).sort((a, b) => a.localeCompare(b));
-    const all = [...[...counts.keys()].filter((name) => keys.get(name)), ...keyless];
-    const names = typed ? matching(all, typed) : all;
-    offered = names.map((label) => ({ label }));
-    if (typed && !counts.has(typed)) {
-      // While every class has a key, typing means adding: "spam" must not become "not spam".
-      const isSearch = classes.length > MANY || names.some((name) => folded(name) === folded(typed));
-      offered.splice(isSearch ? offered.length : 0, 0, { label: typed, new: "typed" });
-    }
-    active = Math.min(active, Math.max(offered.length - 1, 0));
+    findOffers(typed);
     const focused = list.contains(document.activeElement) && document.activeElement.dataset.label;
-    const buttons = offered.map((answer) =>
-      answer.new
-        ? choice(answer, h("span", "Add “", theirs(typed), "” as a new class"))
-        : choice(answer, className(answer.label), h("span.count", { "aria-hidden": "true" }, number(counts.get(answer.label)))));
+    const buttons = offered.map(offerButton);
     fill(list, buttons);
     buttons.find((each) => each.dataset.label === focused)?.focus({ preventScroll: true });
-    if (typed) buttons[active]?.classList.add("active");
-    if (typed) buttons[active]?.scrollIntoView({ block: "nearest" });
-    hint.textContent = typed ? `Enter: ${offered[active].new ? "add " : ""}${offered[active].label}` : "";
+    if (active !== NONE) {
+      buttons[active].classList.add("active");
+      // Only the list may scroll: scrollIntoView would also move the row out of sight.
+      list.scrollTop = buttons[active].offsetTop - (list.clientHeight - buttons[active].offsetHeight) / 2;
+    }
+    spoken.textContent = active === NONE ? "" : `Enter: ${offered[active].new ? "add " : ""}${offered[active].label}`;
+    requestAnimationFrame(hintAtHidden);
   }
 
-  function clear() {
-    input.value = "";
-    input.blur();
+  function hintAtHidden() {
+    more.hidden = list.scrollHeight <= list.clientHeight + 1;
+    more.textContent = `${number(offered.length)} to choose from. Scroll the list, or type.`;
+  }
+
+  function onEnter() {
+    if (active !== NONE) return choose({ label: offered[active].label, new: offered[active].new });
+    movedTo = offered.length - 1;
     draw();
+    say("No class begins so. Press Enter again to add one.");
   }
 
   input.addEventListener("input", () => {
-    active = 0;
-    draw();
+    say("");
+    setText(input.value);
   });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const hasText = input.value.trim() !== "";
     if (event.isComposing) return;
-    if (event.key === "Escape") clear();
-    else if (event.key === "Enter" && hasText) event.repeat || choose(offered[active]);
-    else if (step && hasText) {
-      active = (active + step + offered.length) % offered.length;
+    if (event.key === "Escape" && (input.value || !holdsFocus)) {
+      say("");
+      setText("");
+      if (!holdsFocus) input.blur();
+    } else if (event.key === "Enter" && hasText) {
+      if (!event.repeat) onEnter();
+    } else if (step && hasText) {
+      movedTo = (Math.max(active + step, -1) + offered.length) % offered.length;
       draw();
     } else return;
     event.preventDefault();
   });
   list.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+  new ResizeObserver(() => requestAnimationFrame(hintAtHidden)).observe(list);
 
   return {
     element,
-    clear: () => (input.value || document.activeElement === input) && clear(),
-    focus: () => input.focus(),
+    choose,
+    focus,
     show(latest) {
+      if (JSON.stringify(latest.map(({ name }) => name)) !== JSON.stringify(classes.map(({ name }) => name))) movedTo = null;
       classes = latest;
-      keys = keysOf(classes.map(({ name }) => name));
       const purpose = classes.length ? "Find or add a class" : "Name this row’s class";
       Object.assign(input, { placeholder: purpose, ariaLabel: purpose });
       element.classList.toggle("many", classes.length > MANY);
       draw();
     },
-    actionFor(key) {
-      if (key === "/" || key === "a") return () => input.focus();
-      const label = [...keys].find(([, own]) => own === key)?.[0];
-      return label !== undefined && (() => choose({ label }));
+    actionFor(command) {
+      if (command === "find" || command === "type") return focus;
+      if (command === "skip") return () => choose({ label: null });
+      const keyed = classes.find(({ key }) => key === command);
+      return keyed && !needsEnter(command) && (() => choose({ label: keyed.name }));
     },
   };
 }

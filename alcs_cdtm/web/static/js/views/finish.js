@@ -1,26 +1,27 @@
 // The last screen: choose the objective, see what it trades, and download the results.
 
 import { download, get } from "../base/api.js";
-import { fill, h, labelled, panel, select, svg, theirs } from "../base/dom.js";
+import { fill, h, labelled, panel, svg, theirs } from "../base/dom.js";
 import { counted, number, percent } from "../base/format.js";
-import { explain, session } from "../base/session.js";
+import { explain, onChangeOf, refresh, session } from "../base/session.js";
+import { settings } from "../base/settings.js";
 import { empty, link, loader } from "../base/states.js";
 import { toast } from "../base/toast.js";
 import { chart, dot, line } from "../parts/chart.js";
-import { classBars } from "../parts/classes.js";
-import { evaluationTable } from "../parts/intervals.js";
+import { classBars, classChooser } from "../parts/classes.js";
+import { evaluationTable, withInterval } from "../parts/intervals.js";
 import { objectiveChoice } from "../parts/objectives.js";
+import { outdatedNotice } from "../parts/outdated.js";
 
 const SETTLING_MS = 250; // the arrow keys pass over objectives on the way to one
 const LONG_NOTICE = 240;
 const SHARES = { ticks: [0, 0.25, 0.5, 0.75, 1], format: percent };
 const FILES = {
-  predictions: ["Predictions", "CSV: a class for every row"],
+  predictions: ["Predictions", "CSV: “decision” is your answer, or else the model’s"],
   labels: ["Labels", "CSV: your answers and notes"],
   model: ["Model", "To classify new files"],
   report: ["Report", "HTML: the figures, to pass on"],
 };
-let positive = ""; // outlasts the screen
 
 function downloadButton(kind, query) {
   const [title, about] = FILES[kind];
@@ -37,6 +38,28 @@ function downloadButton(kind, query) {
   return element;
 }
 
+/** What the audit measured comes before what the model expects of itself. */
+function expectation({ evaluations, positive, chosen, few_labels: fewLabels }) {
+  const named = () => ["“", theirs(positive), "”"];
+  const audit = evaluations.find(({ source }) => source === "audit");
+  const measured = audit?.classes.find(({ name }) => name === positive);
+  const rough = fewLabels !== null && h("p.notice", `The model’s own figures rest on only ${counted(fewLabels, "label")} of `, named(), ", so they say little.");
+  if (measured?.recall) {
+    return [
+      h("p.sentence", "By the audit, the model finds ", withInterval(measured.recall), " of the ", named(), " rows",
+        measured.precision && [", and is right in ", withInterval(measured.precision), " of those flagged"], "."),
+      h("p.muted", `The model itself expects ${percent(chosen.recall)} and ${percent(chosen.precision)}, as the curve shows.`),
+      rough,
+    ];
+  }
+  return [
+    audit && h("p.notice", "The audit drew no row of ", named(), ", so it cannot say how many are found."),
+    h("p.sentence", "Expect to find ", h("b", percent(chosen.recall)), " of the ", named(), " rows, and to be right in ",
+      h("b", percent(chosen.precision)), " of those flagged."),
+    rough,
+  ];
+}
+
 function trade(model, titleOf) {
   const { recall, precision } = model.chosen;
   const [across, up] = [{ ...SHARES, title: "Recall: the share that is found" }, { ...SHARES, title: "Precision: the share that is right" }];
@@ -51,10 +74,9 @@ function trade(model, titleOf) {
     ];
   }, 310);
   return [
-    h("p.sentence", "Expect to find ", h("b", percent(recall)), " of the “", theirs(model.positive), "” rows, and to be right in ",
-      h("b", percent(precision)), " of those flagged."),
+    expectation(model),
     curve,
-    h("p.muted.small", "By the model’s own probabilities, which can be well off with few labels. An audit measures the real figures."),
+    h("p.muted.small", "The curve is by the model’s own probabilities, which can be well off with few labels. An audit measures the real figures."),
   ];
 }
 
@@ -67,7 +89,7 @@ function notice(text) {
 
 function outcome(model) {
   const { rows } = session.state;
-  const [best] = model.evaluations;
+  const best = model.evaluations.find(({ source }) => source === "audit") ?? model.evaluations[0];
   const counts = classBars(model.predicted, (count) => [h("b", number(count)), " ", h("span.muted", percent(count / rows))]);
   const toAudit = best?.source !== "audit" && h(".actions", link("Measure it with an audit", "#progress"));
   return [
@@ -85,42 +107,76 @@ function tooEarly({ labels }) {
   ];
 }
 
-export function finishScreen() {
-  const { state } = session;
-  const heading = h(".heading", h("h1", "Finish"));
-  if (state.classes.length < 2) return { element: h(".finish", heading, tooEarly(state)) };
+/** The objective is kept for each label file, and its class by the place that outlasts a renaming. */
+const keptChoice = () => settings.get("objectives")[session.state.label_file] ?? {};
+const keepChoice = (choice) => settings.set("objectives", { ...settings.get("objectives"), [session.state.label_file]: choice });
 
-  const names = state.classes.map(({ name }) => name);
-  if (!names.includes(positive)) positive = names.includes(state.sought) ? state.sought : "";
+function modelParts(signal) {
+  const kept = keptChoice();
   let settling = null;
+  let revision = null; // of the labels that the model on the screen has learned
   const update = () => {
-    positive = chooser.value;
-    for (const place of [traded, results]) place.ariaBusy = "true";
+    const place = session.state.classes.find(({ name }) => name === chooser.value)?.place ?? null;
+    keepChoice({ ...objectives.choice(), place });
+    for (const part of [traded, results]) part.ariaBusy = "true";
     clearTimeout(settling);
     settling = setTimeout(load, SETTLING_MS);
   };
-  const objectives = objectiveChoice(update);
-  const chooser = select([["", "The rarest"], ...names.map((name) => [name, name])], positive, update);
-  const query = () => ({ ...objectives.query(), positive });
-  const [traded, results] = [h(".stack"), h(".columns")];
-  const fetchModel = () => get("model", query()).catch((error) => {
-    fill(results);
-    throw error;
-  });
+  const objectives = objectiveChoice(kept, update);
+  const positive = "place" in kept ? session.state.classes.find(({ place }) => place === kept.place)?.name : session.state.sought;
+  const chooser = classChooser("The rarest", positive, update, signal, (state) => state.trained_classes);
+  const query = () => ({ ...objectives.query(), positive: chooser.value });
+  const [headline, traded, results] = [h("p.headline"), h(".stack"), h(".columns")];
+  const downloads = Object.keys(FILES).map((kind) => downloadButton(kind, () => ({ ...query(), revision })));
+  const disableModelFiles = (isOutdated) =>
+    Object.keys(FILES).forEach((kind, place) => (downloads[place].disabled = isOutdated && kind !== "labels"));
+  const outdated = outdatedNotice("The labels have changed since this model was trained.", "Train it again", () => load(), signal, disableModelFiles);
+
+  async function fetchModel() {
+    outdated.isFor((revision = null));
+    try {
+      const model = await get("model", query());
+      await refresh(); // or a model that is newer than our state would seem out of date
+      return model;
+    } catch (error) {
+      [headline, results].forEach((part) => fill(part));
+      throw error;
+    }
+  }
+
   const load = loader(traded, "Training the model on your labels…", fetchModel, (model) => {
+    outdated.isFor((revision = model.revision));
     objectives.show(model.others);
-    if (!positive) chooser.firstChild.textContent = `The rarest: ${model.positive}`;
+    if (!chooser.value) chooser.firstChild.textContent = `The rarest: ${model.positive}`;
+    headline.textContent = model.headline;
     fill(results, outcome(model)).ariaBusy = null;
     return trade(model, objectives.titleOf);
   });
   load();
 
   const usage = h("p.muted.small", "To classify another file with the model: ", h("code", "alcs-cdtm predict NEW.csv --model FILE"));
-  const element = h(".finish", heading,
+  return [
+    outdated.element,
+    headline,
     h(".columns",
       panel("Objective", labelled("The class that matters most", chooser), objectives.element),
       panel("What it trades", traded)),
     results,
-    panel("Download", h(".downloads", Object.keys(FILES).map((kind) => downloadButton(kind, query))), usage));
+    panel("Download", h(".downloads", downloads), usage),
+  ];
+}
+
+export function finishScreen(signal) {
+  const element = h(".finish");
+  const canTrain = (state) => state.trained_classes.length >= 2;
+  let drawing = new AbortController();
+  function draw(state) {
+    drawing.abort();
+    drawing = new AbortController();
+    const parts = canTrain(state) ? modelParts(AbortSignal.any([signal, drawing.signal])) : tooEarly(state);
+    fill(element, h(".heading", h("h1", "Finish")), parts);
+  }
+  draw(session.state);
+  onChangeOf(canTrain, draw, signal);
   return { element };
 }

@@ -2,17 +2,17 @@
 
 import { get } from "../base/api.js";
 import { button, fill, h } from "../base/dom.js";
-import { number } from "../base/format.js";
+import { counted, number } from "../base/format.js";
 import { onKeys } from "../base/keys.js";
-import { change, explain, onState, refresh, session } from "../base/session.js";
-import { announce, toast } from "../base/toast.js";
+import { explain, onState, refresh, session } from "../base/session.js";
+import { announce } from "../base/toast.js";
 import { advicePanel } from "../parts/advice.js";
 import { rowCard, rowTitle, whenVisible } from "../parts/card.js";
-import { className, offeredClasses } from "../parts/classes.js";
+import { className } from "../parts/classes.js";
+import { skipButton, undoButton } from "../parts/commands.js";
 import { ending, leaveAudit } from "../parts/endings.js";
 import { noteField } from "../parts/note.js";
 import { classPicker, saveChoice } from "../parts/picker.js";
-import { stoppingVerdict } from "../parts/stopping.js";
 
 // Nobody judges a row faster, so an earlier press is the second half of a double one.
 const GLANCE_MS = 250;
@@ -28,122 +28,112 @@ function heading(state) {
       isAudit && button("Pause", leaveAudit, ".quiet.small")));
 }
 
-function firstHelp({ labels }) {
-  if (offeredClasses().length === 0) return "Type a name and press Enter. Each class then gets a key.";
-  return labels < HELPED_LABELS ? "Press a class’s key, or press / and type a new class." : "";
+function firstHelp({ labels, classes }) {
+  if (classes.length === 0) return "Type a name and press Enter. Each class then gets a key.";
+  return labels < HELPED_LABELS ? "Press a class’s key, or type to find or add one." : "";
 }
 
-function lastAnswer({ last }) {
+/** Names what undo would take back. */
+function lastAct({ last }) {
   if (!last) return h("span.muted", "Each answer is saved at once.");
+  if (last.kind !== "answer") return h("span.muted", `Saved ${last.words}.`);
   return [h("span.muted", `Saved row ${last.row}:`), last.label === null ? h("span", "skipped") : className(last.label)];
 }
 
-const keyed = (text, key, onclick) =>
-  h("button", { type: "button", "aria-keyshortcuts": key, onclick: (event) => event.detail > 1 || onclick() },
-    h("kbd", { "aria-hidden": "true" }, key), text);
+/** Whether a change is under way after which another row may come. */
+const isMoving = () => session.unsaved.some(({ moveOn }) => moveOn);
 
 export function labelScreen(signal) {
   let shown = null; // the row on the screen, which every answer names
-  let note = null;
-  let readiness = 0;
-  let nextCheck = 0;
+  let seen = null; // the same, once it has been there for a glance
+  let slow = null;
+  let advisedOn = null;
 
-  const picker = classPicker(answer);
-  const advice = advicePanel(answer, signal);
-  const question = h("section.panel.question", { "aria-label": "The row to label" });
-  const [prompt, last, outlook] = [h("p.muted.small.first-help"), h("p.last"), h("a.outlook", { href: "#progress" })];
-  const skipButton = keyed("Skip", "S", () => answer({ label: null }));
-  const undoButton = keyed("Undo", "U", undo);
-  const answers = h("section.panel.answers", { "aria-label": "Your answer" },
-    h("h2", "Its class"), picker.element, prompt, h(".actions", skipButton, undoButton), last);
-  const element = h(".labelling", question, h(".side", answers, advice.element, outlook));
+  // An answer is never queued: it would fall on a row that nobody has seen.
+  const isReady = () => shown !== null && seen === shown && !isMoving();
+  const picker = classPicker({ save, isReady });
+  const [advice, note] = [advicePanel(picker.choose, signal), noteField()];
+  const row = h(".row");
+  const question = h("section.panel.question", { "aria-label": "The row to label" }, row, note.element);
+  const [prompt, last] = [h("p.muted.small.first-help"), h("p.last")];
+  const [outlook, disputed] = [h("a.outlook", { href: "#progress" }), h("a.outlook", { href: "#review/disputed" })];
+  const actions = h(".actions", skipButton(() => picker.choose({ label: null })), undoButton(signal));
+  const answers = h("section.panel.answers", { "aria-label": "Your answer" }, h("h2", "Its class"), picker.element, prompt, actions, last);
+  const element = h(".labelling", question, h(".side", answers, advice.element, disputed, outlook));
 
-  const isReady = () => answers.ariaDisabled !== "true";
-
-  function hold() {
-    answers.ariaDisabled = "true";
-    return ++readiness;
+  async function save(choice) {
+    try {
+      return await saveChoice("answer", { row: shown.row, pool: shown.pool, ...choice });
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      await explain(error); // the row moves on, so what was typed for it is not given back
+    }
   }
 
-  async function release(delay) {
-    const own = hold();
-    await whenVisible(question);
-    setTimeout(() => own === readiness && (answers.ariaDisabled = "false"), delay);
-  }
-
-  async function act(save) {
-    if (!isReady()) return;
-    const own = hold();
-    const slow = setTimeout(() => element.classList.add("saving"), GLANCE_MS);
-    await save().catch(explain);
+  function showReadiness() {
+    answers.ariaDisabled = String(!isReady());
     clearTimeout(slow);
-    element.classList.remove("saving");
-    if (own === readiness) release(GLANCE_MS);
+    if (isMoving()) slow = setTimeout(() => element.classList.add("saving"), GLANCE_MS);
+    else element.classList.remove("saving");
+    if (isMoving() || !shown) note.leave();
+    else note.show(shown);
   }
 
-  function answer(choice) {
-    if (shown) act(() => saveChoice("answer", { row: shown.row, pool: shown.pool, ...choice }));
-  }
-
-  function undo() {
-    const row = session.state.last?.row;
-    if (row === undefined) toast("There is no answer of yours to undo.");
-    else act(() => change("undo", { row }).then(() => toast(`Took back the answer to row ${row}.`)));
+  async function letSee(card, delay) {
+    await whenVisible(question);
+    setTimeout(() => {
+      if (card !== shown) return;
+      seen = card;
+      showReadiness();
+    }, delay);
   }
 
   function showRow(state, delay) {
     const isSame = shown && shown.row === state.question?.row && shown.pool === state.question.pool;
     const isScrolled = scrollY > 0; // asked later, this would lay the page out twice
-    shown = state.question;
+    if (!isSame) shown = state.question;
     element.classList.toggle("ended", !shown);
-    if (isSame) question.firstChild.replaceWith(heading(state));
+    if (isSame) row.firstChild.replaceWith(heading(state));
     else if (shown) {
-      note = noteField(shown);
-      fill(question, heading(state), rowCard(shown), note.element);
+      fill(row, heading(state), rowCard(shown));
       question.dataset.row = shown.row;
-      picker.clear();
       if (isScrolled) scrollTo(0, 0);
       announce(`Row ${shown.row}`);
+      letSee(shown, delay);
     } else {
-      fill(question, ending(state));
+      fill(row, ending(state));
       delete question.dataset.row;
-      announce(question.querySelector("h3").textContent);
+      announce(row.querySelector("h3").textContent);
     }
-    if (shown) advice.show(shown.row);
-    if (!isSame) release(delay);
+    showReadiness();
   }
 
   async function showOutlook(state) {
-    const learned = state.labels - state.audit.answered;
-    if (state.audit.size !== null) fill(outlook);
-    if (state.audit.size !== null || learned < nextCheck) return;
-    nextCheck = Infinity;
-    const signs = await get("stopping").catch(() => null);
-    nextCheck = signs?.next ?? 0;
-    if (!(signs?.checks ?? signs?.finds)?.length) return;
-    const [title, text] = stoppingVerdict(signs, state);
-    fill(outlook, h("b", title), h("span.muted", text));
+    const own = (advisedOn = state.labels_revision);
+    const said = state.audit.size === null && (await get("stopping").catch(() => null))?.advice;
+    if (own === advisedOn) fill(outlook, said && [h("b", said[0]), h("span.muted", said[1])]);
   }
 
   function show(state, { moveOn }, delay = GLANCE_MS) {
     // Only the person moves a row off the screen: they may be about to answer it.
     if (moveOn || (!shown && state.question)) showRow(state, delay);
-    picker.show(offeredClasses());
+    if (shown) advice.show(shown.row);
+    picker.show(state.classes);
     prompt.textContent = firstHelp(state);
-    fill(last, lastAnswer(state));
-    undoButton.disabled = !state.last;
+    fill(last, lastAct(state));
+    fill(disputed, state.disputes > 0 && [h("b", `${counted(state.disputes, "disagreement")} to settle`), h("span.muted", "Both labels are under Review.")]);
     showOutlook(state);
   }
 
-  const actions = { s: () => answer({ label: null }), u: undo, n: () => shown && note.focus() };
-  onKeys(element, (key) => actions[key] ?? picker.actionFor(key), signal);
+  onKeys(element, (command) => shown && (command === "note" ? note.focus : picker.actionFor(command)), signal);
+  session.addEventListener("unsaved", showReadiness, { signal });
   let drawn = session.state;
   onState((state, cause) => {
-    const isNews = ["revision", "end"].some((key) => state[key] !== drawn[key]);
+    const isNews = ["revision", "end"].some((key) => state[key] !== drawn[key]) || state.last?.id !== drawn.last?.id;
     drawn = state;
     if (cause.moveOn || isNews) show(state, cause);
   }, signal);
   show(session.state, { moveOn: true }, 0);
   refresh({ moveOn: true }).catch(explain);
-  return { element, start: () => offeredClasses().length === 0 && picker.focus() };
+  return { element, start: () => session.state.classes.length === 0 && picker.focus() };
 }

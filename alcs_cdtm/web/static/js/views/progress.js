@@ -3,20 +3,20 @@
 import { get } from "../base/api.js";
 import { fill, h, panel, svg, theirs } from "../base/dom.js";
 import { counted, finePercent, number, percent } from "../base/format.js";
-import { session } from "../base/session.js";
+import { classNames, onChangeOf, session } from "../base/session.js";
 import { empty, link, loader } from "../base/states.js";
 import { auditPanel } from "../parts/audit.js";
 import { chart, dot, line, ticks } from "../parts/chart.js";
 import { classBars, shape } from "../parts/classes.js";
+import { outdatedNotice } from "../parts/outdated.js";
 import { poolMap } from "../parts/pool_map.js";
 import { openRow } from "../parts/row_dialog.js";
-import { stoppingVerdict } from "../parts/stopping.js";
 
 function tiles({ labels, rows, classes, expected, skipped, audit }) {
   const tile = (name, value, remark) => h(".panel", h("dt", name), h("dd", h("b", number(value)), " ", h("span.muted", remark)));
   return h("dl.tiles",
     tile("Labels", labels, `of ${counted(rows, "row")}`),
-    tile("Classes found", classes.length, `of ${number(expected)} expected`),
+    tile("Classes found", classes.filter(({ count }) => count > 0).length, `of ${number(expected)} expected`),
     tile("Skipped", skipped, ""),
     tile("Audited", audit.answered, audit.drawn ? `of ${number(audit.drawn)} drawn` : ""));
 }
@@ -53,7 +53,7 @@ function findsChart({ finds, labels }) {
 }
 
 function whenToStop(signs) {
-  const [title, text] = stoppingVerdict(signs, session.state);
+  const [title, text] = signs.advice ?? ["Too early to tell", `The next check comes at ${counted(signs.next, "label")}, and needs two classes.`];
   const verdict = h("p", h("b", `${title}. `), h("span.muted", text));
   if (signs.finds) return [verdict, findsChart(signs)];
   if (!signs.checks.length) return [verdict, h("p.muted", "It shows how many predictions your latest labels changed. Once that stays low, more labels gain little.")];
@@ -70,24 +70,27 @@ function whenToStop(signs) {
 
 export function progressScreen(signal) {
   const element = h(".progress");
+  const outdated = outdatedNotice("The labels have changed since these figures.", "Update them", draw, signal);
 
   function draw() {
     const { state } = session;
+    outdated.isFor(state.labels_revision);
     const [found, stop, map] = [h(".stack"), h(".stack"), h(".stack")];
     let fetched = null; // one request serves two panels
     const progress = () => (fetched ??= get("progress").finally(() => (fetched = null)));
     const open = async (row) => (await openRow(row, state.pool)) && !signal.aborted && draw();
     loader(found, "Counting…", progress, classesFound)();
     loader(map, "Drawing the map…", progress, (data) => poolMap(data.map, open))();
-    loader(stop, "Comparing the predictions…", () => get("stopping", { whole: 1 }), whenToStop)();
+    loader(stop, "Comparing the predictions…", () => get("stopping", { chart: 1 }), whenToStop)();
     const counts = state.labels
       ? classBars(state.classes, (count) => [h("b", number(count)), " ", h("span.muted", percent(count / state.labels))])
       : empty("No labels yet", "Label a few rows, and this screen fills in.", link("Go to labelling", "#label", ".primary"));
-    fill(element, h(".heading", h("h1", "Progress")), tiles(state),
+    fill(element, h(".heading", h("h1", "Progress")), outdated.element, tiles(state),
       h(".columns", panel("When to stop", stop), auditPanel()),
       h(".columns", h(".pile", panel("Labels per class", counts), panel("Classes found over time", found)), panel("Map of the pool", map)));
   }
 
   draw();
+  onChangeOf(classNames, draw, signal);
   return { element };
 }
