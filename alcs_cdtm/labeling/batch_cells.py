@@ -33,7 +33,12 @@ def is_cell_of(written: str, pool: Table, name: str, row: int) -> bool:
     if is_same_cell(written, text):
         return True
     [cell] = workbook_cells(pool, name, [text])
-    return isinstance(cell, Decimal) and is_same_cell(written, str(cell))
+    return isinstance(cell, Decimal) and float(cell) in readings(written)
+
+
+def readings(cell: str) -> list[float]:
+    """Return the numbers that a cell may be, as a spreadsheet may have grouped its thousands."""
+    return [parse(cell, "."), parse(cell, ",")]
 
 
 def _decimal_mark(pool: Table, name: str) -> Mark | None:

@@ -14,11 +14,12 @@ from alcs_cdtm.files import (
     writing,
 )
 from alcs_cdtm.io.formats.file import File, Reading, read_bytes
+from alcs_cdtm.io.numerals import is_number
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.spelling import matcher, same_but_for_form
-from alcs_cdtm.io.table import Table
+from alcs_cdtm.io.table import NoRows, Table
 from alcs_cdtm.io.writing import check_format, unguard, write_table
-from alcs_cdtm.labeling.batch_cells import cut_to_fit, is_cell_of, workbook_cells
+from alcs_cdtm.labeling.batch_cells import cut_to_fit, is_cell_of, readings, workbook_cells
 from alcs_cdtm.labeling.class_names import lookalike
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
@@ -26,7 +27,6 @@ from alcs_cdtm.labeling.store.journal import Batch
 from alcs_cdtm.labeling.store.label_file import (
     label_in_cell,
     output_name,
-    row_numbers,
 )
 from alcs_cdtm.labeling.store.settings import name_from
 from alcs_cdtm.wording import counted, listed
@@ -35,7 +35,6 @@ from alcs_cdtm.wording import counted, listed
 WasMeant = Callable[[str, str], bool]
 Filled = list[tuple[int, str | None]]
 _MOST_COMPARED_COLUMNS = 12
-_MOST_ROWS = 1_000_000_000
 
 
 def check_batch_path(path: Path, pool: PoolFile) -> None:
@@ -183,16 +182,13 @@ def _read_batch(path: Path, name: str, session: FileSession) -> tuple[int, list[
 
     Each line must still be the record that it names.
     """
-    table = read_table(path, _batch_reading(path, session))
+    try:
+        table = read_table(path, _batch_reading(path, session))
+    except NoRows as error:
+        raise InputError(f"{error} Delete it to get a new batch.") from None
     batches = session.store.journal.batches
-    has_columns = table.find_name("row") and table.find_name("label")
-    sheet_rows = row_numbers(table, _MOST_ROWS) if has_columns else None
-    offered = {sheet_row for batch in batches for sheet_row in (*batch.rows, *batch.gone)}
-    if sheet_rows is None or not offered.issuperset(sheet_rows):
-        raise InputError(
-            f"{path} is not a batch that was written for {session.store.path}, with its columns "
-            "'row' and 'label'. Give that batch, or a new name to start one."
-        )
+    by_line = _sheet_rows(table, batches, session.store.path)
+    sheet_rows = list(by_line.values())
 
     def match_rank(batch_index: int) -> tuple[bool, bool, int]:
         batch = batches[batch_index]
@@ -200,9 +196,10 @@ def _read_batch(path: Path, name: str, session: FileSession) -> tuple[int, list[
 
     batch_index = max(range(len(batches)), key=match_rank)
     # The sheet's own batch is repeated last, so that its row numbers win.
-    rows = _rows_now(table, sheet_rows, [*batches, batches[batch_index]], session)
-    _check_records(table, sheet_rows, rows, session)
-    cells = table[table.resolve_name("label")].tolist()
+    rows = _rows_now(table, by_line, [*batches, batches[batch_index]], session)
+    _check_records(table, by_line, rows, session)
+    labels = table[table.resolve_name("label")]
+    cells = [_on_one_line(labels[line], session) for line in by_line]
     if lost := [
         f"'{cell}' for row {sheet_row}"
         for sheet_row, cell in zip(sheet_rows, cells, strict=True)
@@ -219,10 +216,41 @@ def _read_batch(path: Path, name: str, session: FileSession) -> tuple[int, list[
     return batch_index, [(rows[sheet_row], cell) for sheet_row, cell in lines if sheet_row in rows]
 
 
+def _sheet_rows(table: Table, batches: list[Batch], label_path: Path) -> dict[int, int]:
+    """Return each line's number in the column 'row'. One with no number or label is a remark."""
+    advice = "Give that batch, or a new name to start one."
+    not_ours = f"{table.source} is not a batch that was written for {label_path}"
+    if missing := [f"'{name}'" for name in ("row", "label") if not table.find_name(name)]:
+        raise InputError(f"{not_ours}: it has no column {' or '.join(missing)}. {advice}")
+    column, labels = table.resolve_name("row"), table[table.resolve_name("label")]
+    offered = {sheet_row for batch in batches for sheet_row in (*batch.rows, *batch.gone)}
+    by_line = {}
+    for line, cell in enumerate(table[column].tolist()):
+        if not is_number(cell) and labels[line] in ("", "-"):
+            continue
+        # Of 1.000, which may be one or a thousand, a spreadsheet means the thousand.
+        if not (numbers := offered.intersection(readings(cell))):
+            raise InputError(
+                f"{not_ours}: no batch has the row '{cell}' ({table.place(line)}). Correct or "
+                "delete that line. If this is another file, give a new name to start a batch."
+            )
+        by_line[line] = int(max(numbers))
+    if not by_line:
+        raise InputError(f"{not_ours}: its column 'row' holds no number. {advice}")
+    return by_line
+
+
+def _on_one_line(cell: str, session: FileSession) -> str:
+    """Take out a line break that was typed into a label, unless a class already has it."""
+    has_break = "\n" in cell or "\r" in cell
+    return " ".join(cell.split()) if has_break and cell not in session.counts() else cell
+
+
 def _rows_now(
-    table: Table, sheet_rows: list[int], batches: list[Batch], session: FileSession
+    table: Table, by_line: dict[int, int], batches: list[Batch], session: FileSession
 ) -> dict[int, int]:
     """Return the pool's row for each number in the sheet. The last batch that has one counts."""
+    sheet_rows = by_line.values()
     rows: dict[int, int | None] = {}
     for batch in batches:  # lines may have been pasted in from other batches
         rows |= batch.rows | dict.fromkeys(batch.gone)
@@ -230,14 +258,14 @@ def _rows_now(
     id_column = id_name and table.find_name(output_name(id_name))
     if id_name and id_column and any(rows[sheet_row] is None for sheet_row in sheet_rows):
         find = matcher(session.pool[id_name].tolist())
-        for sheet_row, cell in zip(sheet_rows, table[id_column].tolist(), strict=True):
+        for line, sheet_row in by_line.items():
             if rows[sheet_row] is None:
-                rows[sheet_row] = find(unguard(cell))
+                rows[sheet_row] = find(unguard(table[id_column][line]))
     return {sheet_row: row for sheet_row in sheet_rows if (row := rows[sheet_row]) is not None}
 
 
 def _check_records(
-    table: Table, sheet_rows: list[int], rows: dict[int, int], session: FileSession
+    table: Table, by_line: dict[int, int], rows: dict[int, int], session: FileSession
 ) -> None:
     """Refuse a line with another id, or one whose cells fit another of the sheet's rows better."""
     pool, id_name = session.pool, session.settings.id
@@ -249,7 +277,7 @@ def _check_records(
         return sum(is_cell_of(cells[name][line], pool, name, row) for name in others)
 
     # Cells may differ as a spreadsheet has rounded them, or as the pool was corrected since.
-    for line, sheet_row in enumerate(sheet_rows):
+    for line, sheet_row in by_line.items():
         if sheet_row not in rows:
             continue
         mismatch = None

@@ -145,3 +145,37 @@ def test_a_batch_saved_as_cp1252_is_read_or_gets_advice_that_works(pool, run, ce
     run(f"{command} --encoding cp1252")
     assert list(cells("l.csv").label) == ["Rückgabe"] * 2
     assert "has no answers yet" in run(command).stderr
+
+
+@pytest.mark.parametrize("separator", [",", ".", "\u00a0"])
+def test_a_batch_may_come_back_with_grouped_thousands_and_a_remark(
+    own_folder, run, cells, separator
+):
+    pd.DataFrame({"id": range(50_000, 53_000), "x": [0.5, 1.5] * 1500}).to_csv(
+        "pool.csv", index=False
+    )
+    command = "label pool.csv --classes 2 --method Random --batch b.csv --batch-size 6 --out l.csv"
+    run(command)
+    batch = cells("b.csv").assign(label="late\npayment")
+    expected = batch.row.tolist()
+    for name in ("row", "id"):
+        batch[name] = [f"{int(cell):,}".replace(",", separator) for cell in batch[name]]
+    assert batch.row.str.contains(separator, regex=False).any()
+    batch.loc[-1] = ["-", "", "-", "kg"]
+    batch.sort_index().to_csv("b.csv", index=False)
+    run(command)
+    assert cells("l.csv").row.tolist() == expected and set(cells("l.csv").label) == {"late payment"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("row,label\n", "Delete it to get a new batch"),
+        ("row,ticket\n3,500\n", "it has no column 'label'"),
+        ("row,label\nthree,ok\n", "no batch has the row 'three' (line 2)"),
+    ],
+)
+def test_a_spoilt_batch_is_refused_for_its_own_fault(pool, run, text, message):
+    run(f"{BY_HAND} --method Random --batch b.csv")
+    Path("b.csv").write_text(text)
+    assert message in run(f"{BY_HAND} --batch b.csv", status=2).stderr
