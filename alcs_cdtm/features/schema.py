@@ -26,6 +26,7 @@ from alcs_cdtm.io.kinds import (
     column_kind,
     feature_numbers,
     is_named_like_an_id,
+    is_numbered_index,
     is_prose,
     names_pictures,
 )
@@ -380,6 +381,10 @@ def _kind_despite_odd_cells(table: Table, name: str, refusal: InputError) -> str
 
 def _kind(table: Table, name: str, options: Options) -> str:
     kind = column_kind(table, name)
+    if kind == STRUCTS and any(table[other].field_of == name for other in table):
+        return "its fields are columns"
+    if kind == NUMBER and options.containers and is_numbered_index(table[name]):
+        return ID
     if not options.grouping_ids and is_named_like_an_id(name) and not table[name].is_category:
         return ID
     if kind == DATE and options.dates and len(dates.day_orders(table[name])) == 2:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from alcs_cdtm.errors import InputError
@@ -114,6 +115,12 @@ def _are_picture_names(texts: Texts) -> bool:
 
 def is_named_like_an_id(name: str) -> bool:
     return bool(_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name))
+
+
+def is_numbered_index(column: Column) -> bool:
+    """Return whether pandas saved it as the index, and it holds a whole number for each row."""
+    is_whole = pa.types.is_integer(column.cells.type)
+    return column.is_index and is_whole and len(column.spellings.texts) == len(column)
 
 
 def is_id(table: Table, name: str) -> bool:

@@ -55,7 +55,11 @@ def test_containers_are_no_features_but_their_fields_are(table_of):
     table = table_of(words=words, meta=meta, vector=vectors, one=[[n / 8] for n in range(30)])
     schema = Schema.learn(table)
     assert schema.names == ["one", "meta.size", "meta.town"]
-    assert schema.left_out == {"words": "lists", "meta": "structs", "vector": "lists"}
+    assert schema.left_out == {
+        "words": "lists",
+        "meta": "its fields are columns",
+        "vector": "lists",
+    }
     assert Schema.learn(table, ignore=["meta"], declared={"words": "text"}).names == [
         "words",
         "one",

@@ -7,6 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from alcs_cdtm import InputError
+from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.io.reader import read_table
 
 pytestmark = pytest.mark.usefixtures("own_folder")
@@ -52,3 +53,9 @@ def test_a_byte_that_is_not_utf8_is_replaced_and_named():
     pq.write_table(pa.table({"a": texts}), "a.parquet")
     table = read_table("a.parquet")
     assert cells(table) == {"a": ["fine", "caf\ufffd"]} and "first in row 1" in table.notes[0]
+
+
+def test_an_index_that_pandas_saved_is_an_id():
+    index = pd.Index([907, 15, 4411], name="customer")
+    pd.DataFrame({"x": [0.5, 1.5, 2.5]}, index).to_parquet("a.parquet")
+    assert Schema.learn(read_table("a.parquet")).ids == ["customer"]
