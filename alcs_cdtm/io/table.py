@@ -87,8 +87,15 @@ class Table:
 
     def with_containers_as_text(self) -> "Table":
         own = {name: column for name, column in self.columns.items() if not column.field_of}
+        notes = self.notes
+        if printed := listed(name for name, column in own.items() if column.containers):
+            notes += (
+                f"read {printed} as their printed text, as the release did that made these labels "
+                "or this model",
+            )
         return replace(
             self,
+            notes=notes,
             columns={name: column.with_containers_as_text() for name, column in own.items()},
             kinds={n: k for n, k in self.kinds.items() if n in own and not own[n].containers},
             vectors=self.vectors if self.vectors_with_ids is None else self.vectors_with_ids,

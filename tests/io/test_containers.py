@@ -118,3 +118,22 @@ def test_a_list_of_dicts_is_a_table():
     frame = tickets(40).assign(size=np.arange(40) / 8)
     model = Model.train(frame, "topic")
     assert model.predict(frame.to_dict("records")).equals(model.predict(frame))
+
+
+def test_lists_of_one_are_the_labels_of_the_commands_and_of_python(run, cells):
+    frame = tickets(40)
+    listed = frame.assign(topic=[[]] + [[topic] for topic in frame.topic[1:]])
+    listed.to_json("t.jsonl", orient="records", lines=True)
+    run("label t.jsonl --classes 3 --oracle topic --budget 9")
+    assert set(cells("t.labels.csv").label) - {""} == set(frame.topic)
+    assert Model.train(listed, "topic").classes == ("app", "card", "refund")
+
+
+def test_predict_shows_the_note_on_several_labels_and_keeps_a_quoted_one(run, cells):
+    names = {"card": "'-1'", "refund": "refund", "app": "refund;app"}
+    tickets(40).replace({"topic": names}).to_csv("t.csv", index=False)
+    said = run("predict t.csv --label topic --save m").stderr
+    assert "several labels in one cell: 'refund;app'" in said
+    Path("new.txt").write_text("stolen card\nHi, lost pin\n")
+    run("predict new.txt --model m")
+    assert cells("new.predictions.csv").prediction.tolist() == ["'-1'", "'-1'"]
