@@ -19,6 +19,7 @@ from alcs_cdtm.io.picture_files import StoredPictures
 
 _EXACT_WHOLE_NUMBERS = 2**63
 _FIRST_ROWS = 1000
+_CELLS_IN_PYTHON = 20  # for so few, Arrow takes longer to compile a pattern than Python to match it
 _MOST_FIELDS = 100  # structs with more keys are mappings, such as counts of words
 
 PADDING = " \t\r\n\0\u00a0\u202f\u3000\u200b\ufeff"
@@ -185,6 +186,9 @@ class Column:
         if self.stores_numbers:
             return "."
         if self._plain_numbers is not None:
+            first = self.cells[:_CELLS_IN_PYTHON].to_pylist()
+            if any("." in cell and np.isnan(numerals.parse(cell, ",")) for cell in first):
+                return "."
             for texts in (self.cells[:_FIRST_ROWS], self.cells):
                 pointed = texts.filter(pc.match_substring(texts, "."))
                 if not numerals.are_numbers(pointed, ",").all():
@@ -199,7 +203,7 @@ class Column:
     def holds_only_numbers(self) -> bool:
         if not self.is_text or self._plain_numbers is not None:
             return True
-        first = self.cells[:20].to_pylist()
+        first = self.cells[:_CELLS_IN_PYTHON].to_pylist()
         if not all(numerals.is_number(cell) or numerals.is_blank(cell) for cell in first):
             return False
         blank = numerals.are_blank(self.spellings.texts)

@@ -13,7 +13,14 @@ import pyarrow.compute as pc
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.dates import are_dates
-from alcs_cdtm.io.numerals import Mark, Texts, are_blank, are_numbers_under_either_mark, matches
+from alcs_cdtm.io.numerals import (
+    Mark,
+    Texts,
+    are_blank,
+    are_numbers_under_either_mark,
+    is_blank,
+    matches,
+)
 from alcs_cdtm.io.picture_files import PICTURE_SUFFIXES
 from alcs_cdtm.io.table import Table
 
@@ -224,7 +231,7 @@ def _are_mixed_codes(texts: Texts) -> bool:
 
 def _is_padded_codes(column: Column) -> bool:
     """Return whether these are digits padded to one width, as in 00123 and 90210."""
-    if not column.is_text or column.proven_mark:
+    if not column.is_text or not (column[0].isdigit() or is_blank(column[0])) or column.proven_mark:
         return False
     texts = column.spellings.texts
     texts = texts.filter(~are_blank(texts))

@@ -5,6 +5,7 @@ Each question can be asked of one cell, or of a whole column of text at once.
 
 import re
 import unicodedata
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
@@ -85,8 +86,11 @@ def parse_all(texts: Texts, mark: Mark) -> np.ndarray:
 
 def parse_plain(texts: Texts) -> np.ndarray | None:
     """Convert the usual column, of bare numbers and blanks, in one go; else return None."""
+    with suppress(pa.ArrowInvalid):  # most columns have no blank
+        first = pc.cast(texts[:100], pa.float64())  # fails cheaply
+        return np.asarray(first if len(texts) <= 100 else pc.cast(texts, pa.float64()))
     try:
-        pc.cast(pc.filter(texts[:100], ~are_blank(texts[:100])), pa.float64())  # fails cheaply
+        pc.cast(pc.filter(texts[:100], ~are_blank(texts[:100])), pa.float64())
         return np.asarray(pc.cast(pc.if_else(are_blank(texts), "nan", texts), pa.float64()))
     except pa.ArrowInvalid:
         return None

@@ -50,7 +50,7 @@ def read_delimited(file: File) -> Table:
         if decimals and not columns:  # a stray word far down, which `Table.numbers` will name
             columns = _read_at_once(file.utf8, start, dialect, layout.width, set())
         if columns:
-            return _tidied_table(columns, layout, first_line)
+            return _tidied_table(columns, layout, first_line, file.utf8.find(b'"', start) >= 0)
     return _read_by_rows(file, dialect, layout)
 
 
@@ -122,13 +122,15 @@ def _read_at_once(
     return table.columns
 
 
-def _tidied_table(columns: list[Any], layout: TableLayout, first_line: int) -> Table:
+def _tidied_table(
+    columns: list[Any], layout: TableLayout, first_line: int, has_quotes: bool
+) -> Table:
     """Strip Arrow's cells, and find each row's line from the line breaks inside them."""
     spans = np.ones(len(columns[0]), dtype=np.int32)
     tidied = []
     for cells in columns:
         if pa.types.is_string(cells.type):
-            if pc.any(pc.match_substring_regex(cells, "[\r\n]")).as_py():
+            if has_quotes and pc.any(pc.match_substring_regex(cells, "[\r\n]")).as_py():
                 cells = pc.replace_substring_regex(cells, "\r\n?", "\n")
                 spans += np.asarray(pc.count_substring(cells, "\n"))
             cells = stripped(cells)
