@@ -127,7 +127,9 @@ def _table(rows: Iterator[Any], lines: list[int] | None, notes: list[str], file:
             if has_containers(values):
                 earlier.append(values)
                 continue
-            texts = ["" if v is None else unicodedata.normalize("NFC", str(v)) for v in values]
+            texts = ["" if value is None else str(value) for value in values]
+            if not all(map(str.isascii, texts)):
+                texts = [unicodedata.normalize("NFC", text) for text in texts]
             try:
                 earlier.append(pa.array(texts, pa.string()))
             except UnicodeError:
