@@ -2,7 +2,6 @@ import csv
 import re
 import tracemalloc
 import zipfile
-from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
@@ -89,7 +88,10 @@ def test_a_strict_workbook_is_read(tmp_path):
         b"schemas.openxmlformats.org/spreadsheetml/2006": b"purl.oclc.org/ooxml/spreadsheetml",
         b"schemas.openxmlformats.org/officeDocument/2006": b"purl.oclc.org/ooxml/officeDocument",
     }
-    with ZipFile(tmp_path / "usual.xlsx") as usual, ZipFile(tmp_path / "a.xlsx", "w") as copy:
+    with (
+        zipfile.ZipFile(tmp_path / "usual.xlsx") as usual,
+        zipfile.ZipFile(tmp_path / "a.xlsx", "w") as copy,
+    ):
         for name in usual.namelist():
             content = usual.read(name)
             for old, new in strict.items():
