@@ -62,8 +62,21 @@ SELECTORS = {
         LINEAR,
     ),
     "Margin": _selector(
-        "margin:Margin", "smallest margin of a weighted logistic regression", LINEAR
+        "model_based.margin:Margin", "smallest margin of a weighted logistic regression", LINEAR
     ),
+    "US-C": _selector(
+        "model_based.uncertainty:LearnerUncertainty", "nearest to the learner's boundary", LINEAR
+    ),
+    "US-NC": _selector(
+        "model_based.uncertainty:LogisticUncertainty", "largest entropy of a logistic model", LINEAR
+    ),
+    "QBC": _selector(
+        "model_based.committee:QueryByCommittee", "most divided vote of four classifiers", LINEAR
+    ),
+    "Core-Set": _selector(
+        "model_based.core_set:FarthestFirst", "farthest from every labelled row", LINEAR
+    ),
+    "Hier": _selector("density.hsal:Hier", "HSAL that learns from the labels of a start", PAIRWISE),
     "Seek": _selector("seek:Seek", "the rows of one class first, for screening", LINEAR),
     "KMeans": _selector(
         "cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres", LINEAR

@@ -1,6 +1,6 @@
 # The built-in datasets. docs/datasets.md says how to add one.
 #   group: alcs (the ALCS paper), extra (more cold-start sets), keel (the CDTM suite), real,
-#     text or images
+#     text, images or ntu (the NTU benchmark)
 #   file: under this folder, or the name to save it under if it has a url
 #   sha256: of a download's bytes, where they are pinned
 #   label: by default the last column
@@ -871,3 +871,315 @@ fashion-mnist-tail:
   features: 1
   class_counts: {t-shirt: 900, trouser: 617, pullover: 423, dress: 290, coat: 198, sandal: 136, shirt: 93, sneaker: 64,
     bag: 44, ankle-boot: 30}
+ntu-appendicitis:
+  group: ntu
+  file: appendicitis-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/appendicitis-svmstyle.txt
+  sha256: 50b0bea51c188bd769319150e4b52bdb0b9d9144851bee1babfeac3533236c5f
+  rows: 106
+  features: 7
+  class_counts: {'-1': 85, '1': 21}
+  digest: 6c68ff97b0bbba3fae867f740b53e8a0c240579ed93bd20ca60b034425e0546b
+ntu-parkinsons:
+  group: ntu
+  file: parkinsons-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/parkinsons-svmstyle.txt
+  sha256: aec5103b7edf76c4ad8ef851fc266db3e45d05c0a11810b4b7ae7fff30290d37
+  rows: 195
+  features: 22
+  class_counts: {'0': 48, '1': 147}
+  digest: d3bf979723f8f15ebc062ecfd993343bedfc52895d6a526efb68f46f3d10dbcd
+ntu-sonar:
+  group: ntu
+  file: sonar-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/sonar-svmstyle.txt
+  sha256: 5d820b62d9873f13b283738971b02aef67900fcd98b310c8e77eca3d0dc53daa
+  rows: 208
+  features: 60
+  class_counts: {'-1': 111, '1': 97}
+  digest: b69966e375fff58882f43944086a74f0ff1f488fb6a044b567467f4df1efc33c
+ntu-ex8b:
+  group: ntu
+  file: ex8b-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/ex8b-svmstyle.txt
+  sha256: 6e6e4fd65f665119a320ea42e8eb8106048929641d8e1388bfe5ded743107e54
+  rows: 210
+  features: 2
+  class_counts: {'-1': 105, '1': 105}
+  digest: 6dd2a2d892b86dfd2a569a877d5d8cb33ea1260057807365df857d23e23c000a
+ntu-heart:
+  group: ntu
+  file: heart-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/heart-svmstyle.txt
+  sha256: 671652b87f81e679315026d3582ff2c6f6d50b4c20e026050a0dc2200a9a7e2f
+  rows: 270
+  features: 13
+  class_counts: {'-1': 150, '1': 120}
+  digest: 36fba7876670ff1ca5ed9ba7a3309d9d9523cc912785e66d04b4acf0fc4d36d9
+ntu-haberman:
+  group: ntu
+  file: haberman-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/haberman-svmstyle.txt
+  sha256: 83577dadf4451e7b163b2fb944273e4a8648b8a73960aa56066a1d5c0ed70bdd
+  rows: 306
+  features: 3
+  class_counts: {'-1': 225, '1': 81}
+  digest: 2216c3abd9c2f9600ef61d674001603ee8926da301e92349f4d67f89e2263297
+ntu-ionosphere:
+  group: ntu
+  file: ionosphere-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/ionosphere-svmstyle.txt
+  sha256: c4f7fb384c95f758fbc92e06652b952cdf906e28707a5f24ab5b1d691d9296e3
+  rows: 351
+  features: 34
+  class_counts: {'-1': 126, '1': 225}
+  digest: 7f11afd636b843b38d67496925af0e5e4fbaffe503ae05fb174d8ebddab5de83
+ntu-clean1:
+  group: ntu
+  file: clean1-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/clean1-svmstyle.txt
+  sha256: 5f6fabcba1ae2bc906916beee6a3c39a59c65231c04f8cd40488374418d191d2
+  rows: 476
+  features: 166
+  class_counts: {'-1': 269, '1': 207}
+  digest: 47fec629da2bcb84fcaabab54b1949b20bd9773de5bb099f0bd01a76ea7cb306
+ntu-breast:
+  group: ntu
+  file: breast-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/breast-svmstyle.txt
+  sha256: 0e990f7fff974197e2c942d6c54b2316a0e9a6282336846ff19b8cd2ef463e47
+  rows: 478
+  features: 10
+  class_counts: {'-1': 239, '1': 239}
+  digest: ac250a6c03d9087adb59248458f7cd49b0c8ee505c9cac91fd834f4e671a0f09
+ntu-wdbc:
+  group: ntu
+  file: wdbc-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/wdbc-svmstyle.txt
+  sha256: 66704dc3f9630f2589f6297e3a75af6b62a2f6db14f2a097c4ee9e4441b57636
+  rows: 569
+  features: 30
+  class_counts: {'-1': 357, '1': 212}
+  digest: 3d951218774b5acb99d7c1482bcb02c7e9fcff92f069f203ba859ccf3d45f6eb
+ntu-australian:
+  group: ntu
+  file: australian-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/australian-svmstyle.txt
+  sha256: 2cd070cb79b304b9f2397c04799fd49553a57caf5e8a14c13d99622886998e41
+  rows: 690
+  features: 14
+  class_counts: {'-1': 383, '1': 307}
+  digest: f6cfda52b799beb274d247a1ca7df787af143fbe8adaf74997dcc55859e0e8a7
+ntu-ex8a:
+  group: ntu
+  file: ex8a-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/ex8a-svmstyle.txt
+  sha256: 831d50cfb2ca2b0bb0da551e5baad82be816467db8f6ae97f7039e5356db3fa3
+  rows: 766
+  features: 2
+  class_counts: {'-1': 383, '1': 383}
+  digest: cf4327677e403499bd33c79ade7d390a017454a2c07de396ccbf23a6b0e8b6a5
+ntu-diabetes:
+  group: ntu
+  file: diabetes-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/diabetes-svmstyle.txt
+  sha256: 2dca3b76a3d138de239bd5a24ff9703530a74064ae2569e06b3274c0e7262074
+  rows: 768
+  features: 8
+  class_counts: {'-1': 268, '1': 500}
+  digest: b5126c47d2f70c7d826275e21959e5dfcd3fa61181a5b0e38dedd74da75a5407
+ntu-mammographic:
+  group: ntu
+  file: mammographic-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/mammographic-svmstyle.txt
+  sha256: df438dab48f576b2ad85a4aa0d46c811e8bb55622a0f1675b03029dde3220914
+  rows: 830
+  features: 5
+  class_counts: {'-1': 427, '1': 403}
+  digest: 0e11536071b70c998a8715e7b0ce3ef378d28e9d7e0346a7e0da1b95bed47d65
+ntu-tic:
+  group: ntu
+  file: tictactoe-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/tictactoe-svmstyle.txt
+  sha256: e2bd8dd47d38e8df822e4c69d9179642eacf064c4ef30a23808f4199c8cd6428
+  rows: 958
+  features: 18
+  class_counts: {'-1': 332, '1': 626}
+  digest: 4771c4c0771018d5e4f89354be5577b9fc9df78ef1992cf4d5269d72dea2878a
+ntu-gcloudb:
+  group: ntu
+  file: gcloudb-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/gcloudb-svmstyle.txt
+  sha256: 71a3f5c3bb327cc22b0724fdcd5fd5e6dc08bf26bdc542922e010d52838fa864
+  rows: 1000
+  features: 2
+  class_counts: {'-1': 500, '1': 500}
+  digest: 0d15f12c782460d4dec6ba9666b9225e7178e850223992b2cde0906506ff001b
+ntu-gcloudub:
+  group: ntu
+  file: gcloudub-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/gcloudub-svmstyle.txt
+  sha256: 6afa2a61dbcf814da2f29badca27aa61ec3aba4a2e12662322ae8bea54e62e1a
+  rows: 1000
+  features: 2
+  class_counts: {'-1': 330, '1': 670}
+  digest: 22d6358df01d65ae9c50d0b16733574848418e1728ebe24aa449de928d71aab4
+ntu-german:
+  group: ntu
+  file: german-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/german-svmstyle.txt
+  sha256: e461161650598fda2988f2a4c3b592634bbcae1c0eec382c94ceda5f30d4dab4
+  rows: 1000
+  features: 24
+  class_counts: {'-1': 700, '1': 300}
+  digest: 8247f216aec1efdfac01a9f624eb923682c55a40b8dd16f68059a4f273292830
+ntu-splice:
+  group: ntu
+  file: splice-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/splice-svmstyle.txt
+  sha256: a2d597dff4e95ee6a5e153571b7126b798130e27ed1812b2b892860f55bc8c04
+  rows: 1000
+  features: 60
+  class_counts: {'-1': 483, '1': 517}
+  digest: 1de38f53156cd15e67f571193e09a3a667cd2e5e9c022a7811c5c713a2eeb298
+ntu-checkerboard:
+  group: ntu
+  file: checkerboard-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/checkerboard-svmstyle.txt
+  sha256: 248e720e47caa65bad739fa231f6c96f155fc9727829dc9d008663675d104d31
+  rows: 1600
+  features: 2
+  class_counts: {'-1': 568, '1': 1032}
+  digest: 20ce1acf93f8f4b8e6b76c7e2dec68eb0e2c2e5fc7a626eba16479080a1c054d
+ntu-spambase:
+  group: ntu
+  file: spambase-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/spambase-svmstyle.txt
+  sha256: 2b402a28eba6efeebed937eb9e68d286f59080b854a49820fede46c284b55846
+  rows: 4601
+  features: 57
+  class_counts: {'-1': 2788, '1': 1813}
+  digest: b290dd265b5f4d576995b0ac6c9d4a9b04405d5701b6d4f9f5c6d8c39e64af2e
+ntu-banana:
+  group: ntu
+  file: banana-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/banana-svmstyle.txt
+  sha256: 5e29d8d1c7ce4333a20db5d1742ec769c5b19ac5c95208ec6b9ea3934df0eaa1
+  rows: 5300
+  features: 2
+  class_counts: {'-1': 2924, '1': 2376}
+  digest: 7f83dcc8ec3d24b177547236a3aeac88567a987e03be2ed293f081a7437ba244
+ntu-phoneme:
+  group: ntu
+  file: phoneme-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/phoneme-svmstyle.txt
+  sha256: ac22caf09e9f5fa54c6433d2f9ae59f7682fb1ff3ea0a400a12f324aaeffe17f
+  rows: 5404
+  features: 5
+  class_counts: {'-1': 3818, '1': 1586}
+  digest: 78627e999764f0c8ceb75ffd7252bf097c9194864997ead8380bb6e7c5dccf18
+ntu-ringnorm:
+  group: ntu
+  file: ringnorm-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/ringnorm-svmstyle.txt
+  sha256: 97e7e9e06a29476858e157e0e1e70d101a0c6a231b9d8a992ca4448968316200
+  rows: 7400
+  features: 20
+  class_counts: {'-1': 3736, '1': 3664}
+  digest: ab297546cdc0f4a34ce9bb07d28b3a5a72e0633ab11db270eceb163af92c14e8
+ntu-twonorm:
+  group: ntu
+  file: twonorm-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/twonorm-svmstyle.txt
+  sha256: bb4e1f034beb93a3d2d57a630259e2d018f264703f64c1033c40d76d26e3ed81
+  rows: 7400
+  features: 20
+  class_counts: {'-1': 3703, '1': 3697}
+  digest: 5ef2f12a20e029c7dbb937b47519efede72a7ac5f4135cdfdcc00f6f3fc01f90
+ntu-phishing:
+  group: ntu
+  file: phishing-svmstyle.txt
+  source: github.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL
+  credit: Zhan, Liu, Li and Chan, 2021
+  licence: MIT (the repository)
+  url: https://raw.githubusercontent.com/SineZHAN/ComparativeSurveyIJCAI2021PoolBasedAL/c200b4735ab2764bd06359c5b282fc2b48430c5c/Dataset/dealeddata/phishing-svmstyle.txt
+  sha256: d04532820d4decc40a699f8e3e98a9fd3841934fb11f6704017e4191ae177543
+  rows: 11055
+  features: 30
+  class_counts: {'-1': 4898, '1': 6157}
+  digest: 54bb9b92238ed4cfc381a50d83bd2ab005ec94f983ea9e44d0b132de85aac395

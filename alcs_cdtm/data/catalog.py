@@ -100,6 +100,11 @@ def find_entry(name: str) -> CatalogEntry:
     return entry
 
 
+def group_members(name: str) -> list[str]:
+    """Return the datasets of a group, such as keel; none if there is no such group."""
+    return [entry.name for entry in catalog().values() if entry.group == name.casefold()]
+
+
 def dataset_rows(name: str) -> list[Sequence[object]]:
     """Return a header and the rows of a built-in dataset, with the label last.
 

@@ -44,8 +44,8 @@ def run(
 
     Returns
     -------
-    study : has the DataFrames `scores`, `summary`, `tests`, `curves` and `details`, the cells'
-        `failures`, and the output `folder`. A notebook shows it as tables.
+    study : has the DataFrames `scores`, `summary`, `tests`, `curves`, `details` and `picks`,
+        the cells' `failures`, and the output `folder`. A notebook shows it as tables.
     """
     if not isinstance(config, str | Path | Mapping):
         raise InputError(f"The config must be a path, a name or a dict, not {config!r:.60}.")

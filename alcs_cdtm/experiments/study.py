@@ -14,7 +14,7 @@ class Study:
 
     Attributes
     ----------
-    scores, summary, tests, curves, details : DataFrame
+    scores, summary, tests, curves, details, picks : DataFrame
         What the CSV files of these names hold. A blank name is "".
     failures : dict
         The cells that failed, by reason.
@@ -30,6 +30,7 @@ class Study:
         self.tests: pd.DataFrame = tests_frame(written.results.score_tables)
         self.curves: pd.DataFrame = scores.curves
         self.details: pd.DataFrame = scores.details
+        self.picks: pd.DataFrame = scores.picks
         self.failures: dict[str, list[str]] = written.run.failed_cells()
         self.folder: Path = written.folder
 

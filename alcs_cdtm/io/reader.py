@@ -7,7 +7,16 @@ from pathlib import Path
 import pyarrow as pa
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.io.formats import arff, delimited, json_records, npy, parquet, text_lines, workbooks
+from alcs_cdtm.io.formats import (
+    arff,
+    delimited,
+    json_records,
+    libsvm,
+    npy,
+    parquet,
+    text_lines,
+    workbooks,
+)
 from alcs_cdtm.io.formats.file import File, Reading, SizeCheck, any_size, read_bytes
 from alcs_cdtm.io.formats.folder import Folder, picture_files, read_picture_folder
 from alcs_cdtm.io.table import Table
@@ -21,6 +30,7 @@ FORMATS: list[tuple[str, Callable[[File], bool], Callable[[File], Table]]] = [
     ("npy, npz", npy.is_npy, npy.read_npy),
     ("ARFF, KEEL", arff.is_arff_or_keel, arff.read_arff_or_keel),
     ("JSON, JSON Lines", json_records.is_json, json_records.read_json),
+    ("LIBSVM", libsvm.is_libsvm, libsvm.read_libsvm),
     ("a text a line", text_lines.is_text_lines, text_lines.read_text_lines),
     ("CSV, TSV", lambda file: file.is_text, delimited.read_delimited),
 ]

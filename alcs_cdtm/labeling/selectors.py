@@ -9,7 +9,7 @@ from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.registry import SELECTORS, canonical_name
 from alcs_cdtm.selection import DoubtCover
-from alcs_cdtm.selection.margin import Margin
+from alcs_cdtm.selection.model_based.margin import Margin
 from alcs_cdtm.selection.seek import Seek
 
 

@@ -108,6 +108,21 @@ class QuickModel:
     def probabilities(self, rows: list[int]) -> np.ndarray:
         return self._probabilities(self._pool.scaled(rows))
 
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.array(self.classes)
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        """This and the next two methods let a `Strategy` use the model as any classifier."""
+        return self._probabilities(self._pool.blocks.transform(np.asarray(X, dtype=float)))
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        logs = np.log(self.predict_proba(X).clip(np.finfo(float).tiny))
+        return logs[:, 1] - logs[:, 0] if len(self.classes) == 2 else logs
+
     def sample_predictions(self) -> np.ndarray:
         """Return a label for each row of the pool's sample, as if all classes were as common."""
         return np.array(self.classes)[(self._of_sample / self.shares).argmax(axis=1)]

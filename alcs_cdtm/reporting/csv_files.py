@@ -28,6 +28,8 @@ def csv_files(scores: Scores, score_tables: list[ScoreTable]) -> dict[str, bytes
             guard(value) if isinstance(value, str) else str(value) for value in details["value"]
         ]
         frames["details.csv"] = details.assign(value=shown)
+    if len(scores.picks):
+        frames["picks.csv"] = scores.picks
     if len(scores.curves):
         frames["curves.csv"] = scores.curves[[*CELL, "labels", "value"]]
         frames["curve_spreads.csv"] = scores.curves[[*CELL, "labels", "std", "n"]]
@@ -85,6 +87,6 @@ def _csv(frame: pd.DataFrame) -> bytes:
     """Return CSV in which a spreadsheet will run no name as a formula."""
     guarded = {
         column: frame[column].map({name: guard(name) for name in frame[column].unique()})
-        for column in frame.columns.intersection([*CELL, "other", "name"])
+        for column in frame.columns.intersection([*CELL, "other", "name", "label"])
     }
     return frame.assign(**guarded).to_csv(index=False, lineterminator="\n").encode()

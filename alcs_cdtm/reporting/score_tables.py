@@ -132,9 +132,9 @@ def all_score_tables(plan: Plan, scores: Scores) -> list[ScoreTable]:
     )
     recorded |= dict.fromkeys(
         (cell.curve, name)
-        for name in plan.config.targets
-        for _, cell in plan.cells
-        if "budget" in cell.options
+        for name in (*plan.config.areas, *plan.config.targets)
+        for protocol, cell in plan.cells
+        if protocol.name == "active_learning"
     )
     return [
         score_table_of(plan, scores, learner, metric)

@@ -1,13 +1,15 @@
 """A run's scores as data frames, in the config's order whatever order they were computed in."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from alcs_cdtm._numerics.ties import TOLERANCE
+from alcs_cdtm.reporting.areas import area
 
 if TYPE_CHECKING:
     from alcs_cdtm.runner.execution.runner import Run
@@ -27,6 +29,7 @@ class Scores:
     failed: set[tuple[str, str, str]]
     notes: dict[str, list[str]]  # by learner
     details: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=_DETAILS))
+    picks: pd.DataFrame = field(default_factory=pd.DataFrame)  # of active_learning
 
     @staticmethod
     def without_time_parts(frame: pd.DataFrame) -> pd.DataFrame:
@@ -46,7 +49,8 @@ def collect(run: "Run") -> Scores:
     queries: dict[tuple[str, str, str], int] = {}
     notes: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     position = {name: place for place, name in enumerate(run.plan.inputs)}
-    for _, cell in sorted(run.plan.cells, key=lambda pair: position[pair[1].dataset]):
+    by_run: dict[tuple[Any, ...], list[tuple[int, float]]] = defaultdict(list)
+    for protocol, cell in sorted(run.plan.cells, key=lambda pair: position[pair[1].dataset]):
         names = (cell.dataset, cell.setting, cell.method.name)
         if (result := run.results.get(cell.key)) is None:
             failed |= {names, (cell.dataset, cell.curve, cell.method.name)}
@@ -56,12 +60,15 @@ def collect(run: "Run") -> Scores:
         for metric, points in result.curves.items():
             curve = (cell.dataset, cell.curve, cell.method.name, metric, cell.repeat)
             curves += [(*curve, *point) for point in points]
+            if protocol.name == "active_learning":
+                by_run[*curve, cell.fold or 0] += points
         if result.queries is not None:
             queries[names] = min(result.queries, queries.get(names, result.queries))
         for note in result.notes:
             notes[cell.setting, cell.method.name, note][cell.dataset] += 1
     points = pd.DataFrame(curves, columns=[*CELL, "repeat", "labels", "value"])
     points, config = points.astype({"value": float}), run.plan.config
+    values += _areas(by_run, config.areas)
     for name, (metric, target) in config.targets.items():
         own = _whole(points[points["metric"] == metric], failed)
         needed = labels_needed(own, target, config.metric(metric).higher_is_better)
@@ -74,7 +81,49 @@ def collect(run: "Run") -> Scores:
     summary = summarise(_whole(frame, failed), CELL)
     by_fold = pd.DataFrame(details, columns=_DETAILS, dtype=object).drop_duplicates(_DETAILS[:-1])
     by_fold = by_fold.astype({"repeat": int, "fold": int})
-    return Scores(frame, summary, mean_curves, queries, failed, _worded(notes), by_fold)
+    return Scores(
+        frame, summary, mean_curves, queries, failed, _worded(notes), by_fold, _picks(run)
+    )
+
+
+def _picks(run: "Run") -> pd.DataFrame:
+    """Return every labelled row. A batch selector's are those of its largest budget."""
+    cells = {
+        (cell.dataset, cell.method.name, cell.repeat, cell.fold or 0, cell.curve): cell
+        for _, cell in run.plan.cells
+        if cell.picks_key in run.picks and cell.key in run.results
+    }
+    if not cells:
+        return pd.DataFrame()
+    stored = [run.picks[cell.picks_key] for cell in cells.values()]
+    runs = pd.DataFrame(list(cells), columns=["dataset", "method", "repeat", "fold", "learner"])
+    frame = runs.loc[runs.index.repeat([len(each["rows"]) for each in stored])]
+    classes = {
+        name: np.array(data.classes, dtype=object) for name, data in run.plan.datasets.items()
+    }
+    labels = [
+        classes[name][each["labels"]] for name, each in zip(runs["dataset"], stored, strict=True)
+    ]
+    frame = frame.assign(
+        step=np.concatenate([each["steps"] for each in stored]),
+        row=np.concatenate([each["dataset_rows"] for each in stored]),
+        label=np.concatenate(labels),
+    )
+    learners = frame.pop("learner")
+    if learners.nunique() > 1:
+        frame["learner"] = learners
+    return frame.reset_index(drop=True)
+
+
+def _areas(
+    curves: dict[tuple[Any, ...], list[tuple[int, float]]], metric_of_area: dict[str, str]
+) -> Iterator[tuple[Any, ...]]:
+    """Yield a row of scores for each area that is asked for, under each run's curve."""
+    for (dataset, learner, method, metric, repeat, fold), points in curves.items():
+        for name in metric_of_area:
+            if metric_of_area[name] == metric and points:
+                budgets, scores = np.array(points, dtype=float).T
+                yield dataset, learner, method, name, repeat, fold, area(name, budgets, scores)
 
 
 def _whole(frame: pd.DataFrame, failed: set[tuple[str, str, str]]) -> pd.DataFrame:

@@ -15,6 +15,8 @@ def _time(title: str) -> Metric:
     return Metric(title, decimals=4, higher_is_better=False, is_time=True)
 
 
+AUBC = "aubc"  # the NTU benchmark's area, which `reporting.areas` explains
+
 METRICS = {
     "mnic": Metric("MNIC: labels needed to find every class", higher_is_better=False),
     "dcc": Metric("DCC: per cent of classes found, mean over L to 5L labels"),
@@ -23,6 +25,7 @@ METRICS = {
     "f1_macro": Metric("Macro F1 (%)"),
     "alc_accuracy": Metric("Area under the accuracy curve"),
     "alc_f1_macro": Metric("Area under the macro F1 curve"),
+    AUBC: Metric("AUBC: area under the budget curve of accuracy", decimals=4),
     "g_mean": Metric("G-mean", decimals=4),
     "average_precision": Metric("Average precision", decimals=4),
     "mcc": Metric("Matthews correlation", decimals=4),

@@ -38,6 +38,7 @@ class Cell:
     curve: str  # the same without the budget, which is a curve's axis
     options: dict[str, Any]  # the budget, and the protocol's options that depend on the dataset
     metrics: tuple[str, ...]  # to be reported; they are no part of the key
+    scorers: tuple[Any, ...] = ()  # of those metrics, if the cell must compute them itself
 
     def __str__(self) -> str:
         setting = f", {self.setting}" if self.setting else ""

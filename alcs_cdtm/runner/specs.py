@@ -23,6 +23,7 @@ from alcs_cdtm.limits import MAX_REPEATS, MAX_TUNING_FOLDS
 
 Name = Annotated[str, Field(min_length=1)]
 Repeats = Annotated[int, Field(gt=0, le=MAX_REPEATS)]
+Imbalance = Annotated[float, Field(ge=1, allow_inf_nan=False)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,10 @@ class DatasetSpec(Section):
     """A built-in dataset by name, a user's files, or the `data` of a program."""
 
     name: Name
+    builtin: Name | None = None  # the catalog's name for it, if the tables are to show another
+    openml: PositiveInt | None = None
+    imbalance: Imbalance | None = None
+    repeats: Repeats | None = None
     path: Path | None = None
     label: Name | None = None
     ignore: list[Name] = Field(default_factory=list)
@@ -120,11 +125,13 @@ class DatasetSpec(Section):
     def _completed(cls, content: Any) -> Any:
         if isinstance(name := getattr(content, "name", None), str) and hasattr(content, "X"):
             return {"name": name, "data": content}  # a Dataset
+        if isinstance(content, dict) and content.get("openml"):
+            return {"name": f"openml-{content['openml']}"} | content
         return _named_after("data", content)
 
     @property
     def is_own(self) -> bool:
-        return bool(self.path or self.partitions or self.data)
+        return bool(self.path or self.partitions or self.data or self.openml)
 
     @property
     def files(self) -> list[Path]:
@@ -133,15 +140,16 @@ class DatasetSpec(Section):
 
     @property
     def file_options(self) -> dict[str, Any]:
-        where = {"name", "path", "test", "partitions", "data"}
-        return self.model_dump(exclude=where, exclude_defaults=True)
+        where = {"name", "builtin", "openml", "path", "test", "partitions", "data"}
+        return self.model_dump(exclude=where | {"imbalance", "repeats"}, exclude_defaults=True)
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
         keys = [*self.file_options, "test"] if self.test else list(self.file_options)
         if keys and not self.is_own:
             raise ValueError(f"'{min(keys)}' describes a file, so give a 'path'.")
-        for rivals in (("path", "partitions", "data"), ("test", "partitions", "groups")):
+        sources = ("path", "partitions", "data", "openml", "builtin")
+        for rivals in (sources, ("test", "partitions", "groups")):
             if len(given := [key for key in rivals if getattr(self, key)]) > 1:
                 raise ValueError(f"Give '{given[0]}' or '{given[1]}', not both.")
         return self
@@ -159,6 +167,19 @@ class MetricSpec(Section):
     @classmethod
     def _completed(cls, content: Any) -> Any:
         return _named_after("function", content)
+
+
+class SplitterSpec(Section):
+    """A scikit-learn splitter: its import path with any arguments, or the object itself."""
+
+    source: Annotated[Name | InstanceOf[PythonObject], BeforeValidator(_wrapped), _SHOWN] = Field(
+        alias="class"
+    )
+    params: Params = Field(default_factory=dict)
+
+    @classmethod
+    def _completed(cls, content: Any) -> Any:
+        return content if isinstance(content, dict | Section) else {"class": content}
 
 
 class EstimatorSpec(Section):
@@ -213,15 +234,15 @@ class MethodSpec(TunableSpec):
     def _check_parts(self) -> Self:
         if self.learner and self.learners:
             raise ValueError("Give 'learner' or 'learners', not both.")
-        if self.start_labels and not self.start:
-            raise ValueError("'start_labels' is the length of a cold start, so name a 'start'.")
         if both := self.sweep.keys() & self.tune.keys():
             raise ValueError(f"'{min(both)}' is under both 'sweep' and 'tune'. Keep one.")
         return self
 
     @property
     def staging_keys(self) -> list[str]:
-        return [key for key in ("start", "batch_size", "model") if getattr(self, key)]
+        return [
+            key for key in ("start", "start_labels", "batch_size", "model") if getattr(self, key)
+        ]
 
     def with_each_learner(self) -> list["MethodSpec"]:
         """Return a method for each of its `learners`, or the method itself."""

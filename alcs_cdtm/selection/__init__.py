@@ -1,4 +1,4 @@
-"""Cold-start selectors: which rows of an unlabelled pool to label first."""
+"""Selectors: which rows of an unlabelled pool to label next."""
 
 from alcs_cdtm.selection.base import BatchSelector, Selector
 from alcs_cdtm.selection.cover.balanced_cover import BalancedCover
@@ -10,6 +10,7 @@ from alcs_cdtm.selection.design.fista_locp import FistaLOCP
 from alcs_cdtm.selection.design.maed import MAED
 from alcs_cdtm.selection.labeling import Labeling
 from alcs_cdtm.selection.random_order import RandomOrder
+from alcs_cdtm.selection.strategy import Strategy
 
 __all__ = [
     "ALCS",
@@ -23,4 +24,5 @@ __all__ = [
     "Labeling",
     "RandomOrder",
     "Selector",
+    "Strategy",
 ]

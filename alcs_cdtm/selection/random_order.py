@@ -1,5 +1,7 @@
 """Random sampling, the baseline of every comparison."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from alcs_cdtm.limits import CHEAP
@@ -15,5 +17,11 @@ class RandomOrder(Selector):
         self.random_state = random_state
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
+        return self.queries_after(X, n_classes, {})
+
+    def queries_after(
+        self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
+    ) -> Queries:
         for row in np.random.default_rng(self.random_state).permutation(len(X)):
-            yield int(row)
+            if row not in known:
+                yield int(row)

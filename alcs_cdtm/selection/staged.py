@@ -2,7 +2,7 @@
 
 import dis
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +12,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.labeling import Labeling
+from alcs_cdtm.selection.strategy import StrategySelector
 
 _START_LABELS_PER_CLASS = 2  # as in the ALCS paper's Table 4
 
@@ -24,7 +25,8 @@ class Staged(Selector):
     strategy : Selector
     start : Selector or BatchSelector, optional
     start_labels : int, optional
-        How many rows `start` picks; by default two for each class.
+        How many rows `start` picks; by default two for each class. With no `start`, it is the
+        length that this method wants of an experiment's random start.
     batch_size : int
         How many rows `strategy` picks before it is told their labels.
     embedding_width : int, optional
@@ -51,13 +53,29 @@ class Staged(Selector):
             if hasattr(selector, "check_installed"):
                 selector.check_installed()
 
+    def start_length(self, n_classes: int) -> int:
+        return self.start_labels or _START_LABELS_PER_CLASS * n_classes
+
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
         known: dict[int, int | None] = {}
         if self.start is not None:
-            _check_hears_of_start(self.strategy)
-            budget = self.start_labels or _START_LABELS_PER_CLASS * n_classes
-            yield from _relay(self._loop(self.start, X, n_classes, budget=budget), known)
-        if self.batch_size == 1:
+            if note := note_on_start(self.strategy):
+                warnings.warn(note, stacklevel=1)
+            loop = self._loop(self.start, X, n_classes, budget=self.start_length(n_classes))
+            yield from _relay(loop, known)
+        yield from self._strategys_queries(X, n_classes, known)
+
+    def queries_after(
+        self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
+    ) -> Queries:
+        if self.start is None:
+            return self._strategys_queries(X, n_classes, dict(known))
+        return super().queries_after(X, n_classes, known)
+
+    def _strategys_queries(
+        self, X: np.ndarray, n_classes: int, known: dict[int, int | None]
+    ) -> Queries:
+        if self.batch_size == 1 or isinstance(self.strategy, StrategySelector):  # it has batches
             loop = self._loop(self.strategy, X, n_classes, known=known, budget=len(X))
             yield from _relay(loop, known)
             return
@@ -75,20 +93,22 @@ class Staged(Selector):
         return (row for row in loop.run(lambda row: None) if row not in known)
 
 
-def _check_hears_of_start(strategy: Any) -> None:
-    """Without its own `queries_after`, a selector learns of a label only by asking for its row."""
-    kind = type(strategy)
+def note_on_start(selector: Any) -> str | None:
+    """Say so if the selector cannot learn from the labels of a start, or refuse it.
+
+    Without its own `queries_after`, a selector learns of a label only by asking for its row.
+    """
+    kind = type(selector)
     if getattr(kind, "queries_after", Selector.queries_after) is not Selector.queries_after:
-        return
-    if _reads_answers(kind.queries) and not kind.__module__.startswith("alcs_cdtm."):
+        return None
+    is_built_in = kind.__module__.startswith("alcs_cdtm.")
+    if hasattr(kind, "queries") and _reads_answers(kind.queries) and not is_built_in:
         raise InputError(
-            f"{kind.__name__} would never hear of the labels of its 'start'. Give it a method "
-            "queries_after(X, n_classes, known), which gets them as a dict from row to label."
+            f"{kind.__name__} would never hear of the labels of its start. Make it a Strategy, or "
+            "give it a method queries_after(X, n_classes, known), which gets them as a dict from "
+            "row to label."
         )
-    warnings.warn(
-        f"{kind.__name__} keeps its own order, and merely skips the rows of its 'start'",
-        stacklevel=1,
-    )
+    return f"{kind.__name__} keeps its own order, and merely skips the rows of its start"
 
 
 def _reads_answers(queries: Callable[..., Queries]) -> bool:

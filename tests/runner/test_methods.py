@@ -20,7 +20,7 @@ from alcs_cdtm.data import load_dataset
 from alcs_cdtm.folds import assign_folds, splits
 from alcs_cdtm.selection import ALCS, Labeling
 from alcs_cdtm.selection.cover.kmeans_centres import KMeansCentres
-from alcs_cdtm.selection.margin import Margin
+from alcs_cdtm.selection.model_based.margin import Margin
 from alcs_cdtm.selection.staged import Staged
 from alcs_cdtm.thresholds import CDTM, ThresholdMover
 from tests.commands import read, run

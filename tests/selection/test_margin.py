@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 from alcs_cdtm.selection import RandomOrder
-from alcs_cdtm.selection.margin import Margin
+from alcs_cdtm.selection.model_based.margin import Margin
 from tests.selection.hard_pools import picks
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -15,20 +16,23 @@ from pydantic import (
     model_validator,
 )
 
-from alcs_cdtm.data.catalog import catalog
+from alcs_cdtm.data.catalog import catalog, group_members
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.limits import MAX_SEEDS
 from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS, canonical_name
 from alcs_cdtm.runner.config.files import ConfigFile, read_config
 from alcs_cdtm.runner.config.presentation import Presentation
-from alcs_cdtm.runner.metric_catalog import METRICS, Metric
-from alcs_cdtm.runner.protocols import PROTOCOLS
+from alcs_cdtm.runner.metric_catalog import AUBC, METRICS, Metric
+from alcs_cdtm.runner.protocols import PROTOCOLS, protocol_class
+from alcs_cdtm.runner.protocols.active_curve import ActiveCurve
+from alcs_cdtm.runner.protocols.active_learning import ActiveLearning
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.scorers import Scorer, is_of_predictions, scorer_for
 from alcs_cdtm.runner.specs import DatasetSpec, MethodSpec, MetricSpec, Name, is_plain
 from alcs_cdtm.wording import counted
 
 _METHODS = SELECTORS | RULES | LEARNERS
+_AREA = "area_"
 
 
 def _protocol(content: Any) -> Protocol:
@@ -38,7 +42,7 @@ def _protocol(content: Any) -> Protocol:
     name = str(options["name"]).casefold()
     if name not in PROTOCOLS:
         raise ValueError(f"Unknown protocol '{options['name']}'. {suggestion(name, PROTOCOLS)}")
-    return PROTOCOLS[name].model_validate({**options, "name": name})
+    return protocol_class(name, options).model_validate({**options, "name": name})
 
 
 _WHO_PREDICTS = " Any metric of predictions needs classification, active_learning or thresholding."
@@ -73,6 +77,15 @@ class Config(Presentation):
             for step in range(self.seeds)
         ]
 
+    @field_validator("datasets")
+    @classmethod
+    def _each_dataset_of_a_group(cls, datasets: list[DatasetSpec]) -> list[DatasetSpec]:
+        listed = []
+        for spec in datasets:
+            members = [] if spec.is_own or spec.builtin else group_members(spec.name)
+            listed += [spec.model_copy(update={"name": name}) for name in members] or [spec]
+        return listed
+
     @field_validator("methods", mode="before")
     @classmethod
     def _accept_objects_by_name(cls, methods: Any) -> Any:
@@ -98,7 +111,9 @@ class Config(Presentation):
                 if count > 1:
                     raise ValueError(f"'{name}' is listed twice under '{key}'; rename one.")
         self._check_metrics()
-        own = {spec.name.casefold(): spec.name for spec in self.datasets if spec.is_own}
+        own = {
+            each.name.casefold(): each.name for each in self.datasets if each.is_own or each.builtin
+        }
         known = list(({name: name for name in catalog()} | own).values())
         mentioned = [name for method in self.methods for name in method.per_dataset]
         for protocol in self.all_protocols:
@@ -110,18 +125,20 @@ class Config(Presentation):
 
     def _check_metrics(self) -> None:
         own = [name for each in self.all_protocols for name in each.metrics]
-        keeps_predictions = any(each.keeps_predictions for each in self.all_protocols)
+        gives_any_metric = any(each.gives_any_metric for each in self.all_protocols)
+        self._check_areas()
         for spec in self.metrics or []:
             if spec.function and spec.name in METRICS:
                 raise ValueError(f"'{spec.name}' is a built-in metric. Give yours another name.")
             if any(other.name == spec.name and other != spec for other in self.metrics or []):
                 raise ValueError(f"'{spec.name}' is listed twice under 'metrics'; rename one.")
-            if spec.name not in own and not (keeps_predictions and is_of_predictions(spec.name)):
-                advice = "" if keeps_predictions else _WHO_PREDICTS
+            is_given = spec.name in own or spec.name in self.areas
+            if not is_given and not (gives_any_metric and is_of_predictions(spec.name)):
+                advice = "" if gives_any_metric else _WHO_PREDICTS
                 raise ValueError(
                     f"The protocol has no '{spec.name}'. {suggestion(spec.name, own)}{advice}"
                 )
-        named = [*own, *(spec.name for spec in self.metrics or [])]
+        named = [*own, *(spec.name for spec in self.metrics or []), *self.areas.values()]
         methods = [variant.name.casefold() for spec in self.methods for variant in spec.variants()]
         for metric, target in self.reach.items():
             if all(each.name != "active_learning" for each in self.all_protocols):
@@ -130,14 +147,39 @@ class Config(Presentation):
                 raise ValueError(f"reach: '{metric}' is no score under 'metrics'. List it there.")
             if isinstance(target, str) and target.casefold() not in methods:
                 raise ValueError(f"reach: '{target}' is neither a number nor one of the methods.")
-        if self.pooled and not keeps_predictions:
+        if self.pooled and any(each.scores_predictions for each in self.all_protocols):
+            raise ValueError("A curve keeps no predictions for 'pooled'. List the budgets instead.")
+        if self.pooled and not gives_any_metric:
             raise ValueError(f"The protocol has no predictions for 'pooled'.{_WHO_PREDICTS}")
+
+    def _check_areas(self) -> None:
+        active = [each for each in self.all_protocols if isinstance(each, ActiveLearning)]
+        for name, metric in self.areas.items():
+            if not active:
+                raise ValueError(f"'{name}' is an area under a curve of active_learning.")
+            if not is_of_predictions(metric):
+                raise ValueError(f"'{name}': '{metric}' is no score of predictions.")
+        if AUBC in self.areas:
+            for each in active:
+                if not (isinstance(each, ActiveCurve) and each.start_labels):
+                    raise ValueError(f"'{AUBC}' needs 'budgets: all' and 'start_labels'.")
+
+    @cached_property
+    def areas(self) -> dict[str, str]:
+        """Each metric that is an area under a learning curve, with the metric of that curve."""
+        names = [spec.name for spec in self.metrics or [] if not spec.function]
+        if not self.metrics and any(isinstance(each, ActiveCurve) for each in self.all_protocols):
+            names = [f"{_AREA}balanced_accuracy"]
+        areas = {name: name.removeprefix(_AREA) for name in names if name.startswith(_AREA)}
+        return areas | {AUBC: "accuracy"} if AUBC in names else areas
 
     @cached_property
     def scorers(self) -> dict[str, Scorer]:
         """The metrics that come from predictions. The first use imports the user's own."""
         own = [MetricSpec(name=name) for each in self.all_protocols for name in each.metrics]
-        specs = [*own, *(self.metrics or [])]
+        of_areas = [MetricSpec(name=name) for name in self.areas.values()]
+        listed = [spec for spec in self.metrics or [] if spec.name not in self.areas]
+        specs = {spec.name: spec for spec in [*own, *of_areas, *listed]}.values()
         return {spec.name: scorer_for(spec) for spec in specs if is_of_predictions(spec.name)}
 
     @property
@@ -160,14 +202,18 @@ class Config(Presentation):
                 else f"{metric} {target:g}"
             )
             return Metric(f"Labels needed to reach {goal}", decimals=1, higher_is_better=False)
+        if name in self.areas and name != AUBC:
+            of_curve = self.scorers[self.areas[name]].metric_info
+            return replace(of_curve, title=f"{of_curve.title}: mean height of the learning curve")
         return self.scorers[name].metric_info if name in self.scorers else METRICS[name]
 
     def shows(self, metric: str) -> bool:
-        if self.reach and metric in self.targets:
+        if metric in self.targets or metric in self.areas:
             return True
         if self.metrics:
             return any(spec.name == metric for spec in self.metrics)
-        return not METRICS[metric].is_time
+        is_of_a_table = any(metric in each.metrics for each in self.all_protocols)
+        return is_of_a_table and not METRICS[metric].is_time
 
 
 def load_config(path: Path) -> Config:
@@ -189,6 +235,12 @@ def validated(file: ConfigFile) -> Config:
 
 def narrowed(config: Config, datasets: Sequence[str] = (), methods: Sequence[str] = ()) -> Config:
     """Pick from the config's datasets and methods, or add built-in ones. The title says so."""
+    own = _names(config.datasets)
+    datasets = [
+        member
+        for name in datasets
+        for member in ([] if name.casefold() in own else group_members(name)) or [name]
+    ]
     picked: dict[str, Any] = {
         "datasets": _pick(config.datasets, datasets, catalog(), DatasetSpec),
         "methods": _pick(config.methods, methods, _METHODS, MethodSpec),

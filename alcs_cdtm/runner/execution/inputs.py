@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,7 @@ class DatasetInput:
     dataset: Dataset
     is_builtin: bool = False
     splits: Sequence[Split] = ()
+    protocol_options: dict[str, Any] = field(default_factory=dict)  # which win over the protocol's
 
     @property
     def name(self) -> str:
@@ -53,19 +54,29 @@ class DatasetInput:
     def adapted(self, protocol: Protocol) -> Protocol:
         """Return the protocol as it applies to this dataset."""
         changes: dict[str, Any] = {}
-        if self.splits:
-            changes["folds"] = len(self.splits) if len(self.splits) > 1 else None
-            if protocol.folds and "repeats" not in protocol.model_fields_set:
+        splits = self.splits
+        if splits:
+            changes |= {"test_size": None, "splitter": None}
+        elif protocol.splitter or protocol.test_size:
+            try:
+                splits = protocol.split(self.workspace(), 0)
+            except InputError as error:
+                raise InputError(f"The dataset '{self.name}': {error}") from error
+        if splits:
+            changes["folds"] = len(splits) if len(splits) > 1 else None
+            are_drawn = protocol.test_size and not self.splits
+            if protocol.folds and not are_drawn and "repeats" not in protocol.model_fields_set:
                 changes["repeats"] = 1  # the default is there to draw other folds
         if self.dataset.schema and "scale" not in protocol.model_fields_set:
             changes["scale"] = "standard"  # as the commands prepare a table
-        return protocol.model_copy(update=changes)
+        return protocol.model_copy(update=changes | self.protocol_options)
 
     def needs_every_fold(self, protocol: Protocol, is_pooled: bool) -> bool:
         """Tell whether a fold may lack a class, and is to be fitted even so."""
         is_sampled = bool(protocol.max_rows or protocol.max_test_rows)
         is_too_rare = bool(np.bincount(self.dataset.y).min() < (protocol.folds or 0))
-        is_given = bool(self.splits) or self.dataset.groups is not None
+        is_stratified = not (self.splits or protocol.splitter or protocol.test_size)
+        is_given = not is_stratified or self.dataset.groups is not None
         return is_given or (is_pooled and (is_sampled or is_too_rare))
 
 
@@ -78,15 +89,18 @@ def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, DatasetInput], dict
         except DatasetUnavailable as error:
             absent[spec.name] = str(error)
         else:
-            inputs[loaded.name] = loaded
+            options = spec.model_dump(include={"imbalance", "repeats"}, exclude_none=True)
+            inputs[loaded.name] = replace(loaded, protocol_options=options)
     if absent and not inputs:
         raise InputError("No dataset is available. " + " ".join(absent.values()))
     return inputs, absent
 
 
 def _load(spec: DatasetSpec) -> DatasetInput:
+    if spec.builtin:
+        return DatasetInput(replace(load_dataset(spec.builtin), name=spec.name))
     if not spec.is_own:
-        return DatasetInput(load_dataset(spec.name), is_builtin=True)
+        return DatasetInput(load_dataset(spec.name), is_builtin=not spec.imbalance)
     if spec.partitions:
         return _partitioned(spec)
     train = _given_data(spec, spec.data.value) if spec.data else _read(spec, spec.path)

@@ -20,6 +20,7 @@ from alcs_cdtm.runner.specs import EstimatorSpec, MethodSpec, TunableSpec, combi
 from alcs_cdtm.runner.tuning import Tuned
 from alcs_cdtm.selection.base import is_selector
 from alcs_cdtm.selection.staged import Staged
+from alcs_cdtm.selection.strategy import Strategy, StrategySelector
 from alcs_cdtm.thresholds.refit_methods import RefitClassifier, Resampling, with_method
 
 
@@ -79,7 +80,7 @@ def _pair(
     learner = (checked_learner(spec.learner) or shared) if shared else None
     is_resampler = hasattr(first.cls, "fit_resample")
     if not learner or (isinstance(protocol, ColdStart) and not is_resampler):
-        selector = _selector(spec, first, learner)
+        selector = _selector(protocol, spec, first, learner)
         check_method(protocol, selector, learner)
         return MethodAndLearner(selector, learner, learner is shared)
     for candidate in candidates:
@@ -103,6 +104,7 @@ def _as_classifier(
         return MethodAndLearner(method, None)
     random_rows = make_factory(EstimatorSpec(name="Random"), SELECTORS, "selector", {})
     random_rows = replace(random_rows, name=method.name)
+    random_rows = _selector(protocol, MethodSpec(name=spec.name), random_rows, None)
     check_method(protocol, random_rows, method)
     return MethodAndLearner(random_rows, method)
 
@@ -129,22 +131,54 @@ def _tuned(
 
 
 def _selector(
-    spec: MethodSpec, strategy: EstimatorFactory, learner: EstimatorFactory | None
+    protocol: Protocol,
+    spec: MethodSpec,
+    selector: EstimatorFactory,
+    learner: EstimatorFactory | None,
 ) -> EstimatorFactory:
+    """Return the selector with its start, its batches and its model. Its own keys win."""
     if spec.tune:
         raise InputError(f"The selector '{spec.name}' has no labels to be tuned on. Use 'sweep'.")
-    if not spec.staging_keys:
-        return strategy
-    if not (hasattr(strategy.cls, "queries") or is_active_ml_strategy(strategy.cls)):
-        raise InputError(f"'{spec.name}' picks one batch and reads no label. It can be a 'start'.")
-    start = make_factory(spec.start, SELECTORS, "start", {}) if spec.start else None
-    params = {"start": start, "start_labels": spec.start_labels, "batch_size": spec.batch_size or 1}
-    if is_active_ml_strategy(strategy.cls):
-        model = make_factory(spec.model, LEARNERS, "model", {}) if spec.model else learner
-        params |= {"strategy__estimator": model, "strategy__batch_size": params["batch_size"]}
+    shared_start = getattr(protocol, "start_labels", None)
+    if spec.start_labels and not (spec.start or shared_start):
+        raise InputError(
+            f"The method '{spec.name}': 'start_labels' is the length of a cold start, so name a "
+            "'start'."
+        )
+    is_active_ml = is_active_ml_strategy(selector.cls)
+    if not (hasattr(selector.cls, "queries") or is_active_ml):
+        if spec.staging_keys:
+            raise InputError(
+                f"'{spec.name}' picks one batch and reads no label. It can be a 'start'."
+            )
+        return selector
+
+    batch_size = spec.batch_size or getattr(protocol, "batch_size", None)
+    model = make_factory(spec.model, LEARNERS, "model", {}) if spec.model else learner
+    params = {
+        "start": make_factory(spec.start, SELECTORS, "start", {}) if spec.start else None,
+        "start_labels": spec.start_labels or shared_start,
+        "batch_size": batch_size or 1,
+    }
+    if is_active_ml:
+        params |= {"strategy__estimator": model, "strategy__batch_size": batch_size or 1}
+    elif issubclass(selector.cls, Strategy) and selector.cls.needs_model:
+        selector = _driven(selector, batch_size, model=model, model_is_learner=not spec.model)
     elif spec.model:
-        raise InputError(f"'model' is for a scikit-activeml strategy, and '{spec.name}' is none.")
-    return factory_of(strategy.name, Staged, params | {"strategy": strategy})
+        raise InputError(f"'model' is for a strategy that uses one, and '{spec.name}' does not.")
+    elif issubclass(selector.cls, Strategy):
+        selector = _driven(selector, batch_size)
+    if not (spec.staging_keys or shared_start or batch_size):
+        return selector
+    staged = factory_of(selector.name, Staged, params | {"strategy": selector})
+    return replace(staged, limits=selector.limits)
+
+
+def _driven(strategy: EstimatorFactory, batch_size: int | None, **params: Any) -> EstimatorFactory:
+    params |= {"strategy": strategy, "batch_size": batch_size or 1}
+    if "random_state" in strategy.params:
+        params["random_state"] = strategy.params["random_state"]
+    return replace(factory_of(strategy.name, StrategySelector, params), limits=strategy.limits)
 
 
 def _is_whole_classifier(cls: type) -> bool:

@@ -16,6 +16,7 @@ from alcs_cdtm.limits import MAX_CELLS
 from alcs_cdtm.runner.config.files import ConfigFile
 from alcs_cdtm.runner.config.keys import Config
 from alcs_cdtm.runner.execution.fingerprint import (
+    described,
     fingerprint,
     forget_edited_modules,
     is_library,
@@ -28,14 +29,17 @@ from alcs_cdtm.runner.execution.pairing import (
     pairs_by_dataset,
 )
 from alcs_cdtm.runner.execution.preflight import check_dataset, check_metrics
+from alcs_cdtm.runner.protocols.active_learning import ActiveLearning
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.protocols.cold_start import ColdStart
 from alcs_cdtm.runner.result_cells import Cell, digest
+from alcs_cdtm.runner.sampling import built_splitter
+from alcs_cdtm.runner.scorers import Scorer
 from alcs_cdtm.runner.specs import MethodSpec
 from alcs_cdtm.runner.tuning import Tuned
 
 # These options say how many cells there are; they do not change what any one of them holds.
-_NOT_IN_KEY = {"repeats", "learners", "budgets", "classes_to_cover"}
+_NOT_IN_KEY = {"repeats", "learners", "budgets", "classes_to_cover", "timeout"}
 
 
 @dataclass(frozen=True)
@@ -114,9 +118,10 @@ def make_plan(
         options = protocol.dataset_options(data.name, len(data.dataset.classes), target)
         if data.needs_every_fold(protocol, config.pooled):
             options = options | {"every_fold": True}
-        metrics = protocol.recorded_metrics(config.scorers)
+        if protocol.splitter:
+            options = options | {"splitter": described(built_splitter(protocol.splitter, 0))}
         for stage in protocol.stages():
-            cells += [(protocol, cell) for cell in _cells(series, stage, options, metrics)]
+            cells += [(protocol, cell) for cell in _cells(series, stage, options, config.scorers)]
     return Plan(file.name, file.paths, config, methods, inputs, absent, cells)
 
 
@@ -141,12 +146,12 @@ def _all_series(
                 )
             file_names.add(file_name)
             for spec, by_dataset in zip(methods, pairs, strict=True):
-                if protocol.keeps_predictions:
+                if protocol.gives_any_metric:
                     _check_metrics(config, by_dataset, inputs)
                 for dataset, pair in by_dataset.items():
                     check_dataset(adapted[dataset], inputs[dataset], pair.method)
                     # With folds, all methods get the same repeats, so that they stay paired.
-                    own_repeats = None if protocol.folds else spec.repeats
+                    own_repeats = None if protocol.folds or protocol.test_size else spec.repeats
                     repeats = own_repeats or adapted[dataset].repeats
                     yield _Series(
                         adapted[dataset], inputs[dataset], pair, repeats, name, differences
@@ -186,7 +191,7 @@ def _setting(learner: str, options: dict[str, Any]) -> str:
 
 
 def _cells(
-    series: _Series, stage: dict[str, Any], options: dict[str, Any], metrics: tuple[str, ...]
+    series: _Series, stage: dict[str, Any], options: dict[str, Any], scorers: dict[str, Scorer]
 ) -> Iterator[Cell]:
     """Yield a series' cells at one stage, each with the keys under which the store holds it."""
     protocol, options = series.protocol, options | stage
@@ -197,19 +202,23 @@ def _cells(
         learner = learner.with_params_for(Tuned, class_sizes=sizes)
     data_and_method = digest(series.data.digest, method.identity)
     # With no rows to draw, a method that takes no seed gives one result under every seed.
-    is_drawn = protocol.folds or protocol.max_rows or protocol.max_test_rows
+    is_drawn = protocol.draws_rows or protocol.max_test_rows
     excluded = _NOT_IN_KEY | (set() if is_drawn or learner or method.takes_seed else {"seed"})
+    is_active = isinstance(protocol, ActiveLearning)
+    picks_module = ActiveLearning.__module__ if is_active else ColdStart.__module__
     selection_hash = digest(
         data_and_method,
         protocol.picks_identity(method.build(0), options),
-        fingerprint(ColdStart.__module__),
+        fingerprint(picks_module),
     )
+    own_scorers = tuple(scorers.values()) if protocol.scores_predictions else ()
     result_hash = digest(
         data_and_method,
         protocol.model_dump(exclude=excluded),
         options,
         learner.identity if learner else None,
         fingerprint(type(protocol).__module__),
+        described(own_scorers),
     )
     template = Cell(
         key="",
@@ -223,7 +232,8 @@ def _cells(
         setting=_setting(series.learner_name, series.differences | stage),
         curve=_setting(series.learner_name, series.differences),
         options=options,
-        metrics=metrics,
+        metrics=protocol.recorded_metrics(scorers),
+        scorers=own_scorers,
     )
     for repeat, fold in protocol.cell_positions(series.repeats, method.takes_seed):
         seed = 0

@@ -19,6 +19,7 @@ from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.protocols.thresholding import Thresholding
 from alcs_cdtm.runner.scorers import Scorer
 from alcs_cdtm.selection.staged import Staged
+from alcs_cdtm.selection.strategy import StrategySelector
 
 
 def check_learner(factory: EstimatorFactory) -> None:
@@ -50,7 +51,7 @@ def check_method(
         if hasattr(method.cls, "fit_resample") and learner:
             return  # it works before any learner, under any protocol that has one
         protocol.check_method(method.build(0), built)
-        if method.cls is Staged or (method.limits and method.params):
+        if method.cls in (Staged, StrategySelector) or (method.limits and method.params):
             with warnings.catch_warnings(action="ignore"):
                 protocol.try_method(method.build(0), *_toy_data(2), built)
     except (ValueError, TypeError, AttributeError) as error:
@@ -81,14 +82,16 @@ def check_dataset(protocol: Protocol, given: DatasetInput, method: EstimatorFact
     data = given.dataset
     if len(data.classes) < 2:
         raise InputError(f"The dataset '{data.name}' has one class. Is its label the right column?")
-    if data.groups is not None and (protocol.folds or 0) > (n_groups := data.groups.max() + 1):
+    n_folds = 0 if protocol.splitter else protocol.folds or 0
+    if data.groups is not None and n_folds > (n_groups := data.groups.max() + 1):
         raise InputError(f"'{data.name}' has only {n_groups} groups. Lower 'folds' to that.")
-    if not given.splits and protocol.folds and protocol.folds > np.bincount(data.y).max():
+    if not given.splits and n_folds > np.bincount(data.y).max():
         raise InputError(
             f"No class of '{data.name}' has the {protocol.folds} rows that {protocol.folds} folds "
             "need. Lower 'folds', or check that its label is the right column."
         )
-    n_rows = len(data.X) - (len(data.X) // protocol.folds if protocol.folds else 0)
+    n_rows = len(data.X) - (len(data.X) // n_folds if n_folds else 0)
+    n_rows = int(n_rows * (1 - (protocol.test_size or 0)))
     n_rows = max(len(train) for train, _ in given.splits) if given.splits else n_rows
     try:
         pool_rows = min(n_rows, protocol.max_rows or n_rows)

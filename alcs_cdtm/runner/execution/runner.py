@@ -27,6 +27,7 @@ class Run:
     plan: Plan
     results: dict[str, CellResult]
     failures: dict[str, str] = field(default_factory=dict)
+    picks: dict[str, Any] = field(default_factory=dict)  # those of active_learning, by their key
     n_computed: int = 0
     n_reused: int = 0
 
@@ -62,6 +63,8 @@ class Runner:
         run.failures |= scored.failures
         results = run.results | scored.results
         run.results = {key: results[key] for key in results if key not in run.failures}
+        active = (cell for protocol, cell in plan.cells if protocol.name == "active_learning")
+        run.picks = self._store.get({cell.picks_key for cell in active})
         run.n_reused = len((stored.keys() - lost) & run.results.keys())
         run.n_computed = len(run.results) - run.n_reused
         return run

@@ -1,5 +1,8 @@
 """The ways of measuring a method, one to a file."""
 
+from typing import Any
+
+from alcs_cdtm.runner.protocols.active_curve import ActiveCurve
 from alcs_cdtm.runner.protocols.active_learning import ActiveLearning
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.protocols.classification import Classification
@@ -14,3 +17,10 @@ PROTOCOLS: dict[str, type[Protocol]] = {
     "active_learning": ActiveLearning,
     "thresholding": Thresholding,
 }
+
+
+def protocol_class(name: str, options: dict[str, Any]) -> type[Protocol]:
+    """A list of budgets gives a table for each, and any other form of them gives a curve."""
+    if name == "active_learning" and isinstance(options.get("budgets"), str | dict):
+        return ActiveCurve
+    return PROTOCOLS[name]

@@ -2,32 +2,41 @@
 
 import time
 from collections.abc import Hashable
+from itertools import count
 from typing import Annotated, Any, ClassVar
 
+import numpy as np
 from pydantic import AfterValidator, Field, PositiveInt
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import MAX_BUDGETS
+from alcs_cdtm.runner.picking import Picking, Trainer
 from alcs_cdtm.runner.protocols.base import Folds, Learners, Scale
 from alcs_cdtm.runner.protocols.cold_start import (
     ColdStart,
     PoolSplit,
-    fit_learner,
     measurement_of,
     needs_each_budget,
 )
-from alcs_cdtm.runner.result_cells import Cell, Measurement, Workspace, digest
+from alcs_cdtm.runner.result_cells import Cell, Measurement, Workspace, digest, seed_from
 from alcs_cdtm.runner.specs import TunableSpec
+from alcs_cdtm.selection.staged import Staged, note_on_start
 
 Budgets = Annotated[
     list[PositiveInt],
     Field(min_length=1, max_length=MAX_BUDGETS),
     AfterValidator(lambda budgets: sorted(set(budgets))),
 ]
+SHORT_OF_BUDGET = "fewer rows than the budget were picked"
+_DRAWS_FOR_A_START = 1000
 
 
 class ActiveLearning(ColdStart):
-    """Each budget is a cell. One selection serves every budget and every learner."""
+    """Each budget is a cell. One selection serves every budget and every learner.
+
+    With `start_labels`, every method begins from the same random rows. A draw in which they are all
+    of one class is passed over: the whole trial under hold-out, and otherwise only the start.
+    """
 
     metrics: ClassVar[tuple[str, ...]] = ("balanced_accuracy", "f1_macro", "seconds")
     keeps_predictions: ClassVar[bool] = True
@@ -36,6 +45,16 @@ class ActiveLearning(ColdStart):
     scale: Scale = "standard"
     folds: Folds = 5
     learners: Learners = Field(default=[TunableSpec(name="BalancedBlend")])
+    start_labels: PositiveInt | None = None
+    batch_size: PositiveInt | None = None
+
+    @property
+    def draws_rows(self) -> bool:
+        return super().draws_rows or bool(self.start_labels)
+
+    def check_method(self, method: Any, learner: Any) -> None:
+        super().check_method(method, learner)
+        self._notes_on_start(method)
 
     def stages(self) -> list[dict[str, Any]]:
         return [{"budget": budget} for budget in self.budgets]
@@ -48,41 +67,88 @@ class ActiveLearning(ColdStart):
         return digest(cell.method.identity), cell.repeat, cell.fold
 
     def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
-        return super().picks_identity(method, options), self.name, self._n_picks(method, options)
+        pool = super().picks_identity(method, options)
+        return pool, self.name, self.start_labels, self._n_picks(method, options)
 
     def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
-        if not workspace.fits:
-            workspace.fits["pool"] = self.pool(cell, workspace)
-        pool, fold, budget = workspace.fits["pool"], cell.fold or 0, cell.options["budget"]
+        pool, budget = self._shared_pool(cell, workspace), cell.options["budget"]
+        selector = cell.method.build(cell.seed)
         if cell.picks_key not in workspace.picks:
-            workspace.picks[cell.picks_key] = self._pick(cell, pool)
+            start = self._start_rows(cell, workspace, pool, selector)
+            most = self._n_picks(selector, cell.options)
+            picking = Picking(selector, self._trainer(cell, pool), start, most)
+            workspace.picks[cell.picks_key] = picking.finished()
         picks = workspace.picks[cell.picks_key]
         rows = picks["rows"][:budget]
-        learner = cell.learner.build(self.learner_seed(cell.repeat, fold))
-        start = time.perf_counter()
-        model = fit_learner(learner, pool, sorted(rows))
+        began = time.perf_counter()
+        model = self._trainer(cell, pool).fit(rows)
         predicted = model.predict(pool.X_test)
-        seconds = picks["seconds"][len(rows) - 1] + time.perf_counter() - start
+        seconds = picks["seconds"][len(rows) - 1] + time.perf_counter() - began
         measured = measurement_of(cell, model, pool, predicted, seconds)
+        measured.result.notes += self._notes_on_start(selector)
         if len(rows) < budget:
-            measured.result.notes.append("fewer rows than the budget were picked")
+            measured.result.notes.append(SHORT_OF_BUDGET)
         return measured
 
-    def _n_picks(self, selector: Any, options: dict[str, Any]) -> int:
+    def trial_of(self, cell: Cell, workspace: Workspace) -> int:
+        if not (self.test_size and self.start_labels):
+            return cell.repeat
+        n_passed_over = 0
+        for trial in count():
+            [(train, _)] = self.fold_rows(workspace, trial)
+            order = self.trial_generator(trial).permutation(len(train))
+            if not self._is_a_usable_start(workspace.y[train[order]]):
+                n_passed_over += 1
+            if trial - n_passed_over == cell.repeat:
+                return trial
+            if n_passed_over > _DRAWS_FOR_A_START * (trial - n_passed_over + 2):
+                break
+        raise self._no_usable_start()
+
+    def _shared_pool(self, cell: Cell, workspace: Workspace) -> PoolSplit:
+        """A task's cells all have one repeat and fold, so they prepare their pool once."""
+        if not workspace.fits:
+            workspace.fits["pool"] = self.pool(cell, workspace)
+        return workspace.fits["pool"]
+
+    def _trainer(self, cell: Cell, pool: PoolSplit) -> Trainer:
+        return Trainer(cell.learner, self.learner_seed(cell.repeat, cell.fold or 0), pool)
+
+    def _n_picks(self, selector: Any, options: dict[str, Any]) -> Any:
         return options["budget"] if needs_each_budget(selector) else self.budgets[-1]
 
-    def _pick(self, cell: Cell, pool: PoolSplit) -> dict[str, list[Any]]:
-        """Return the rows in order, and the seconds that had passed when each was asked for."""
-        selector = cell.method.build(cell.seed)
-        start = time.perf_counter()
-        seconds = []
+    def _start_length(self, selector: Any) -> int:
+        """Return how many of the shared random rows the method begins with."""
+        if isinstance(selector, Staged):
+            return 0 if selector.start is not None else selector.start_labels or 0
+        return self.start_labels or 0
 
-        def oracle(row: int) -> int:
-            seconds.append(time.perf_counter() - start)
-            return pool.y.item(row)
+    def _start_rows(
+        self, cell: Cell, workspace: Workspace, pool: PoolSplit, selector: Any
+    ) -> list[int]:
+        if not (length := self._start_length(selector)):
+            return []
+        if self.test_size:
+            rng = self.trial_generator(self.trial_of(cell, workspace))
+        else:
+            rng = np.random.default_rng(seed_from(self.seed, cell.repeat, cell.fold, "start"))
+        for _ in range(_DRAWS_FOR_A_START):
+            order = rng.permutation(len(pool.y))
+            if self._is_a_usable_start(workspace.y[pool.rows][order]):
+                return order[:length].tolist()
+        raise self._no_usable_start()
 
-        budget = self._n_picks(selector, cell.options)
-        rows = list(pool.labeling(selector, budget).run(oracle))
-        if not rows:
-            raise InputError("the selector asked for no row")
-        return {"rows": rows, "seconds": seconds}
+    def _is_a_usable_start(self, shuffled_labels: np.ndarray) -> bool:
+        return self.start_labels == 1 or len(set(shuffled_labels[: self.start_labels])) > 1
+
+    def _no_usable_start(self) -> InputError:
+        return InputError(
+            f"{self.start_labels} random rows hardly ever hold two classes. Raise 'start_labels', "
+            "or leave it out."
+        )
+
+    def _notes_on_start(self, selector: Any) -> list[str]:
+        if not self._start_length(selector):
+            return []
+        note = note_on_start(selector.strategy if isinstance(selector, Staged) else selector)
+        return [note] if note else []

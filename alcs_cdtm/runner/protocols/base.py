@@ -1,7 +1,7 @@
 """What every protocol has: options, splits and scaling."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
@@ -11,7 +11,10 @@ from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import Split, group_splits, stratified_splits
 from alcs_cdtm.registry import Entry
 from alcs_cdtm.runner.result_cells import Cell, Measurement, Workspace, seed_from
-from alcs_cdtm.runner.specs import Repeats, Section, TunableSpec
+from alcs_cdtm.runner.sampling import held_out_split, sample, splitters_splits, thinned, with_noise
+from alcs_cdtm.runner.specs import Imbalance, Repeats, Section, SplitterSpec, TunableSpec
+
+_LONGEST_TIMEOUT = 1_000_000  # seconds, within what every system can wait for
 
 Folds = Annotated[int, Field(ge=2)]
 Learners = Annotated[list[TunableSpec], Field(min_length=1)]
@@ -24,7 +27,8 @@ class Protocol(Section):
     """A way of measuring methods. Measuring touches no file and no global random state."""
 
     metrics: ClassVar[tuple[str, ...]]
-    keeps_predictions: ClassVar[bool] = False  # so that it can give any metric of them
+    keeps_predictions: ClassVar[bool] = False  # so that a new metric of them needs no new fit
+    scores_predictions: ClassVar[bool] = False  # it gives any metric of them, but keeps none
     builtin_methods: ClassVar[dict[str, Entry]]
 
     name: str
@@ -34,6 +38,11 @@ class Protocol(Section):
     folds: Folds | None = None
     max_rows: int | None = Field(default=None, ge=2)
     max_test_rows: int | None = Field(default=None, ge=2)
+    test_size: float | None = Field(default=None, gt=0, lt=1)
+    splitter: SplitterSpec | None = None
+    imbalance: Imbalance | None = None
+    label_noise: float | None = Field(default=None, ge=0, lt=1)
+    timeout: float | None = Field(default=None, gt=0, le=_LONGEST_TIMEOUT)
 
     @model_validator(mode="before")
     @classmethod
@@ -43,8 +52,28 @@ class Protocol(Section):
             content["learners"] = [content.pop("learner")]
         return content
 
+    @model_validator(mode="after")
+    def _has_one_way_to_split(self) -> Self:
+        given = [key for key in ("folds", "test_size", "splitter") if self._is_given(key)]
+        if len(given) > 1:
+            raise ValueError(f"Give '{given[0]}' or '{given[1]}', not both.")
+        return self
+
+    def _is_given(self, key: str) -> bool:
+        return key in self.model_fields_set and getattr(self, key) is not None
+
+    @property
+    def gives_any_metric(self) -> bool:
+        return self.keeps_predictions or self.scores_predictions
+
+    @property
+    def draws_rows(self) -> bool:
+        """Whether the seed and the repeat decide which rows, or which labels, a method gets."""
+        ways = (self.folds, self.test_size, self.splitter, self.max_rows, self.imbalance)
+        return any(ways) or bool(self.label_noise)
+
     def recorded_metrics(self, of_predictions: Iterable[str]) -> tuple[str, ...]:
-        added = set(of_predictions).difference(self.metrics) if self.keeps_predictions else ()
+        added = set(of_predictions).difference(self.metrics) if self.gives_any_metric else ()
         return (*self.metrics, *sorted(added))
 
     def check_method(self, method: Any, learner: Any) -> None:
@@ -92,8 +121,14 @@ class Protocol(Section):
     def split(self, workspace: Workspace, repeat: int) -> Sequence[Split]:
         """Return each fold of a repeat. With no folds, all rows are for training."""
         y = workspace.y
-        if workspace.splits or self.folds is None:
-            return workspace.splits or [(np.arange(len(y)), np.arange(0))]
+        if workspace.splits:
+            return workspace.splits
+        if self.splitter:
+            return splitters_splits(self.splitter, workspace, self.learner_seed(repeat, 0))
+        if self.test_size:
+            return [held_out_split(workspace, self.test_size, self.trial_generator(repeat))]
+        if self.folds is None:
+            return [(np.arange(len(y)), np.arange(0))]
         if workspace.groups is None:
             return stratified_splits(y, self.folds, self.seed, repeat)
         folds = group_splits(y, workspace.groups, self.folds, (self.seed + 1000 * repeat) % 2**32)
@@ -101,15 +136,28 @@ class Protocol(Section):
             raise InputError("the groups leave a fold empty. Lower 'folds'.")
         return folds
 
+    def trial_generator(self, trial: int) -> np.random.Generator:
+        """Under the seed 0 this is `default_rng(trial)`, so anyone can draw the same rows."""
+        return np.random.default_rng([trial, self.seed])
+
     def fold_rows(self, workspace: Workspace, repeat: int) -> list[Split]:
         """Return each fold of a repeat, cut to seeded samples where it has too many rows."""
         folds = []
         for fold, (train, test) in enumerate(self.split(workspace, repeat)):
             rng = np.random.default_rng(seed_from(self.seed, repeat, fold))
-            folds.append(
-                (_sample(train, self.max_rows, rng), _sample(test, self.max_test_rows, rng))
-            )
+            if self.imbalance:
+                train = thinned(train, workspace.y, self.imbalance, rng)
+            folds.append((sample(train, self.max_rows, rng), sample(test, self.max_test_rows, rng)))
         return folds
+
+    def training_labels(
+        self, workspace: Workspace, train: np.ndarray, repeat: int, fold: int
+    ) -> np.ndarray:
+        """Return the labels of these rows as every method gets them: some wrong, if asked for."""
+        if not self.label_noise:
+            return workspace.y[train]
+        rng = np.random.default_rng(seed_from(self.seed, repeat, fold, "label_noise"))
+        return with_noise(workspace.y[train], workspace.n_classes, self.label_noise, rng)
 
     def prepared(
         self, workspace: Workspace, train: np.ndarray, test: np.ndarray
@@ -123,9 +171,3 @@ class Protocol(Section):
     def learner_seed(self, repeat: int, fold: int) -> int:
         """Number the folds across repeats. No method's name enters, so comparisons are paired."""
         return (1000 * self.seed + repeat * (self.folds or 1) + fold) % 2**32
-
-
-def _sample(rows: np.ndarray, most: int | None, rng: np.random.Generator) -> np.ndarray:
-    if most is None or len(rows) <= most:
-        return rows
-    return np.sort(rng.choice(rows, most, replace=False))

@@ -1,7 +1,7 @@
 """What the cold-start protocols share: the pool, the picks and the learner."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -34,10 +34,13 @@ class PoolSplit:
     n_classes: int  # of the whole dataset, even if this fold lacks some
     groups: np.ndarray | None = None
     embedding_width: int | None = None
+    rows: np.ndarray | None = None  # the pool's row numbers in the dataset
 
-    def labeling(self, selector: Any, budget: int) -> Labeling:
+    def labeling(self, selector: Any, budget: int, start: Sequence[int] = ()) -> Labeling:
+        """Return the loop that asks until it has `budget` labels, those of the `start` included."""
         selector = with_embedding_width(selector, self.embedding_width)
-        return Labeling(selector, self.X, self.n_classes, budget=budget)
+        known = {row: self.y.item(row) for row in start[:budget]}
+        return Labeling(selector, self.X, self.n_classes, known=known, budget=budget - len(known))
 
     def pick(self, selector: Any, budget: int) -> list[int]:
         return list(self.labeling(selector, budget).run(self.y.item))
@@ -88,7 +91,7 @@ class ColdStart(Protocol):
         Labeling(method, X, 2, budget=_TRIED_PICKS).run(y.item)
 
     def cell_positions(self, repeats: int, is_random: bool) -> list[tuple[int, int | None]]:
-        if not (is_random or self.folds or self.max_rows):
+        if not (is_random or self.draws_rows):
             repeats = 1  # every repeat would be the same
         return [(repeat, fold) for repeat in range(repeats) for fold in range(self.folds or 1)]
 
@@ -96,15 +99,20 @@ class ColdStart(Protocol):
         return cell.method.name, cell.fold, cell.repeat // 10
 
     def picks_identity(self, method: Any, options: dict[str, Any]) -> Any:
-        return self.scale, self.seed, self.folds, self.max_rows
+        drawing = self.folds, self.test_size, options.get("splitter"), self.max_rows
+        return self.scale, self.seed, drawing, self.imbalance, self.label_noise
 
     def pool(self, cell: Cell, workspace: Workspace) -> PoolSplit:
-        train, test = self.fold_rows(workspace, cell.repeat)[cell.fold or 0]
+        trial, fold = self.trial_of(cell, workspace), cell.fold or 0
+        train, test = self.fold_rows(workspace, trial)[fold]
         X, X_test, width = self.prepared(workspace, train, test)
         groups = None if workspace.groups is None else workspace.groups[train]
-        return PoolSplit(
-            X, workspace.y[train], X_test, workspace.y[test], workspace.n_classes, groups, width
-        )
+        y = self.training_labels(workspace, train, trial, fold)
+        return PoolSplit(X, y, X_test, workspace.y[test], workspace.n_classes, groups, width, train)
+
+    def trial_of(self, cell: Cell, workspace: Workspace) -> int:
+        """Return the number that seeds the cell's split. A protocol may pass some numbers over."""
+        return cell.repeat
 
     def shared_picks(
         self, cell: Cell, workspace: Workspace, pool: PoolSplit, per_class: int

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.special import softmax
 from sklearn import config_context
 
 from alcs_cdtm.errors import InputError
@@ -13,6 +12,7 @@ from alcs_cdtm.runner.held_out import can_rank
 from alcs_cdtm.runner.protocols.classification import Classification
 from alcs_cdtm.runner.protocols.cold_start import LABELS_PER_CLASS, PoolSplit, fit_learner
 from alcs_cdtm.runner.result_cells import Cell, CellResult, Measurement, Workspace
+from alcs_cdtm.selection.model_based.uncertainty import entropies
 
 # Entropies this close are tied, so that duplicate rows go by position and not by rounding.
 # Entropy is flat at its peak, so the tolerance of distances would tie rows that differ.
@@ -62,18 +62,7 @@ def entropy_sampling(
             predicted = model.predict(pool.X_test)
             points.append((accuracy(pool.y_test, predicted), f1_macro(pool.y_test, predicted)))
             if point < n_points - 1 and len(rows) < len(pool.X):
-                entropy = _entropy(model, pool.X)
+                entropy = entropies(model, pool.X)
                 entropy[rows] = -1
                 rows.append(int(np.argmax(entropy >= entropy.max() * (1 - _TIED))))
     return np.array(points)
-
-
-def _entropy(model: Any, X: np.ndarray) -> np.ndarray:
-    if hasattr(model, "predict_proba"):
-        chances = model.predict_proba(X)
-    else:
-        scores = model.decision_function(X)
-        chances = softmax(np.column_stack([-scores, scores]) if scores.ndim == 1 else scores, 1)
-    # fmax also absorbs the zero or NaN that some learners return far from their data.
-    chances = np.fmax(chances, 1e-300)
-    return -np.einsum("ij,ij->i", chances, np.log(chances))

@@ -84,7 +84,8 @@ class Thresholding(Protocol):
                 continue
             X_train, X_test, width = self.prepared(workspace, train, test)
             extras = {"groups": None if groups is None else groups[train]}
+            y_train = self.training_labels(workspace, train, cell.repeat, number)
             folds.append(
-                HeldOut(number, X_train, y[train], X_test, y[test], n_classes, extras, width)
+                HeldOut(number, X_train, y_train, X_test, y[test], n_classes, extras, width)
             )
         return folds

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.learners.bayesian_logistic import BayesianLogistic, information, posterior_root
-from alcs_cdtm.learners.blend.sampling import row_sample
+from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
 from alcs_cdtm.learners.feature_blocks import FeatureBlocks, coded_labels, embedding_width_of
 from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool, fit_on_columns
 from alcs_cdtm.learners.robust_scaling import RobustScaling
@@ -17,6 +17,7 @@ from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.cover.balanced_cover import GreedyCover, standardised_columns
 from alcs_cdtm.selection.cover.herding import Herding
 
+_MOST_FITTED_ROWS = 4000
 _OPENING = 5  # answers for each class found, before the model is trusted
 # While a class is missing: answers since the latest new class, and one search in how many queries.
 _SEARCH_INTERVALS = ((60, 2), (400, 8))
@@ -166,9 +167,14 @@ class _TableStrategy:
     def _refitted(self) -> "VarianceReduction":
         answers = dict(islice(self.answers.items(), self._refit_at))
         rows, codes = coded_labels(answers)
-        model = fit_on_columns(self._Z[rows], codes, self._is_number)
         rng = np.random.default_rng(self._refit_at)
-        return VarianceReduction(model, self._Z, list(answers), rng)
+        asked = informing = list(answers)
+        if len(rows) > _MOST_FITTED_ROWS:  # so that the wait does not grow with the labels
+            kept = class_sample(codes, max(_MOST_FITTED_ROWS // (codes.max() + 1) // 2, 2), rng)
+            rows, codes = np.asarray(rows)[kept], codes[kept]
+            informing = rows.tolist()
+        model = fit_on_columns(self._Z[rows], codes, self._is_number)
+        return VarianceReduction(model, self._Z, asked, rng, informing)
 
 
 def _covering_row(cover: GreedyCover, search: bool) -> int:
@@ -187,11 +193,17 @@ class VarianceReduction:
     """
 
     def __init__(
-        self, model: BayesianLogistic, Z: np.ndarray, asked: Sequence[int], rng: np.random.Generator
+        self,
+        model: BayesianLogistic,
+        Z: np.ndarray,
+        asked: Sequence[int],
+        rng: np.random.Generator,
+        informing: Sequence[int] | None = None,
     ) -> None:
+        """`informing` are the asked rows that have lowered the variance; by default all."""
         self.model = model
         self.Z = Z
-        asked_features = model.features(Z[asked])
+        asked_features = model.features(Z[asked if informing is None else informing])
         self.root = posterior_root(asked_features, self.informations(asked_features))
 
         is_open = np.ones(len(Z), dtype=bool)

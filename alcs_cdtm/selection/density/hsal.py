@@ -1,6 +1,7 @@
 """Hierarchical sampling for active learning (Dasgupta and Hsu, 2008)."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from math import floor, sqrt
 
 import numpy as np
@@ -31,14 +32,33 @@ class HSAL(Selector):
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
         rng = np.random.default_rng(self.random_state)
         tree = _SampledTree(ward_merges(X), n_classes)
-        pruning = [tree.root]
-        while pruning:
-            ends = np.cumsum(tree.errors[pruning])
-            place = int(np.searchsorted(ends[:-1], rng.random() * ends[-1], side="right"))
-            node = pruning[place]
-            row = tree.unasked_row(node, int(rng.integers(tree.unasked[node])))
-            tree.record(row, (yield row), node)
-            pruning[place : place + 1] = tree.open_parts(node)
+        while tree.pruning:
+            row = tree.draw_row(rng)
+            tree.record(row, (yield row))
+
+
+class Hier(HSAL):
+    """HSAL that also learns from labels that it did not ask for, such as a random start's.
+
+    Each draw is seeded anew, so that it depends only on the answers before it. HSAL keeps one
+    stream of draws, and can therefore go on only from its own queries.
+    """
+
+    limits = PAIRWISE
+
+    def queries(self, X: np.ndarray, n_classes: int) -> Queries:
+        return self.queries_after(X, n_classes, {})
+
+    def queries_after(
+        self, X: np.ndarray, n_classes: int, known: Mapping[int, int | None]
+    ) -> Queries:
+        tree = _SampledTree(ward_merges(X), n_classes)
+        for row, answer in known.items():
+            tree.record(row, answer)
+        seeds = np.random.default_rng(self.random_state).integers(2**63, size=len(X))
+        for seed in seeds[len(known) :]:
+            row = tree.draw_row(np.random.default_rng(seed))
+            tree.record(row, (yield row))
 
 
 class _SampledTree:
@@ -46,7 +66,7 @@ class _SampledTree:
 
     def __init__(self, merges: np.ndarray, n_classes: int) -> None:
         n_rows = len(merges) + 1
-        self.root = 2 * n_rows - 2
+        self.pruning = [2 * n_rows - 2]  # the root
         self.unasked = [1] * n_rows
         self._children = dict(enumerate(merges.tolist(), start=n_rows))
         self._parents = {}
@@ -60,7 +80,12 @@ class _SampledTree:
         self._split: set[int] = set()
         self._n_classes = n_classes
 
-    def unasked_row(self, node: int, rank: int) -> int:
+    def draw_row(self, rng: np.random.Generator) -> int:
+        ends = np.cumsum(self.errors[self.pruning])
+        node = self.pruning[int(np.searchsorted(ends[:-1], rng.random() * ends[-1], side="right"))]
+        return self._unasked_row(node, int(rng.integers(self.unasked[node])))
+
+    def _unasked_row(self, node: int, rank: int) -> int:
         """Return the `rank`-th unasked row below `node`, from the left."""
         while node in self._children:
             node, right = self._children[node]
@@ -68,12 +93,12 @@ class _SampledTree:
                 node, rank = right, rank - self.unasked[node]
         return node
 
-    def record(self, row: int, label: int | None, top: int) -> None:
-        """Pass an answer up from its row to `top`, the pruning's node that holds it."""
+    def record(self, row: int, label: int | None) -> None:
+        """Pass an answer up from its row to the pruning's node, and split that node if it pays."""
         if label is not None:
             self._n_classes = max(self._n_classes, label + 1)
-        path = [row]
-        while path[-1] != top:
+        path, places = [row], {node: place for place, node in enumerate(self.pruning)}
+        while path[-1] not in places:
             path.append(self._parents[path[-1]])
         for node in path:
             self.unasked[node] -= 1
@@ -86,8 +111,10 @@ class _SampledTree:
                 if cost_apart < error:
                     self._split.add(node)
                     self._costs[node] = cost_apart
+        place = places[path[-1]]
+        self.pruning[place : place + 1] = self._open_parts(path[-1])
 
-    def open_parts(self, node: int) -> list[int]:
+    def _open_parts(self, node: int) -> list[int]:
         """Return the unsplit nodes at or below `node` that have unasked rows, left to right."""
         parts, waiting = [], [node]
         while waiting:
