@@ -13,10 +13,11 @@ ALCS_PAPER := table1 table2 table3 table4 table5 figure2 figure3 figure4 k_sensi
 	alcs_ablation
 CDTM_PAPER := cdtm_table1 cdtm_table2 cdtm_table3 cdtm_table4 cdtm_table5 cdtm_table6 \
 	cdtm_table7 cdtm_svm_scale cdtm_figure4 cdtm_claims
+NTU_SETS ?= appendicitis,parkinsons,sonar,ex8b,heart,haberman,ionosphere,clean1,breast,wdbc,australian,ex8a
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
 .DEFAULT_GOAL := table2
-.PHONY: demo table2 install reproduce seeds cdtm beyond real bench test test-lowest lint expected
+.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real bench test test-lowest lint expected
 
 DEMO := results/demo/page-blocks
 demo: install
@@ -44,6 +45,10 @@ seeds: install
 cdtm: install
 	$(RUN) configs/cdtm_parameters.yaml configs/cdtm_multiclass.yaml
 	$(BIN)/alcs-cdtm check results --configs cdtm_parameters,cdtm_multiclass
+
+ntu: install
+	$(RUN) configs/ntu.yaml configs/ntu_ours.yaml --datasets $(NTU_SETS)
+	$(BIN)/alcs-cdtm check results --configs ntu
 
 beyond: $(VENV)/.peers
 	$(RUN) configs/beyond_cold_start.yaml configs/beyond_thresholds.yaml

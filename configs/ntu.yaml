@@ -44,3 +44,7 @@ datasets: # the smallest first
 methods: [{name: Uniform, class: Random}, US-C, US-NC, QBC, Core-Set, Hier]
 control: Uniform
 metrics: [aubc]
+
+# The summary table of github.com/ariapoy/active-learning-benchmark (MIT), at commit de27ca9.
+published: published/ntu.csv
+tolerance: {US-C: 0.002, Core-Set: 0.002, "*": 3 se} # the first two draw no random numbers

@@ -11,14 +11,15 @@ from alcs_cdtm.wording import printable
 @click.command()
 @click.argument("results_dir", type=click.Path(file_okay=False, path_type=Path), default="results")
 @click.option("--strict", is_flag=True, help="Also fail if a run, dataset or method is missing.")
-@names_option("--configs", "Check only the runs of these bundled configs.")
+@names_option("--configs", "Check only the runs of these configs.")
 @names_option("--datasets", "Check only these datasets.")
 def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[str]) -> None:
     """Check results against the expected and the published numbers.
 
-    RESULTS_DIR is one run's output folder, or a folder of them (default: results). A cell must
-    equal this release's expected value, and lie within the paper's printed standard deviation
-    unless it is a listed gap. A listed gap that now matches fails too.
+    RESULTS_DIR is one run's output folder, or a folder of them (default: results). A mean must
+    lie within the paper's printed standard deviation, or the config's tolerance, unless it is a
+    listed gap; a listed gap that now matches fails too. Under a bundled config, a mean must also
+    equal this release's expected value.
     """
     from alcs_cdtm.papers.check import check as check_results
     from alcs_cdtm.reporting.text_table import wrapped

@@ -17,7 +17,7 @@ _COLUMNS = {"dataset": "dataset_column", "method": "method_column", "value": "sc
 
 
 @click.command()
-@click.argument("scores", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("scores", nargs=-1, required=True, type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
     "--control", metavar="NAME", help="Test the others against it.  [default: a run's, or the last]"
 )
@@ -61,7 +61,7 @@ _COLUMNS = {"dataset": "dataset_column", "method": "method_column", "value": "sc
 @click.option("--encoding", default="utf-8", help="The encoding of a text file, if not UTF-8.")
 @click.option("--sheet", help="The sheet to read from a workbook.")
 def compare(
-    scores: Path,
+    scores: tuple[Path, ...],
     control: str | None,
     lower_is_better: bool,
     metrics: list[str],
@@ -77,11 +77,12 @@ def compare(
 
     SCORES is wide (a row per dataset, its name first, and a column per method), long (the columns
     dataset, method and value, and any of metric, learner, repeat and fold), or a run's scores.csv
-    or summary.csv. Writes the tests as CSV, tables as Markdown and LaTeX, figures, and the result
+    or summary.csv. Several files are joined, so each may hold some of the methods or datasets.
+    Writes the tests as CSV, tables as Markdown and LaTeX, figures, and the result
     in words.
     """
     from alcs_cdtm.io.formats.file import Reading
-    from alcs_cdtm.reporting.compare import PAGE, CompareOptions, compare_table
+    from alcs_cdtm.reporting.compare import PAGE, CompareOptions, compare_files
     from alcs_cdtm.reporting.text_table import terminal, wrapped
 
     given = {name: value for name, value in options.items() if value is not None}
@@ -90,7 +91,7 @@ def compare(
         control, lower_is_better, metrics, learner, methods, skip_incomplete, columns
     )
     reading = Reading(encoding=encoding, sheet=sheet)
-    compared = compare_table(scores, reading, choices, _presentation(given), out)
+    compared = compare_files(scores, reading, choices, _presentation(given), out)
     for remark in compared.remarks:
         click.echo(printable(with_flags(remark)), err=True)
     paragraphs = ("\n".join(wrapped([paragraph])) for paragraph in compared.closing)

@@ -6,7 +6,6 @@ The numerical libraries load only once the files are read, so that a refusal is 
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -97,6 +96,7 @@ def validate_and_plan(
 ) -> "Plan":
     from alcs_cdtm.papers.alcs_printed import CLASSES_TO_COVER
     from alcs_cdtm.papers.outputs import ALL_OUTPUTS
+    from alcs_cdtm.reporting.published import check_published
     from alcs_cdtm.runner.config.keys import narrowed, validated
     from alcs_cdtm.runner.execution.plan import make_importable, make_plan
 
@@ -104,6 +104,8 @@ def validate_and_plan(
     make_importable(config, [*(path.parent.resolve() for path in file.paths), Path.cwd()])
     try:
         ALL_OUTPUTS.check(config)
+        if config.has_published_file:
+            check_published(config)
     except InputError as error:
         raise InputError(f"{file.where}: {error}") from error
     plan = make_plan(file, narrowed(config, datasets, methods), CLASSES_TO_COVER)
@@ -131,7 +133,6 @@ def run_plans(
     share_folders: bool = False,
 ) -> Iterator["WrittenRun"]:
     """Run each plan, write its files and yield it. See `OutputFolder` for `share_folders`."""
-    from joblib import effective_n_jobs
 
     from alcs_cdtm.papers.outputs import ALL_OUTPUTS
     from alcs_cdtm.reporting.output_folder import OutputFolder
@@ -139,7 +140,7 @@ def run_plans(
     from alcs_cdtm.runner.execution.cluster import cluster_workers
     from alcs_cdtm.runner.execution.runner import Runner
     from alcs_cdtm.runner.execution.store import open_store
-    from alcs_cdtm.runner.execution.workers import Workers
+    from alcs_cdtm.runner.execution.workers import local_workers
 
     if jobs == 0:
         raise InputError("`jobs` must be 1 or more, or -1 for all cores.")
@@ -152,9 +153,7 @@ def run_plans(
     check_output(root / _STORE, inputs)
     for folder in folders:
         folder.check()
-    starting: AbstractContextManager[Workers] = nullcontext(Workers(effective_n_jobs(jobs)))
-    if scheduler is not None:
-        starting = cluster_workers(scheduler)
+    starting = local_workers(jobs) if scheduler is None else cluster_workers(scheduler)
     with starting as workers, open_store(root / _STORE) as store:
         runner = Runner(store, workers, force=force)
         for plan, folder in zip(plans, folders, strict=True):

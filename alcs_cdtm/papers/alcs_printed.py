@@ -1,4 +1,4 @@
-"""The ALCS paper's printed numbers, and the rule by which ours match them."""
+"""The ALCS paper's printed numbers, and the known causes of our gaps from them."""
 
 from functools import cache
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from alcs_cdtm.bundled import bundled
+from alcs_cdtm.reporting.published import PrintedCell, read_published
 from alcs_cdtm.reporting.score_tables import ScoreTable
 from alcs_cdtm.runner.config.yaml_file import read_mapping
 from alcs_cdtm.runner.execution.plan import Plan
@@ -20,15 +21,6 @@ CLASSES_TO_COVER = {"ecoli": 6, "wine": 5}
 CellName = tuple[str, str, str]  # dataset, method, metric
 
 
-class PrintedCell(NamedTuple):
-    mean: float
-    std: float
-
-    def matches(self, ours: float) -> bool:
-        """Within the printed deviation, at the printed precision; so equal, where that is 0."""
-        return bool(round(abs(round(ours, 2) - self.mean), 2) <= self.std)
-
-
 @cache
 def printed_table(name: str) -> pd.DataFrame:
     return pd.read_csv(bundled(f"configs/published/alcs_{name}.csv"))
@@ -36,10 +28,9 @@ def printed_table(name: str) -> pd.DataFrame:
 
 @cache
 def printed_cells() -> dict[CellName, PrintedCell]:
-    return {
-        (row.dataset, row.method, row.metric): PrintedCell(row.mean, row.std)
-        for row in printed_table("cells").itertuples()
-    }
+    """Return the cells of Tables 2 to 4, each with its printed deviation as its tolerance."""
+    rows = read_published(bundled("configs/published/alcs_cells.csv"))
+    return {(row.dataset, row.method, row.metric): row.cell for row in rows}
 
 
 class GapCause(NamedTuple):

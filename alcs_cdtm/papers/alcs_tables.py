@@ -8,7 +8,6 @@ import numpy as np
 from alcs_cdtm.papers.alcs_printed import (
     DATASETS,
     METHODS,
-    PrintedCell,
     gap_causes,
     has_the_papers_rows,
     known_gaps,
@@ -18,13 +17,19 @@ from alcs_cdtm.papers.alcs_printed import (
 from alcs_cdtm.reporting.comparisons import RankComparison
 from alcs_cdtm.reporting.outputs import PaperComparison
 from alcs_cdtm.reporting.phrases import p_text
+from alcs_cdtm.reporting.published import (
+    DIFFERS,
+    PrintedCells,
+    agreement,
+    cells_table,
+    side_by_side,
+)
 from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
-from alcs_cdtm.reporting.tables import dataset_facts, protocol_notes, stand_ins
-from alcs_cdtm.reporting.text_table import Best, TextTable
+from alcs_cdtm.reporting.tables import dataset_facts
+from alcs_cdtm.reporting.text_table import TextTable
 from alcs_cdtm.runner.execution.plan import Plan
 from alcs_cdtm.stats import ALPHA
 
-_DIFFERS = "≠"
 _COLUMN_TITLES = {
     "mnic": "MNIC",
     "accuracy": "Acc",
@@ -80,11 +85,7 @@ def beside_the_paper(results: RunResults) -> PaperComparison:
     )
 
 
-def _side_by_side(ours: str, printed: str, *, differs: bool = False) -> str:
-    return f"{_DIFFERS} {ours} ({printed})" if differs else f"{ours} ({printed})"
-
-
-def _printed_for(score_table: ScoreTable, plan: Plan) -> dict[tuple[str, str], PrintedCell]:
+def _printed_for(score_table: ScoreTable, plan: Plan) -> PrintedCells:
     """Return the printed cell of each dataset and method that this table has a score for."""
     return {
         (dataset, method): printed
@@ -96,45 +97,26 @@ def _printed_for(score_table: ScoreTable, plan: Plan) -> dict[tuple[str, str], P
 
 def _cells_table(
     score_table: ScoreTable,
-    printed: dict[tuple[str, str], PrintedCell],
+    printed: PrintedCells,
     results: RunResults,
 ) -> _Judged:
     """Lay out one metric of Tables 2 to 4."""
-    means, is_best = score_table.means, score_table.is_best
-    no_scores = stand_ins(score_table, results.scores)
-    rows = []
-    for dataset in means.index:
-        row = [dataset.capitalize() if results.plan.inputs[dataset].is_builtin else dataset]
-        for method, ours in means.loc[dataset].items():
-            text = no_scores.get((dataset, method), f"{ours:.2f}")
-            if cell := printed.get((dataset, method)):
-                text = _side_by_side(text, f"{cell.mean:.2f}", differs=not cell.matches(ours))
-            row.append(Best(text) if is_best.at[dataset, method] and np.isfinite(ours) else text)
-        rows.append(row)
-
-    n_matching = sum(cell.matches(means.at[names]) for names, cell in printed.items())
-    agreement = f"{n_matching} of {len(printed)} cells match"
-    notes = [
-        f"{agreement}. {_DIFFERS} marks a mean of ours that is further from the printed mean than "
+    table, verdict = cells_table(score_table, printed, results), agreement(score_table, printed)
+    for row in table.rows:
+        if results.plan.inputs[row[0]].is_builtin:
+            row[0] = row[0].capitalize()
+    table.notes.insert(
+        0,
+        f"{verdict}. {DIFFERS} marks a mean of ours that is further from the printed mean than "
         "the printed standard deviation. Where that deviation is 0, the two must be equal.",
-        *protocol_notes(score_table, results),
-    ]
-    footer = []
-    if comparison := _papers_comparison(score_table, results.plan):
-        if len(means.columns) == len(METHODS):  # one more method would move every rank
-            footer = _footer(score_table, comparison)
-        notes.append(_friedman_note(score_table.metric, comparison))
-    else:
-        notes.append(_NO_VERDICT)
-    table = TextTable(
-        f"printed_{score_table.name}",
-        f"{score_table.title}. Ours, with the printed value in brackets",
-        ["Dataset", *means],
-        rows,
-        footer=footer,
-        notes=notes,
     )
-    return _Judged(table, f"{_COLUMN_TITLES[score_table.metric]}: {agreement}.")
+    if comparison := _papers_comparison(score_table, results.plan):
+        if len(score_table.means.columns) == len(METHODS):  # one more would move every rank
+            table.footer = _footer(score_table, comparison)
+        table.notes.append(_friedman_note(score_table.metric, comparison))
+    else:
+        table.notes.append(_NO_VERDICT)
+    return _Judged(table, f"{_COLUMN_TITLES[score_table.metric]}: {verdict}.")
 
 
 def _papers_comparison(score_table: ScoreTable, plan: Plan) -> RankComparison | None:
@@ -161,7 +143,7 @@ def _footer(score_table: ScoreTable, comparison: RankComparison) -> list[list[st
     ]:
         if theirs.notna().all():  # Table 2 prints no means
             cells = [
-                _side_by_side(f"{ours[name]:.2f}", f"{theirs[name]:.2f}")
+                side_by_side(f"{ours[name]:.2f}", f"{theirs[name]:.2f}")
                 for name in score_table.means
             ]
             footer.append([heading, *cells])
@@ -176,24 +158,22 @@ def _printed_p(metric: str, method: str | None) -> float:
 
 def _friedman_note(metric: str, comparison: RankComparison) -> str:
     ours, printed = comparison.friedman.p_value, _printed_p(metric, None)
-    agreement = "as in the paper" if (ours < ALPHA) == (printed < ALPHA) else "unlike in the paper"
+    likeness = "as in the paper" if (ours < ALPHA) == (printed < ALPHA) else "unlike in the paper"
     found = "differ" if ours < ALPHA else "do not differ"
     return (
         f"Friedman's p is {p_text(ours)} (printed: {p_text(printed)}), so at {ALPHA} the methods "
-        f"{found} significantly, {agreement}."
+        f"{found} significantly, {likeness}."
     )
 
 
-def _gaps_tables(
-    score_table: ScoreTable, printed: dict[tuple[str, str], PrintedCell]
-) -> list[TextTable]:
+def _gaps_tables(score_table: ScoreTable, printed: PrintedCells) -> list[TextTable]:
     """List the cells that do not match, with the cause of each."""
     rows_by_cause = defaultdict(list)
     for (dataset, method), cell in printed.items():
         if not cell.matches(ours := score_table.means.at[dataset, method]):
             cause = known_gaps().get((dataset, method, score_table.metric), "not listed")
             shown = f"{ours:.2f}" if np.isfinite(ours) else "not reached"
-            theirs = f"{cell.mean:.2f} ± {cell.std:.2f}"
+            theirs = f"{cell.mean:.2f} ± {cell.tolerance:.2f}"
             rows_by_cause[cause].append([cause, dataset, method, shown, theirs])
     if not rows_by_cause:
         return []
@@ -228,11 +208,11 @@ def _tests_table(results: RunResults) -> _Judged | None:
             ours = (comparison.wilcoxon[method] if method else comparison.friedman).p_value
             printed = _printed_p(metric, method)
             are_alike.append((ours < ALPHA) == (printed < ALPHA))
-            row.append(_side_by_side(p_text(ours), p_text(printed), differs=not are_alike[-1]))
+            row.append(side_by_side(p_text(ours), p_text(printed), differs=not are_alike[-1]))
         rows.append(row)
     verdict = f"{sum(are_alike)} of {len(are_alike)} tests decide alike at {ALPHA}."
     notes = [
-        f"{verdict} {_DIFFERS} marks a test that is significant for us or in the paper, but not "
+        f"{verdict} {DIFFERS} marks a test that is significant for us or in the paper, but not "
         "both. The last row is Friedman's test of all six methods, from below Tables 2 to 4.",
         "The printed Wilcoxon values are normal approximations that leave out Glass.",
     ]
@@ -252,7 +232,7 @@ def _datasets_table(plan: Plan) -> _Judged | None:
         row = [name.capitalize()]
         for fact in facts:
             ours, theirs = facts.at[name, fact], printed.at[name, fact]
-            row.append(_side_by_side(f"{ours:g}", f"{theirs:g}", differs=ours != theirs))
+            row.append(side_by_side(f"{ours:g}", f"{theirs:g}", differs=ours != theirs))
             if ours != theirs:
                 differences.append(f"{name.capitalize()}'s {fact} ({ours:g}, printed {theirs:g})")
         rows.append(row)

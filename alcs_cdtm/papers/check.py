@@ -1,5 +1,6 @@
 """The regression check: a run against our expected results and against the printed ones."""
 
+import csv
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from alcs_cdtm.bundled import bundled
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.papers.alcs_printed import known_gaps, printed_cells
 from alcs_cdtm.reporting.output_folder import MANIFEST
+from alcs_cdtm.reporting.published import PRINTED_CELLS, PrintedCell
 from alcs_cdtm.reporting.scores import CELL
 from alcs_cdtm.runner.config.keys import load_config
 
@@ -23,10 +25,11 @@ _DRIFT = {
     "alc_accuracy": 0.005,
     "alc_f1_macro": 0.005,
     "g_mean": 0.001,
+    "aubc": 0.0005,
     "balanced_accuracy": 0.1,
 }
 # `make reproduce` leaves these out, so they are checked only where they were run or are named.
-_LONG_STUDIES = {"alcs_seeds", "cdtm_parameters", "cdtm_multiclass"}
+_LONG_STUDIES = {"alcs_seeds", "cdtm_parameters", "cdtm_multiclass", "ntu"}
 _CHECKED_DETAILS = {"cdtm_claims": ["clusters", "fallback"]}
 
 
@@ -75,28 +78,37 @@ def read_run(name: str, folder: Path) -> pd.Series:
 def check(folder: Path, configs: Collection[str], datasets: Collection[str]) -> list[CheckResult]:
     """Check one run's folder, or a folder of runs. `configs` and `datasets` narrow the scope."""
     expected = {path.stem: path for path in sorted(bundled("results/expected").glob("*.csv"))}
-    for name in configs:
-        if name not in expected:
-            raise InputError(f"'{name}' has no expected results. {suggestion(name, expected)}")
     is_one_run = (folder / MANIFEST).is_file()
     manifests = [folder / MANIFEST] if is_one_run else sorted(folder.glob(f"*/{MANIFEST}"))
     runs = [(_config_name(manifest), manifest.parent) for manifest in manifests]
+    with_printed = [name for name, place in runs if (place / PRINTED_CELLS).is_file()]
+    checkable = list(dict.fromkeys([*expected, *with_printed]))
+    for name in configs:
+        if name not in checkable:
+            raise InputError(f"'{name}' has no expected results. {suggestion(name, checkable)}")
     due = {name for name, _ in runs} | (set() if is_one_run else expected.keys() - _LONG_STUDIES)
-    scope = list(configs) or [name for name in expected if name in due]
+    if with_printed and not any(name in expected for name, _ in runs):
+        due = set(with_printed)  # a folder of one's own studies need not hold the two papers'
+    scope = list(configs) or [name for name in checkable if name in due]
     checked = []
     for name in scope:
         places = [place for ran, place in runs if ran == name]
         if not places:
             checked.append(CheckResult(name, missing=["it has not been run"]))
         for place in places:
-            result = _check_run(name, read_run(name, place), read_summary(expected[name]), datasets)
+            result = CheckResult(name)
+            if name in expected:
+                wanted = read_summary(expected[name])
+                result = _check_run(name, read_run(name, place), wanted, datasets)
+            _check_published(result, place, datasets)
             if len(places) > 1:
                 result.name += f" in {place.name}"
             checked.append(result)
-    if not any(each.n_expected for each in checked):
+    if not any(each.n_expected or each.n_printed for each in checked):
         raise InputError(
             f"{folder} holds nothing to check. Run one of these configs first, and check the "
-            f"datasets that it has: {', '.join(expected)}."
+            f"datasets that it has: {', '.join(expected)}. A config of your own needs a "
+            "file of printed scores under 'published'."
         )
     return checked
 
@@ -127,17 +139,45 @@ def _check_run(
         tolerance = _DRIFT.get(metric, 0) + 10**-EXPECTED_DECIMALS
         if not np.isclose(mean, wanted, rtol=0, atol=tolerance):
             checked.problems.append(f"{label}: {mean:.4f}, but {wanted:.4f} is expected")
-        if config.published and (printed := printed_cells().get((dataset, method, metric))):
-            checked.n_printed += 1
-            checked.n_matching += printed.matches(mean)
-            versus = f"{label}: {mean:.2f} against a printed {printed.mean:.2f} ± {printed.std:.2f}"
-            is_listed = (dataset, method, metric) in known_gaps()
-            if is_listed == printed.matches(mean):
-                fault = "matches, yet is listed as a gap" if is_listed else "is no listed gap"
-                checked.problems.append(f"{versus} {fault}")
+        if config.published == "alcs" and (
+            printed := printed_cells().get((dataset, method, metric))
+        ):
+            gap = known_gaps().get((dataset, method, metric), "")
+            _check_printed(checked, label, mean, printed._replace(gap=gap))
     ran = set(ours.index.get_level_values("dataset"))
     checked.missing = [
         f"{dataset} lacks {', '.join(methods)}" if dataset in ran else f"{dataset} is absent"
         for dataset, methods in absent.items()
     ]
     return checked
+
+
+def _check_published(checked: CheckResult, folder: Path, datasets: Collection[str]) -> None:
+    """Hold the run's means to the printed ones that it was shown beside, if it names a file."""
+    if not (path := folder / PRINTED_CELLS).is_file():
+        return
+    ours = read_summary(folder / "summary.csv")
+    try:
+        rows = list(csv.DictReader(path.read_text("utf-8").splitlines(keepends=True)))
+        cells = {
+            tuple(row[key] for key in CELL): PrintedCell(
+                float(row["printed"]), float(row["tolerance"]), int(row["decimals"]), row["gap"]
+            )
+            for row in rows
+        }
+    except (ValueError, KeyError, TypeError, csv.Error) as error:
+        raise InputError(f"{path} is not a file that `run` wrote ({error}).") from error
+    if not cells:
+        checked.missing.append("no score has the dataset and the method of a printed one")
+    for cell, printed in cells.items():
+        if not datasets or cell[0] in datasets:
+            _check_printed(checked, " ".join(filter(None, cell)), ours.get(cell, np.nan), printed)
+
+
+def _check_printed(checked: CheckResult, label: str, mean: float, printed: PrintedCell) -> None:
+    checked.n_printed += 1
+    checked.n_matching += printed.matches(mean)
+    if bool(printed.gap) == printed.matches(mean):
+        ours, theirs, tolerance = (f"{each:.{printed.decimals}f}" for each in (mean, *printed[:2]))
+        fault = "matches, yet is listed as a gap" if printed.gap else "is no listed gap"
+        checked.problems.append(f"{label}: {ours} against a printed {theirs} ± {tolerance} {fault}")

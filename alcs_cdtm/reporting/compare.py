@@ -54,18 +54,19 @@ class WrittenComparison:
     folder: Path
 
 
-def compare_table(
-    path: Path,
+def compare_files(
+    paths: Sequence[Path],
     reading: Reading,
     options: CompareOptions,
     presentation: Presentation,
     out: Path | None,
 ) -> WrittenComparison:
-    file = read_scores(path, reading, options.columns, allow_gaps=options.skip_incomplete)
-    context, layout = RunContext.beside(path), presentation.layout
-    metric_infos = _metrics(path, file, options, context)
-    score_tables = list(_score_tables(path, file, metric_infos, options, context, presentation))
-    _check_testable(path, score_tables)
+    file = read_scores(paths, reading, options.columns, allow_gaps=options.skip_incomplete)
+    context, layout = _joined_context(paths), presentation.layout
+    source, stem = " with ".join(map(str, paths)), file_stem(*(path.stem for path in paths))
+    metric_infos = _metrics(source, file, options, context)
+    score_tables = list(_score_tables(source, file, metric_infos, options, context, presentation))
+    _check_testable(source, score_tables)
     file.remarks += [remark for each in score_tables for remark in _infinite_scores(each)]
     tests, shown = [], []
     for score_table in score_tables:
@@ -79,8 +80,8 @@ def compare_table(
     with drawing_for(layout):
         figures = list(_figures(score_tables, " ".join(context.notes)))
     report = Report(
-        name=path.stem,
-        title=f"The methods in {path.name}",
+        name=paths[0].stem if len(paths) == 1 else stem,
+        title=f"The methods in {listed(path.name for path in paths)}",
         sections={"Results": [means_table(each) for each in score_tables], "Tests": tests},
         figures=figures,
         notes=context.notes,
@@ -90,9 +91,18 @@ def compare_table(
     )
     files = statistics_files(score_tables) | report.separate_files()
     files |= {"comparison.md": report.markdown_page(), PAGE: report.html_page()}
-    folder = OutputFolder(out or Path("results") / file_stem("compare", path.stem), [path])
+    folder = OutputFolder(out or Path("results") / file_stem("compare", stem), list(paths))
     folder.write(files)
     return WrittenComparison(shown, [*report.notes, *report.conclusions], file.remarks, folder.path)
+
+
+def _joined_context(paths: Sequence[Path]) -> RunContext:
+    """Keep the notes and the metrics of every run, and the last control that one of them names."""
+    contexts = [RunContext.beside(path) for path in paths]
+    controls = [each.control for each in contexts if each.control]
+    notes = list(dict.fromkeys(note for each in contexts for note in each.notes))
+    metrics = {name: metric for each in contexts for name, metric in each.metrics.items()}
+    return RunContext(controls[-1] if controls else None, notes, metrics)
 
 
 def _infinite_scores(score_table: ScoreTable) -> Iterator[str]:
@@ -115,7 +125,7 @@ def _figures(score_tables: list[ScoreTable], footnote: str) -> Iterator[FigureFi
 
 
 def _metrics(
-    path: Path, file: ScoreFile, options: CompareOptions, context: RunContext
+    source: str, file: ScoreFile, options: CompareOptions, context: RunContext
 ) -> dict[str, Metric]:
     """Describe each metric to be compared, and remark on a direction that had to be assumed."""
     summary = file.scores.summary
@@ -126,7 +136,7 @@ def _metrics(
         if (metric_info := context.metrics.get(name) or METRICS.get(name.casefold()))
     }
     untimed = [name for name in present if name not in known or not known[name].is_time]
-    names = [_match(path, "metric", name, present) for name in options.metrics]
+    names = [_match(source, "metric", name, present) for name in options.metrics]
     names = names or untimed or present
     unknown = [name for name in names if name not in known]
     if options.lower_is_better and not unknown:
@@ -159,7 +169,7 @@ def _decimals(means: pd.Series) -> int:
 
 
 def _score_tables(
-    path: Path,
+    source: str,
     file: ScoreFile,
     metric_infos: dict[str, Metric],
     options: CompareOptions,
@@ -169,20 +179,20 @@ def _score_tables(
     summary = file.scores.summary
     summary = summary[summary["metric"].isin(metric_infos)]
     if options.learner is not None:
-        learner = _match(path, "learner", options.learner, summary["learner"].unique())
+        learner = _match(source, "learner", options.learner, summary["learner"].unique())
         summary = summary[summary["learner"] == learner]
     if options.methods:
         kept = [
-            _match(path, "method", name, summary["method"].unique()) for name in options.methods
+            _match(source, "method", name, summary["method"].unique()) for name in options.methods
         ]
         summary = summary[summary["method"].isin(kept)]
     control = context.control or ""
     if options.control:
-        control = _match(path, "method", options.control, summary["method"].unique())
+        control = _match(source, "method", options.control, summary["method"].unique())
     tables = summary.groupby(["learner", "metric"], sort=False)
     if tables.ngroups > MAX_TABLES:
         raise InputError(
-            f"{path} holds {tables.ngroups:,} tables, and at most {MAX_TABLES} are compared at "
+            f"{source} holds {tables.ngroups:,} tables, and at most {MAX_TABLES} are compared at "
             "once. Choose some with `metrics` or `learner`."
         )
     for (learner, metric), rows in tables:
@@ -190,7 +200,7 @@ def _score_tables(
         if options.control and control not in methods:
             under = f" under {learner}" if learner else ""
             raise InputError(
-                f"'{control}' has no {metric}{under} in {path}. "
+                f"'{control}' has no {metric}{under} in {source}. "
                 "Choose other tables with `metrics` or `learner`."
             )
         score_table = tabulate_scores(
@@ -204,43 +214,43 @@ def _score_tables(
             presentation=presentation,
         )
         if not options.skip_incomplete:
-            _refuse_gaps(path, score_table)
+            _refuse_gaps(source, score_table)
         yield score_table
 
 
-def _match(path: Path, kind: str, name: str, present: Iterable[str]) -> str:
+def _match(source: str, kind: str, name: str, present: Iterable[str]) -> str:
     """Return the file's spelling of a name."""
     spellings = {each.casefold(): each for each in present} | {each: each for each in present}
     found = spellings.get(name, spellings.get(name.casefold()))
     if found is None:
-        raise InputError(f"{path} has no {kind} '{name}'. {suggestion(name, present)}")
+        raise InputError(f"{source} has no {kind} '{name}'. {suggestion(name, present)}")
     return found
 
 
-def _refuse_gaps(path: Path, score_table: ScoreTable) -> None:
+def _refuse_gaps(source: str, score_table: ScoreTable) -> None:
     means = score_table.means
     for row, column in zip(*means.isna().to_numpy().nonzero(), strict=True):
         under = f" under {score_table.learner}" if score_table.learner else ""
         if score_table.runs is not None and score_table.runs.iat[row, column] > 0:
             under += " in some folds that the others have"
         raise InputError(
-            f"{path} has no {score_table.metric} for '{means.columns[column]}' on "
+            f"{source} has no {score_table.metric} for '{means.columns[column]}' on "
             f"'{means.index[row]}'{under}. Paired tests need every cell, so add it, or give "
             "`skip_incomplete` to leave out the dataset."
         )
 
 
-def _check_testable(path: Path, score_tables: list[ScoreTable]) -> None:
+def _check_testable(source: str, score_tables: list[ScoreTable]) -> None:
     if not any(score_table.paired for score_table in score_tables):
         raise InputError(
-            f"{path} needs two or more methods, with scores on two or more datasets or on each "
+            f"{source} needs two or more methods, with scores on two or more datasets or on each "
             "fold of one (in a column called fold)."
         )
     titles = {"": "no name", "comparison": "the report", "conclusions": "the conclusions"}
     for score_table in score_tables:
         if (other := titles.get(score_table.name.casefold())) is not None:
             raise InputError(
-                f"{path}: the files of '{score_table.title}' would have the name of those for "
+                f"{source}: the files of '{score_table.title}' would have the name of those for "
                 f"'{other}'. Give it a name of its own, which differs in a letter or a digit."
             )
         titles[score_table.name.casefold()] = score_table.title

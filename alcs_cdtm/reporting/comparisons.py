@@ -214,7 +214,11 @@ class RankComparison(PairedScores):
 
 
 class FoldComparison(PairedScores):
-    """`table` has a row for each fold of each repeat, with `fold` as a level of its index."""
+    """`table` has a row for each fold of each repeat, with `fold` as a level of its index.
+
+    Splits that are not k folds, as in repeated hold-out, come with the `test_share` of their rows.
+    The test then corrects as for 1 / `test_share` folds.
+    """
 
     test_name = "corrected_t"
     test_title = "the corrected resampled t-test"
@@ -222,13 +226,19 @@ class FoldComparison(PairedScores):
     difference_title = "mean difference"
     unit = "fold"
 
-    def __init__(self, table: pd.DataFrame, control: str, **options: Any) -> None:
+    def __init__(
+        self, table: pd.DataFrame, control: str, test_share: float | None = None, **options: Any
+    ) -> None:
         super().__init__(table, control, **options)
-        self.n_folds = len(table.index.unique("fold"))
+        self.n_folds: float = len(table.index.unique("fold"))
+        self.design = f"{self.n_folds}-fold cross-validation"
+        if test_share:
+            self.n_folds, self.unit = 1 / test_share, "split"
+            self.design = f"splits that test on {test_share:.0%} of their rows"
 
     @classmethod
     def if_possible(
-        cls, table: pd.DataFrame, control: str, **options: Any
+        cls, table: pd.DataFrame, control: str, test_share: float | None = None, **options: Any
     ) -> "FoldComparison | None":
         """Compare the methods whose scores are finite and share two or more folds."""
         scores = table.to_numpy(float)
@@ -236,9 +246,10 @@ class FoldComparison(PairedScores):
         is_usable = ~np.isinf(scores).any(axis=0) & (is_scored.sum(axis=0) >= 2)
         shared = table.index[is_scored[:, is_usable].all(axis=1)]
         methods = table.columns[is_usable]
-        if control not in methods or len(methods) < 2 or len(shared.unique("fold")) < 2:
+        n_splits = len(shared) if test_share else len(shared.unique("fold"))
+        if control not in methods or len(methods) < 2 or n_splits < 2:
             return None
-        return cls(table if is_usable.all() else table[methods], control, **options)
+        return cls(table if is_usable.all() else table[methods], control, test_share, **options)
 
     @property
     def best_first(self) -> pd.Series:

@@ -58,7 +58,7 @@ def _standing_by_mean(folds: FoldComparison, score_table: ScoreTable) -> str:
     left_out = [method for method in score_table.means if method not in folds.methods]
     without = f", leaving out {_names(left_out)} for lack of finite scores" if left_out else ""
     return (
-        f"Over {folds.n_rows:,} folds of {score_table.means.index[0]}{without}, "
+        f"Over {folds.n_rows:,} {folds.unit}s of {score_table.means.index[0]}{without}, "
         f"{_leaders(folds, 'mean', score_table.decimals)}."
     )
 

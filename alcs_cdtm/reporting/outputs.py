@@ -43,6 +43,7 @@ class PaperComparison:
     notes : what must stand wherever the results do.
     verdict : one sentence on how far the run agrees with the paper.
     covers_the_run : `tables` show all of the run's results, so the terminal needs no others.
+    files : further files for the output folder, by name.
     """
 
     tables: list[TextTable] = field(default_factory=list)
@@ -50,6 +51,7 @@ class PaperComparison:
     notes: list[str] = field(default_factory=list)
     verdict: str = ""
     covers_the_run: bool = False
+    files: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class OutputCatalog:
 
     def check(self, config: Config) -> None:
         """Refuse a name that is unknown, or that cannot show what the config describes."""
-        if config.published:
+        if config.published and not config.has_published_file:
             _check_name("published", config.published, self.published)
         for key, names, known in [
             ("tables", config.tables, self.tables),

@@ -1,6 +1,7 @@
 """The report of a run, and everything else that it writes into its output folder."""
 
 import platform
+import subprocess
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,25 +11,29 @@ from typing import Any
 
 import yaml
 
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.errors import suggestion
 from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import csv_files
 from alcs_cdtm.reporting.figure_cache import FigureCache
 from alcs_cdtm.reporting.output_folder import REPORT, OutputFolder, RunContext
 from alcs_cdtm.reporting.outputs import Output, OutputCatalog, PaperComparison
+from alcs_cdtm.reporting.published import beside_published
 from alcs_cdtm.reporting.report import Report
 from alcs_cdtm.reporting.score_tables import RunResults, all_score_tables
 from alcs_cdtm.reporting.scores import collect
 from alcs_cdtm.reporting.text_table import TextTable, terminal, wrapped
 from alcs_cdtm.runner.execution.plan import Plan
 from alcs_cdtm.runner.execution.runner import Run
-from alcs_cdtm.wording import printable
+from alcs_cdtm.wording import counted, printable
 
 _TESTS = ("tests", "effects", "pairs")
+_GIT_SECONDS = 10
 _PACKAGES = (
     "alcs-cdtm",
     "numpy",
     "scipy",
+    "pandas",
     "scikit-learn",
     "scikit-activeml",
     "imbalanced-learn",
@@ -66,10 +71,12 @@ class WrittenRun:
 def write_run(run: Run, folder: OutputFolder, outputs: OutputCatalog) -> WrittenRun:
     plan, config, scores = run.plan, run.plan.config, collect(run)
     results = RunResults(plan, scores, all_score_tables(plan, scores), FigureCache(folder.path))
-    paper = outputs.published[config.published](results) if config.published else PaperComparison()
+    paper = PaperComparison()
+    if config.published:
+        paper = outputs.published.get(config.published, beside_published)(results)
     report = _report(results, paper, outputs)
 
-    files = report.separate_files() | csv_files(scores, results.score_tables)
+    files = report.separate_files() | csv_files(scores, results.score_tables) | paper.files
     if report.sections["Results"]:
         files["tables.md"] = report.markdown_page()
     manifest = _manifest(plan)
@@ -95,7 +102,7 @@ def write_run(run: Run, folder: OutputFolder, outputs: OutputCatalog) -> Written
 def _report(results: RunResults, paper: PaperComparison, outputs: OutputCatalog) -> Report:
     plan, config = results.plan, results.plan.config
 
-    remarks = _control_remarks(plan)
+    remarks = _control_remarks(plan) + _copies_remarks(plan)
 
     def made(key: str, kinds: dict[str, Output], names: list[str]) -> list[Any]:
         """Make the tables or figures of these kinds, and explain any that was asked for in vain."""
@@ -141,6 +148,24 @@ def _control_remarks(plan: Plan) -> list[str]:
     return []
 
 
+def _copies_remarks(plan: Plan) -> list[str]:
+    """A test row's copy among the training rows flatters some methods more than others."""
+    if not any(protocol.gives_any_metric for protocol in plan.config.all_protocols):
+        return []
+    remarks = []
+    for spec in plan.config.datasets:
+        given = plan.inputs.get(spec.name)
+        if not (spec.is_own and given) or given.splits or given.dataset.groups is not None:
+            continue
+        if (firsts := copy_groups(given.dataset.X)) is not None:
+            n_copies = len(firsts) - len(set(firsts.tolist()))
+            remarks.append(
+                f"'{spec.name}' repeats {counted(n_copies, 'row')}, so a method may be tested on a "
+                "row that it was trained on. To prevent it, give the dataset 'group_copies: true'."
+            )
+    return remarks
+
+
 def _unused_captions(report: Report) -> list[str]:
     """Only now are the names known, and a finished run is not to be refused for a caption."""
     names = [table.name for table in report.tables] + [figure.name for figure in report.figures]
@@ -182,7 +207,24 @@ def _manifest(plan: Plan) -> dict[str, Any]:
         "absent": list(plan.absent),
         "narrowed": plan.is_narrowed,
         "versions": versions,
+        "git": _git_state([*(path.parent for path in plan.paths[:1]), Path.cwd()]),
     }
+
+
+def _git_state(folders: list[Path]) -> dict[str, Any] | None:
+    """Return the commit of the first folder that is in a repository, and whether it was edited."""
+
+    def git(folder: Path, *arguments: str) -> str:
+        command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
+        done = subprocess.run(command, capture_output=True, check=True, timeout=_GIT_SECONDS)
+        return done.stdout.decode(errors="replace").strip()
+
+    for folder in folders:
+        with suppress(OSError, subprocess.SubprocessError):  # no git, or no repository
+            commit = git(folder, "rev-parse", "HEAD")
+            edits = git(folder, "status", "--porcelain", "--untracked-files=no")
+            return {"commit": commit, "has_uncommitted_changes": bool(edits)}
+    return None
 
 
 def _config_text(plan: Plan) -> str:

@@ -1,7 +1,7 @@
 """Reading anyone's scores: a wide table, a long one, or the scores.csv or summary.csv of a run."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from alcs_cdtm.io.table import Table
 from alcs_cdtm.io.writing import unguard
 from alcs_cdtm.reporting import printed_tables
 from alcs_cdtm.reporting.scores import CELL, Scores, summarise
+from alcs_cdtm.runner.metric_catalog import METRICS
 from alcs_cdtm.wording import listed
 
 UNNAMED_METRIC = "score"
@@ -43,25 +44,63 @@ class ScoreFile:
 
 
 def read_scores(
-    path: Path, reading: Reading, named: dict[str, str], *, allow_gaps: bool = False
+    paths: Sequence[Path], reading: Reading, named: dict[str, str], *, allow_gaps: bool = False
 ) -> ScoreFile:
-    """Read a file. `named` gives the columns of a long table's dataset, method or value."""
-    table = read_table(path, reading)
+    """Read and join files. `named` gives the columns of a long table's dataset, method or value."""
+    parts, remarks, are_ours = [], [], []
+    for path in paths:
+        table = read_table(path, reading)
+        rows, own_remarks = _rows_of(table, named, fewest_methods=2 if len(paths) == 1 else 1)
+        gaps = rows[rows["value"].isna()]
+        if len(gaps) and not allow_gaps:
+            gap = next(gaps.itertuples())
+            raise InputError(
+                f"{table.locate(gap.column, gap.row)}: '{gap.dataset}' has no score. Paired tests "
+                "need every cell, so fill it in, or give `skip_incomplete` to drop the dataset."
+            )
+        parts.append(rows.assign(file=str(path)))
+        remarks += [f"{path}: {remark}" for remark in own_remarks] if paths[1:] else own_remarks
+        are_ours.append(list(table) in _OWN_HEADERS)
+    rows = parts[0] if len(parts) == 1 else _joined(parts, remarks)
+    return ScoreFile(_as_scores(rows), all(are_ours), remarks)
+
+
+def _rows_of(
+    table: Table, named: dict[str, str], fewest_methods: int
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return a row for each score in the table, and remarks on what was assumed."""
     roles = _roles(table, named)
     if named or ("method" in roles and {"dataset", "fold"} & set(roles)):
         rows, remarks = _long_rows(table, roles)
     else:
-        rows, remarks = _wide_rows(table, roles)
+        rows, remarks = _wide_rows(table, roles, fewest_methods)
     rows = rows.assign(**dict.fromkeys(set(_RUN) - set(rows), ""))
     _refuse_repeats(table, rows)
-    gaps = rows[rows["value"].isna()]
-    if len(gaps) and not allow_gaps:
-        gap = next(gaps.itertuples())
-        raise InputError(
-            f"{table.locate(gap.column, gap.row)}: '{gap.dataset}' has no score. Paired tests "
-            "need every cell, so fill it in, or give `skip_incomplete` to drop the dataset."
-        )
-    return ScoreFile(_as_scores(rows), list(table) in _OWN_HEADERS, remarks)
+    return rows, remarks
+
+
+def _joined(parts: list[pd.DataFrame], remarks: list[str]) -> pd.DataFrame:
+    """Stack several files' rows. A method that is in two of them must score the same in both."""
+    rows = pd.concat(parts, ignore_index=True)
+    for key in CELL:
+        rows[key] = rows[key].groupby(rows[key].str.casefold()).transform("first")
+    is_time = rows["metric"].map(lambda name: name in METRICS and METRICS[name].is_time)
+    for key, unnamed in (("metric", UNNAMED_METRIC), ("learner", "")):
+        names = rows.loc[~is_time, key].unique().tolist()
+        if len(names) == 2 and unnamed in names:
+            names.remove(unnamed)
+            rows[key] = rows[key].replace(unnamed, names[0])
+            remarks.append(f"Scores that name no {key} are taken to be those of '{names[0]}'.")
+    first_file = rows.groupby(CELL, sort=False)["file"].transform("first")
+    means = rows[~is_time].groupby([*CELL, "file"], sort=False)["value"].mean()
+    for (dataset, _, method, _), of_files in means.groupby(CELL, sort=False):
+        if not np.allclose(of_files, of_files.iloc[0], rtol=1e-9, atol=0, equal_nan=True):
+            files = listed(of_files.index.get_level_values("file"))
+            raise InputError(
+                f"'{method}' has different scores on '{dataset}' in {files}. Keep one of them, or "
+                "give the method another name in one file."
+            )
+    return rows[rows["file"] == first_file]
 
 
 def _roles(table: Table, named: dict[str, str]) -> dict[str, str]:
@@ -131,7 +170,9 @@ def _summaries_remark(names: Iterable[str]) -> list[str]:
     return [f"Left out the rows that sum up the others: {listed(distinct)}."] if distinct else []
 
 
-def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
+def _wide_rows(
+    table: Table, roles: dict[str, str], fewest_methods: int
+) -> tuple[pd.DataFrame, list[str]]:
     source, columns = table.source, list(table)
     # A column called "Split" or "Seed" may be a method's scores, so these must be whole numbers.
     runs = {
@@ -147,7 +188,7 @@ def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
         runs = {}  # the rows can only be taken as datasets
     keys = {role: _names(table, column, role) for role, column in runs.items()}
     methods = [name for name in others if name not in runs.values()]
-    if len(methods) < 2 or len(table) < 2:
+    if len(methods) < fewest_methods or len(table) < fewest_methods:
         raise InputError(
             f"{source} needs a header, two or more datasets (one to a row, its name first) and two "
             "or more methods (one to a column)."
@@ -169,6 +210,8 @@ def _wide_rows(table: Table, roles: dict[str, str]) -> tuple[pd.DataFrame, list[
     datasets = Path(source).stem if first in runs.values() else _names(table, first, "dataset")
     keys |= {"dataset": datasets, "learner": "", "metric": UNNAMED_METRIC}
     table, kept_rows, methods, remarks = _only_scores(table, [first, *runs.values()], methods)
+    if len(methods) < fewest_methods:
+        raise InputError(f"{source} needs two or more methods. {' '.join(remarks)}")
     frames = [_scores_in(table, method, keys | {"method": unguard(method)}) for method in methods]
     rows = pd.concat(frames)
     return rows[rows["row"].isin(kept_rows)], [*remarks, *_doubts_about_rows(first, roles, runs)]
@@ -193,8 +236,6 @@ def _only_scores(
     methods = [name for name in numeric if name not in no_methods]
     if left_out := [name for name in columns if name not in methods]:
         remarks.append(f"Left out the columns that hold no method's scores: {listed(left_out)}.")
-    if len(methods) < 2:
-        raise InputError(f"{table.source} needs two or more methods. {' '.join(remarks)}")
     places, row_doubts = printed_tables.summary_rows(scores[methods])
     remarks += [*_summaries_remark(names[place] for place in places), *doubts, *row_doubts]
     return table, [row for place, row in enumerate(rows) if place not in places], methods, remarks

@@ -1,7 +1,7 @@
 """Scores, sorted into the tables of datasets by methods that are shown and tested."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -31,6 +31,7 @@ class ScoreTable:
     values: pd.DataFrame | None = None  # those scores, as in `Scores.values`
     control: str = ""
     presentation: Presentation = field(default_factory=Presentation)
+    test_shares: dict[str, float] = field(default_factory=dict)  # by dataset, if not k folds
 
     @property
     def name(self) -> str:
@@ -70,7 +71,7 @@ class ScoreTable:
     @cached_property
     def by_dataset(self) -> dict[str, FoldComparison]:
         """The tests over the folds of each dataset that has them."""
-        if self.values is None or self.values["fold"].nunique() < 2:
+        if self.values is None or (self.values["fold"].nunique() < 2 and not self.test_shares):
             return {}
         options, means = self.presentation.statistics, self.means
         chosen_rope = options.rope_of(self.metric)
@@ -84,6 +85,7 @@ class ScoreTable:
             dataset: FoldComparison.if_possible(
                 table,
                 self.control,
+                self.test_shares.get(dataset),
                 higher_is_better=self.higher_is_better,
                 alpha=options.alpha,
                 rope=chosen_rope or shared_rope,
@@ -145,7 +147,7 @@ def all_score_tables(plan: Plan, scores: Scores) -> list[ScoreTable]:
 
 def score_table_of(plan: Plan, scores: Scores, learner: str, metric: str) -> ScoreTable:
     config, methods = plan.config, [method.name for method in plan.methods]
-    return tabulate_scores(
+    score_table = tabulate_scores(
         scores,
         learner,
         metric,
@@ -155,6 +157,13 @@ def score_table_of(plan: Plan, scores: Scores, learner: str, metric: str) -> Sco
         control=config.control if config.control in methods else methods[-1],
         presentation=config,
     )
+    protocols = {
+        cell.dataset: protocol
+        for protocol, cell in plan.cells
+        if (protocol.test_size or protocol.splitter) and learner in (cell.setting, cell.curve)
+    }
+    shares = {name: plan.inputs[name].test_share(protocol) for name, protocol in protocols.items()}
+    return replace(score_table, test_shares=shares)
 
 
 def tabulate_scores(

@@ -70,7 +70,7 @@ def _fold_tests(folds: FoldComparison, name: str, title: str, decimals: int) -> 
             rows.append([*row, "control", "", ""])
     note = (
         f"Corrected resampled t-test, two-sided, on {folds.n_rows:,} scores from "
-        f"{folds.n_folds}-fold cross-validation. With t above 0, the control is ahead."
+        f"{folds.design}. With t above 0, the control is ahead."
     )
     return TextTable(name, title, ["Method", "Mean", "t", "p", "Holm p"], rows, notes=[note])
 

@@ -117,6 +117,7 @@ class DatasetSpec(Section):
     encoder: Name | None = None
     embeddings: Path | None = None
     groups: Name | None = None
+    group_copies: bool = False
     test: Path | None = None
     partitions: list[tuple[Path, Path]] = Field(default_factory=list)  # training and test files
     data: Annotated[InstanceOf[PythonObject] | None, BeforeValidator(_wrapped), _SHOWN] = None
@@ -141,7 +142,9 @@ class DatasetSpec(Section):
     @property
     def file_options(self) -> dict[str, Any]:
         where = {"name", "builtin", "openml", "path", "test", "partitions", "data"}
-        return self.model_dump(exclude=where | {"imbalance", "repeats"}, exclude_defaults=True)
+        return self.model_dump(
+            exclude=where | {"imbalance", "repeats", "group_copies"}, exclude_defaults=True
+        )
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
@@ -149,7 +152,7 @@ class DatasetSpec(Section):
         if keys and not self.is_own:
             raise ValueError(f"'{min(keys)}' describes a file, so give a 'path'.")
         sources = ("path", "partitions", "data", "openml", "builtin")
-        for rivals in (sources, ("test", "partitions", "groups")):
+        for rivals in (sources, ("test", "partitions", "groups", "group_copies")):
             if len(given := [key for key in rivals if getattr(self, key)]) > 1:
                 raise ValueError(f"Give '{given[0]}' or '{given[1]}', not both.")
         return self

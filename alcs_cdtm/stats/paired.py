@@ -145,8 +145,8 @@ class CorrectedT:
     therefore the differences' variance times 1/n + 1/(folds - 1), and not times 1/n alone.
     """
 
-    def __init__(self, first: np.ndarray, second: np.ndarray, n_folds: int) -> None:
-        if min(len(first), n_folds) < 2:
+    def __init__(self, first: np.ndarray, second: np.ndarray, n_folds: float) -> None:
+        if len(first) < 2 or n_folds <= 1:
             raise ValueError("The corrected t-test needs two or more folds.")
         gains = differences(first, second)
         self.freedom = len(gains) - 1

@@ -2,8 +2,9 @@
 
 import pytest
 
-from alcs_cdtm.papers.alcs_printed import PrintedCell, known_gaps, printed_cells, printed_table
+from alcs_cdtm.papers.alcs_printed import known_gaps, printed_cells, printed_table
 from alcs_cdtm.reporting.comparisons import RankComparison
+from alcs_cdtm.reporting.published import PrintedCell
 from alcs_cdtm.runner.metric_catalog import METRICS
 
 TESTS = printed_table("tests")

@@ -26,7 +26,7 @@ def located(entry: Any, folder: Path) -> list[Any]:
         return [entry]
     written = entry.get("path")
     entry = entry | {
-        key: _under(folder, entry[key])
+        key: under(folder, entry[key])
         for key in ("path", "test", "embeddings", "partitions")
         if key in entry
     }
@@ -45,9 +45,9 @@ def located(entry: Any, folder: Path) -> list[Any]:
     return [entry | {"name": prefix + name, "path": None} | where for name, where in datasets]
 
 
-def _under(folder: Path, value: Any) -> Any:
+def under(folder: Path, value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return [_under(folder, item) for item in value]
+        return [under(folder, item) for item in value]
     if isinstance(value, str | Path):
         return folder / Path(str(value).replace("\\", "/")).expanduser()
     return value
@@ -62,7 +62,7 @@ def _tables(path: Path, folder: Path, written: str) -> list[Path]:
     """Return the tables in a folder or a pattern, at any depth; none for a single file."""
     places = [path] if path.is_dir() else []
     if not path.exists() and re.search(r"[*?[]", written):
-        pattern = str(_under(Path(), written))
+        pattern = str(under(Path(), written))
         # Path.glob takes no absolute pattern.
         places = [folder / each for each in glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
     files = {file for file in places if file.is_file()}

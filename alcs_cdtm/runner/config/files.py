@@ -9,7 +9,7 @@ from typing import Any
 from alcs_cdtm.bundled import bundled
 from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.limits import MAX_REPEATS, MAX_SWEEP_VALUES
-from alcs_cdtm.runner.config.dataset_paths import located
+from alcs_cdtm.runner.config.dataset_paths import located, under
 from alcs_cdtm.runner.config.yaml_file import read_mapping
 
 _GIVEN_NAME = "study"
@@ -19,6 +19,7 @@ _OUTDATES = {
     "protocols": ("protocol", "metrics", "pooled", "reach", "title"),
     "methods": ("control", "title"),
     "datasets": ("title",),
+    "published": ("tolerance",),
 }
 
 
@@ -61,6 +62,8 @@ def _completed(file: ConfigFile, folder: Path, children: tuple[Path, ...]) -> Co
     _refuse_endless_work(file.where, content)
     if isinstance(content.get("datasets"), list | tuple):
         content["datasets"] = [each for one in content["datasets"] for each in located(one, folder)]
+    if isinstance(printed := content.get("published"), str | Path) and Path(printed).suffix:
+        content["published"] = str(under(folder, printed))
     if not isinstance(content.get("extends"), str):
         return file
     parent = read_config(find_config(content["extends"], folder), children)

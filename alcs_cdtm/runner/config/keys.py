@@ -1,5 +1,6 @@
 """The keys of a config, the checks between them, and narrowing it to some datasets or methods."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,7 +22,7 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.limits import MAX_SEEDS
 from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS, canonical_name
 from alcs_cdtm.runner.config.files import ConfigFile, read_config
-from alcs_cdtm.runner.config.presentation import Presentation
+from alcs_cdtm.runner.config.presentation import EVERY, Presentation, by_name
 from alcs_cdtm.runner.metric_catalog import AUBC, METRICS, Metric
 from alcs_cdtm.runner.protocols import PROTOCOLS, protocol_class
 from alcs_cdtm.runner.protocols.active_curve import ActiveCurve
@@ -46,6 +47,10 @@ def _protocol(content: Any) -> Protocol:
 
 
 _WHO_PREDICTS = " Any metric of predictions needs classification, active_learning or thresholding."
+_Tolerance = (
+    Annotated[float, Field(ge=0, allow_inf_nan=False)]
+    | Annotated[str, Field(pattern=r"^\d+(\.\d+)? ?se$")]  # standard errors
+)
 _AnyProtocol = Annotated[Protocol, BeforeValidator(_protocol)]
 
 
@@ -66,7 +71,28 @@ class Config(Presentation):
     reach: dict[Name, FiniteFloat | Name] = Field(default_factory=dict)  # a score, or a method
     tables: list[Name] = Field(default=["scores"])
     figures: list[Name] = Field(default=["curves", "critical_difference"])
-    published: Name | None = None
+    published: Name | None = None  # a paper's name, or the path of a file of printed scores
+    tolerance: Annotated[dict[str, _Tolerance], BeforeValidator(by_name)] = Field(
+        default_factory=dict
+    )
+
+    @property
+    def has_published_file(self) -> bool:
+        return bool(self.published and Path(self.published).suffix)
+
+    def tolerance_of(self, method: str, std: float, n_runs: int) -> float:
+        """Return how far the method's mean may lie from a printed one with this deviation."""
+        by_method = {name.casefold(): value for name, value in self.tolerance.items()}
+        tolerance = by_method.get(method.casefold(), by_method.get(EVERY, std))
+        if isinstance(tolerance, str):
+            return float(tolerance.removesuffix("se")) * std / math.sqrt(n_runs)
+        return tolerance
+
+    @property
+    def shown_metrics(self) -> list[str]:
+        recorded = [name for each in self.all_protocols for name in each.metrics]
+        names = [*recorded, *self.scorers, *self.areas, *self.targets]
+        return [name for name in dict.fromkeys(names) if self.shows(name)]
 
     @cached_property
     def all_protocols(self) -> list[Protocol]:
@@ -111,6 +137,8 @@ class Config(Presentation):
                 if count > 1:
                     raise ValueError(f"'{name}' is listed twice under '{key}'; rename one.")
         self._check_metrics()
+        if self.tolerance and not self.has_published_file:
+            raise ValueError("'tolerance' is for the file of printed scores under 'published'.")
         own = {
             each.name.casefold(): each.name for each in self.datasets if each.is_own or each.builtin
         }

@@ -14,7 +14,7 @@ _POINTS["mm"] = _POINTS["cm"] / 10
 _SHORTEST_CM, _LONGEST_CM = 5, 60
 # LaTeX's article class at 10pt: one of two columns, and the text of its one-column page.
 _COLUMN_WIDTH, _TEXT_WIDTH = "229pt", "345pt"
-_EVERY_METRIC = "*"
+EVERY = "*"
 
 
 def _points(length: str) -> float:
@@ -30,11 +30,11 @@ def _on_a_page(length: str) -> str:
     return length
 
 
-def _by_metric(given: Any) -> Any:
-    """Let a single value stand for every metric."""
+def by_name(given: Any) -> Any:
+    """Let a single value stand for every metric, or for every method."""
     if given is None:
         return {}
-    return given if isinstance(given, dict) else {_EVERY_METRIC: given}
+    return given if isinstance(given, dict) else {EVERY: given}
 
 
 Length = Annotated[str, AfterValidator(_on_a_page)]
@@ -46,15 +46,15 @@ class Statistics(Section):
     wilcoxon: WilcoxonMethod = "auto"
     decimals: NonNegativeInt | None = None
     alpha: float = Field(default=ALPHA, ge=1e-6, le=0.5)
-    rope: Annotated[dict[str, _Rope], BeforeValidator(_by_metric)] = Field(default_factory=dict)
+    rope: Annotated[dict[str, _Rope], BeforeValidator(by_name)] = Field(default_factory=dict)
     post_hoc: Literal["nemenyi", "wilcoxon"] = "nemenyi"
 
     def rope_of(self, metric: str) -> float | None:
-        return self.rope.get(metric, self.rope.get(_EVERY_METRIC))
+        return self.rope.get(metric, self.rope.get(EVERY))
 
 
 class Layout(Section):
-    decimals: Annotated[dict[str, _Decimals], BeforeValidator(_by_metric)] = Field(
+    decimals: Annotated[dict[str, _Decimals], BeforeValidator(by_name)] = Field(
         default_factory=dict
     )
     transpose: bool = False
@@ -73,7 +73,7 @@ class Layout(Section):
         return self
 
     def decimals_of(self, metric: str, default: int) -> int:
-        return self.decimals.get(metric, self.decimals.get(_EVERY_METRIC, default))
+        return self.decimals.get(metric, self.decimals.get(EVERY, default))
 
     @property
     def column_points(self) -> float:
@@ -97,6 +97,6 @@ class Presentation(Section):
     def metrics_with_settings(self) -> dict[str, set[str]]:
         """The metrics that are named under each key that takes a value by metric."""
         return {
-            "statistics.rope": set(self.statistics.rope) - {_EVERY_METRIC},
-            "layout.decimals": set(self.layout.decimals) - {_EVERY_METRIC},
+            "statistics.rope": set(self.statistics.rope) - {EVERY},
+            "layout.decimals": set(self.layout.decimals) - {EVERY},
         }

@@ -23,6 +23,7 @@ class ClusterWorkers(Workers):
     """The workers of a scheduler. No task runs in this process, however few they are."""
 
     def __init__(self, client: Any, address: str) -> None:
+        super().__init__(jobs=1)
         self._client = client
         self._address = address
         self._threads: dict[str, int] = {}  # by worker

@@ -11,8 +11,10 @@ import joblib
 import numpy as np
 import pandas as pd
 
+from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset
+from alcs_cdtm.data.openml import openml_table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import Split
 from alcs_cdtm.io.formats.file import Reading
@@ -71,6 +73,13 @@ class DatasetInput:
             changes["scale"] = "standard"  # as the commands prepare a table
         return protocol.model_copy(update=changes | self.protocol_options)
 
+    def test_share(self, protocol: Protocol) -> float:
+        """Return the share of a split's rows that are tested on, which the t-test corrects for."""
+        if protocol.test_size:
+            return protocol.test_size
+        sizes = np.array([list(map(len, split)) for split in protocol.split(self.workspace(), 0)])
+        return float(sizes[:, 1].sum() / sizes.sum())
+
     def needs_every_fold(self, protocol: Protocol, is_pooled: bool) -> bool:
         """Tell whether a fold may lack a class, and is to be fitted even so."""
         is_sampled = bool(protocol.max_rows or protocol.max_test_rows)
@@ -89,6 +98,9 @@ def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, DatasetInput], dict
         except DatasetUnavailable as error:
             absent[spec.name] = str(error)
         else:
+            if spec.group_copies and (firsts := copy_groups(loaded.dataset.X)) is not None:
+                groups = np.unique(firsts, return_inverse=True)[1]
+                loaded = DatasetInput(replace(loaded.dataset, groups=groups))
             options = spec.model_dump(include={"imbalance", "repeats"}, exclude_none=True)
             inputs[loaded.name] = replace(loaded, protocol_options=options)
     if absent and not inputs:
@@ -103,7 +115,10 @@ def _load(spec: DatasetSpec) -> DatasetInput:
         return DatasetInput(load_dataset(spec.name), is_builtin=not spec.imbalance)
     if spec.partitions:
         return _partitioned(spec)
-    train = _given_data(spec, spec.data.value) if spec.data else _read(spec, spec.path)
+    if spec.openml:
+        train = _from_openml(spec, spec.openml)
+    else:
+        train = _given_data(spec, spec.data.value) if spec.data else _read(spec, spec.path)
     if spec.test is None:
         return DatasetInput(train)
     test = _read_like(train, spec, spec.test)
@@ -117,6 +132,14 @@ def _load(spec: DatasetSpec) -> DatasetInput:
 
 def _read(spec: DatasetSpec, source: Any) -> Dataset:
     return read_dataset(source, name=spec.name, **spec.file_options)
+
+
+def _from_openml(spec: DatasetSpec, number: int) -> Dataset:
+    """Prepare the columns, unless the config says otherwise or all are numbers with no blank."""
+    table = openml_table(number, spec.label)
+    features = [table[name] for name in table if name != table.label]
+    is_plain = not any(column.is_text or "" in column.tolist() for column in features)
+    return read_dataset(table, name=spec.name, **{"prepare": not is_plain} | spec.file_options)
 
 
 def _given_data(spec: DatasetSpec, data: Any) -> Dataset:

@@ -65,7 +65,10 @@ class Plan:
 
     def absence_notes(self) -> list[str]:
         """Say how to get the absent datasets. Several failed downloads share one note."""
-        entries = {name: find_entry(name) for name in self.absent}
+        specs = [each for each in self.config.datasets if each.name in self.absent]
+        entries = {
+            spec.name: find_entry(spec.builtin or spec.name) for spec in specs if not spec.openml
+        }
         downloads = [name for name, entry in entries.items() if entry.url and not local_file(entry)]
         if len(downloads) < 2:
             return [f"Absent: {reason}" for reason in self.absent.values()]
@@ -79,7 +82,8 @@ class Plan:
     @property
     def files_read(self) -> list[Path]:
         data = [path for spec in self.config.datasets for path in spec.files]
-        return [*self.paths, *data]
+        printed = [Path(str(self.config.published))] if self.config.has_published_file else []
+        return [*self.paths, *data, *printed]
 
 
 @dataclass(frozen=True)

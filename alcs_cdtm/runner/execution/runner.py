@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.progress import tracked
+from alcs_cdtm.progress import say, tracked
 from alcs_cdtm.runner.execution.plan import Plan
 from alcs_cdtm.runner.execution.store import Store
 from alcs_cdtm.runner.execution.tasks import Task, TaskResult
 from alcs_cdtm.runner.execution.workers import Workers
 from alcs_cdtm.runner.predictions import Predictions, from_bytes
 from alcs_cdtm.runner.result_cells import Cell, CellResult
+from alcs_cdtm.wording import printable
 
 _TASKS_PER_WORKER = 16  # with fewer, a slow one would leave the other workers idle at the end
+_MOST_CELLS_NAMED = 64
 
 
 @dataclass
@@ -73,10 +75,17 @@ class Runner:
         """Run one kind of protocol at a time, so that later ones reuse its stored selections."""
         for name in dict.fromkeys(protocol.name for protocol in run.plan.config.all_protocols):
             tasks = self._tasks(run, name)
-            for task, task_result in tracked(self._workers.run(tasks), run.plan.name, len(tasks)):
-                self._keep(task, task_result)
-                run.results |= task_result.results
-                run.failures |= task_result.failures
+            finished = tracked(self._workers.run(tasks), run.plan.name, len(tasks))
+            try:
+                for task, task_result in finished:
+                    self._keep(task, task_result)
+                    run.results |= task_result.results
+                    run.failures |= task_result.failures
+            except KeyboardInterrupt:
+                for cell in self._workers.running_cells()[:_MOST_CELLS_NAMED]:
+                    say(f"Was running: {printable(cell)}")
+                say("Finished work is stored. Run the same command again to go on.")
+                raise
 
     def _keep(self, task: Task, task_result: TaskResult) -> None:
         entries = [

@@ -1,8 +1,13 @@
 """Tasks, the unit of work: the cells of one dataset that a worker computes together."""
 
+import os
+import signal
 import sys
+import threading
+import time
 import traceback
 import warnings
+from collections.abc import Generator
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,6 +21,8 @@ from alcs_cdtm.runner.predictions import to_bytes
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.result_cells import Cell, CellResult, Measurement, Workspace
 
+DIED = "Its worker process died, perhaps for lack of memory."
+
 
 @dataclass
 class TaskResult:
@@ -25,6 +32,12 @@ class TaskResult:
     failures: dict[str, str] = field(default_factory=dict)
     predictions: dict[str, bytes] = field(default_factory=dict)
     picks: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, other: "TaskResult") -> None:
+        self.results |= other.results
+        self.failures |= other.failures
+        self.predictions |= other.predictions
+        self.picks |= other.picks
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +62,13 @@ class Task:
         return [replace(self, cells=[cell]) for cell in self.cells]
 
 
-def run_task(task: Task) -> TaskResult:
+def cell_results(task: Task) -> Generator[TaskResult, None, None]:
     """Measure each cell on one thread, so that the number of jobs cannot change a sum's order."""
     workspace = replace(task.data, picks=dict(task.picks), fits={})
-    task_result = TaskResult()
     # A method that prints must not write into the tables on standard output.
     with _thread_pools(n_modules=len(sys.modules)).limit(limits=1), redirect_stdout(sys.stderr):
         for cell in task.cells:
+            task_result, had_picks = TaskResult(), cell.picks_key in workspace.picks
             try:
                 result, predictions = _measure(task.protocol, cell, workspace)
                 if predictions:
@@ -65,10 +78,23 @@ def run_task(task: Task) -> TaskResult:
                 task_result.failures[cell.key] = str(error)
             except (Exception, SystemExit):
                 task_result.failures[cell.key] = traceback.format_exc().strip()
-    task_result.picks = {
-        key: rows for key, rows in workspace.picks.items() if key not in task.picks
-    }
-    return task_result
+            if cell.picks_key in workspace.picks and not had_picks:
+                task_result.picks[cell.picks_key] = workspace.picks[cell.picks_key]
+            yield task_result
+
+
+def prepare_worker(parent: int, own_code: int = 0) -> None:
+    """Leave Ctrl-C to the parent, and keep a killed parent from leaving this process behind."""
+
+    def watch() -> None:
+        while os.getppid() == first_parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A launcher may stand between the two on Windows, where the parent's id never changes.
+    first_parent = parent if os.name == "posix" else os.getppid()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @cache

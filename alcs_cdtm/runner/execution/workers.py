@@ -1,22 +1,23 @@
 """Running tasks on local processes, and outliving a worker's death."""
 
 import os
-import threading
-import time
+import tempfile
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from contextlib import closing, contextmanager, suppress
+from itertools import count, groupby
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
 import psutil
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from alcs_cdtm.runner.execution.fingerprint import own_sources
-from alcs_cdtm.runner.execution.tasks import Task, TaskResult, run_task
+from alcs_cdtm.runner.execution.tasks import DIED, Task, TaskResult, cell_results, prepare_worker
+from alcs_cdtm.runner.execution.time_limit import timed_cell_results
 
 _IDLE_WORKER_GIB = 0.25
-_DIED = "Its worker process died, perhaps for lack of memory."
 
 
 class WorkerDied(Exception):
@@ -28,10 +29,24 @@ Call = tuple[Callable[..., tuple[int, TaskResult]], tuple[Any, ...]]
 
 
 class Workers:
-    """Local processes. Even one job runs in a worker, so that a crash spares the rest."""
+    """Local processes. Even one job runs in a worker, so that a crash spares the rest.
 
-    def __init__(self, jobs: int) -> None:
+    In `status_folder`, each task under way keeps a file with the name of its current cell.
+    """
+
+    def __init__(self, jobs: int, status_folder: Path | None = None) -> None:
         self.jobs = jobs
+        self._status_folder = status_folder
+        self._started: dict[int, Task] = {}
+        self._numbers = count()
+
+    def running_cells(self) -> list[str]:
+        """Name the cells under way; on a cluster, all those of the tasks that were sent to it."""
+        started = self._started.copy()  # joblib's thread may be adding one
+        if self._status_folder is None:
+            return [str(cell) for task in started.values() for cell in task.cells]
+        files = (self._status_folder / str(number) for number in started)
+        return [name for file in files if file.exists() and (name := file.read_text("utf-8"))]
 
     def run(self, tasks: list[Task]) -> Iterator[tuple[Task, TaskResult]]:
         """Yield results as they come. Long tasks start first; large ones run fewer at a time."""
@@ -54,7 +69,7 @@ class Workers:
             batch_size=1,
             max_nbytes=None,
             return_as="generator_unordered",
-            initializer=_exit_with_parent,
+            initializer=prepare_worker,
             # joblib keeps its workers, and what they imported, until these change.
             initargs=(os.getpid(), hash(tuple(own_sources.values()))),
         )
@@ -69,15 +84,14 @@ class Workers:
     def _call(self, number: int, task: Task) -> Call:
         keys = [cell.key for cell in task.cells]
         try:
-            return _run_numbered, (number, self.pack(task), keys)
+            return _run_numbered, (number, self.pack(task), keys, self._status_folder)
         except Exception as error:
             return _unsent, (number, keys, str(error))
 
     def _run_despite_deaths(
         self, tasks: list[Task], width: int
     ) -> Iterator[tuple[Task, TaskResult]]:
-        waiting = iter(enumerate(tasks))
-        started: dict[int, Task] = {}
+        waiting, started = zip(self._numbers, tasks, strict=False), self._started
 
         def calls() -> Iterator[Call]:
             for number, task in waiting:
@@ -87,6 +101,8 @@ class Workers:
         while True:
             try:
                 for number, task_result in self.results(calls(), width):
+                    if self._status_folder:
+                        (self._status_folder / str(number)).unlink(missing_ok=True)
                     yield started.pop(number), task_result
                 return
             except WorkerDied:
@@ -96,34 +112,44 @@ class Workers:
                 yield from ((suspect, self._run_alone(suspect)) for suspect in suspects)
 
     def _run_alone(self, task: Task) -> TaskResult:
+        number = next(self._numbers)
+        self._started[number] = task
         try:
-            [(_, task_result)] = self.results(iter([self._call(0, task)]), 1)
+            [(_, task_result)] = self.results(iter([self._call(number, task)]), 1)
         except WorkerDied:
-            return TaskResult(failures={task.cells[0].key: _DIED})
+            task_result = TaskResult(failures={task.cells[0].key: DIED})
+        del self._started[number]
         return task_result
 
 
-def _run_numbered(number: int, packed: bytes, keys: list[str]) -> tuple[int, TaskResult]:
+@contextmanager
+def local_workers(jobs: int) -> Iterator[Workers]:
+    with tempfile.TemporaryDirectory(prefix="alcs-cdtm-", ignore_cleanup_errors=True) as folder:
+        yield Workers(effective_n_jobs(jobs), Path(folder))
+
+
+def _run_numbered(
+    number: int, packed: bytes, keys: list[str], status_folder: Path | None
+) -> tuple[int, TaskResult]:
     try:
         task = cloudpickle.loads(packed)
     except Exception as error:
         return _unsent(number, keys, str(error))
-    return number, run_task(task)
+    whole = TaskResult()
+    results = timed_cell_results(task, packed) if task.protocol.timeout else cell_results(task)
+    with closing(results):
+        for cell in task.cells:
+            _write_status(status_folder, number, str(cell))
+            whole.add(next(results))
+    return number, whole
+
+
+def _write_status(folder: Path | None, task_number: int, cell_name: str) -> None:
+    if folder:
+        with suppress(OSError):  # a full disk here must not cost the result
+            (folder / str(task_number)).write_text(cell_name, "utf-8", "replace")
 
 
 def _unsent(number: int, keys: list[str], reason: str) -> tuple[int, TaskResult]:
     message = f"A method could not be sent to a worker ({reason}). Define it in a module."
     return number, TaskResult(failures=dict.fromkeys(keys, message))
-
-
-def _exit_with_parent(parent: int, own_code: int) -> None:
-    """Keep a killed run from leaving its workers behind."""
-
-    def watch() -> None:
-        while os.getppid() == first_parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    # A launcher may stand between the two on Windows, where the parent's id never changes.
-    first_parent = parent if os.name == "posix" else os.getppid()
-    threading.Thread(target=watch, daemon=True).start()
