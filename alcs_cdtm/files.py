@@ -10,6 +10,7 @@ from pathlib import Path
 
 from alcs_cdtm.errors import InputError
 
+_PICKS_START = b"dataset,method,repeat,fold,step,row,label"  # a run's picks.csv
 _JOURNAL_START = re.compile(rb'\{"version": \d+, "pool"')
 _HEAD_BYTES = 4096
 
@@ -26,7 +27,8 @@ def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool
     if _JOURNAL_START.match(head):
         raise InputError(f"Writing {path} would overwrite a journal. Choose another name.")
     names = first_names(head)
-    holds_labels = b"label" in names and b"prediction" not in names
+    is_our_output = b"prediction" in names or head.startswith(_PICKS_START)
+    holds_labels = b"label" in names and not is_our_output
     if not labels and (journal_path(path).exists() or holds_labels):
         raise InputError(f"{path} is a label file, so it is not overwritten. Choose another name.")
 

@@ -1,7 +1,10 @@
 """The built-in methods and learners by name. Nothing heavy loads until one is built."""
 
+import inspect
 import pkgutil
+import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError, suggestion
@@ -28,10 +31,8 @@ class Entry:
 
     def seeded(self, seed: int) -> Any:
         """Build it with this `random_state`, if it takes one."""
-        built = self.build()
-        return (
-            built.set_params(random_state=seed) if "random_state" in built.get_params() else built
-        )
+        takes_seed = "random_state" in inspect.signature(pkgutil.resolve_name(self.path)).parameters
+        return self.build(random_state=seed) if takes_seed else self.build()
 
 
 def _selector(path: str, summary: str, limits: Limits) -> Entry:
@@ -131,3 +132,26 @@ def canonical_name(name: str, entries: dict[str, Entry], kind: str = "method") -
         if known.casefold() == name.casefold():
             return known
     raise InputError(f"Unknown {kind} '{name}'. {suggestion(name, entries)}")
+
+
+def find_selector(name: str) -> tuple[str, Entry]:
+    """Return a selector's own spelling and its entry: a built-in one, or a user's module:Class."""
+    if ":" not in name:
+        known = canonical_name(name, SELECTORS)
+        return known, SELECTORS[known]
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        found = pkgutil.resolve_name(name)
+    except Exception as error:  # importing runs the user's code, which may raise anything
+        raise InputError(
+            f"The method '{name}' cannot be imported ({type(error).__name__}: {error}). Write "
+            "module:Class, with the module installed or in the working folder."
+        ) from error
+    if not (inspect.isclass(found) and (hasattr(found, "queries") or hasattr(found, "select"))):
+        raise InputError(f"'{name}' is no selector. Derive it from alcs_cdtm.selection.Strategy.")
+    try:
+        inspect.signature(found).bind()
+    except TypeError as error:
+        raise InputError(f"'{name}' must have a default for every argument: {error}.") from error
+    return name, Entry(name, "a method of your own")

@@ -79,3 +79,15 @@ def test_the_readmes_table_is_the_committed_table_2_and_holds_the_expected_resul
     expected = pd.read_csv(ROOT / "results/expected/table2.csv").query("metric == 'mnic'")
     ours = re.findall(r"([\d.]+) \(", table)
     assert ours[: len(expected)] == [f"{mean:.2f}" for mean in expected["mean"]]
+
+
+def test_a_strategy_and_one_config_give_a_table_a_curve_and_a_rank_diagram(tmp_path):
+    for block in blocks("docs/active-learning.md", "(?:python|yaml)"):
+        (tmp_path / block.split()[1]).write_text(block, encoding="utf-8")
+    command = blocks("docs/active-learning.md", "sh")[0]
+    result = spawn(*command.split()[1:], cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    out = tmp_path / "results/curves"
+    areas = read(out).query("metric == 'area_balanced_accuracy'").groupby("method")["value"].mean()
+    assert areas["Closest"] > areas["Random"]
+    assert len(list(out.glob("curves_*.png"))) == len(list(out.glob("ranks_*.png"))) == 1

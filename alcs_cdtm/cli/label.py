@@ -25,7 +25,12 @@ _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 @click.option(
     "--budget", type=_COUNT, metavar="Q", help="Stop at Q queries, earlier runs included."
 )
-@click.option("--method", metavar="NAME", help="See 'alcs-cdtm methods'. Default: DoubtCover.")
+@click.option(
+    "--method",
+    metavar="NAME",
+    help="What chooses the rows: a name from 'alcs-cdtm methods', or module:Class for a Strategy "
+    "of your own. Default: DoubtCover.",
+)
 @click.option("--out", type=OUTPUT_FILE, help="The label file. Default: POOL.labels.csv.")
 @click.option("--label", metavar="COLUMN", help="Start from the labels in this column.")
 @click.option("--oracle", metavar="COLUMN", help="Answer from this column, to try a method out.")

@@ -25,7 +25,7 @@ from alcs_cdtm.labeling.store.journal import Journal, load_journal
 from alcs_cdtm.labeling.store.settings import OwnVectors, Settings, name_from, named_in
 from alcs_cdtm.labeling.store.version1 import old_spellings
 from alcs_cdtm.limits import check_limits
-from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER, SELECTORS, canonical_name
+from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER, find_selector
 
 
 @dataclass
@@ -50,7 +50,7 @@ class PoolFile:
     @property
     def method(self) -> str:
         """The name of the selector that chooses the rows to label."""
-        return canonical_name(self.settings.method or DEFAULT_SELECTOR, SELECTORS)
+        return find_selector(self.settings.method or DEFAULT_SELECTOR)[0]
 
     @property
     def n_classes(self) -> int:
@@ -195,7 +195,7 @@ def open_for_labeling(
     options = dict(options or {})
     check_output(label_path, [options.get("embeddings")], labels=True)
     if options.get("method"):
-        options["method"] = canonical_name(options["method"], SELECTORS)
+        options["method"] = find_selector(options["method"])[0]
     elif options.get("positive"):
         options["method"] = SEEKER
     if options.get("method") != SEEKER:
@@ -203,8 +203,8 @@ def open_for_labeling(
 
     def check_size(saved: Settings, n_rows: int, n_features: int) -> None:
         name = options.get("method") or saved.method or DEFAULT_SELECTOR
-        method = canonical_name(name, SELECTORS)
-        check_limits(method, SELECTORS[method].limits, n_rows, n_features, is_selector=True)
+        method, entry = find_selector(name)
+        check_limits(method, entry.limits, n_rows, n_features, is_selector=True)
 
     pool = open_pool(path, label_path, options, reading, oracle=oracle, check_size=check_size)
     settings = pool.settings

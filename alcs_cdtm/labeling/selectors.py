@@ -7,19 +7,18 @@ from alcs_cdtm.features.schema import FULL, PLAIN, Options, Schema
 from alcs_cdtm.features.tfidf import term_matrix
 from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.registry import SELECTORS, canonical_name
-from alcs_cdtm.selection import DoubtCover
-from alcs_cdtm.selection.model_based.margin import Margin
+from alcs_cdtm.registry import find_selector
+from alcs_cdtm.selection import DoubtCover, Strategy
 from alcs_cdtm.selection.seek import Seek
 
 
 def build_selector(name: str, seed: int) -> Any:
-    return SELECTORS[canonical_name(name, SELECTORS)].seeded(seed)
+    return find_selector(name)[1].seeded(seed)
 
 
 def preparation_for(selector: Any) -> Options:
     """Only a selector that learns gets columns for dates and for missing values."""
-    return FULL if isinstance(selector, DoubtCover | Margin | Seek) else PLAIN
+    return FULL if isinstance(selector, DoubtCover | Strategy | Seek) else PLAIN
 
 
 def with_sought_class(selector: Any, positive: Hashable, table: Table, schema: Schema) -> Any:

@@ -242,3 +242,33 @@ def test_an_option_that_is_given_twice_is_named(tmp_path):
     assert "--control is given 2 times. Only the last counts." in result.stderr
     assert "Tests against B" in result.stdout
     assert "is given" not in compare(tmp_path, TABLE, "--control", "A").stderr
+
+
+def joined(folder, *texts):
+    paths = [folder / f"part{number}.csv" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    return invoke("compare", *paths, "--out", folder / "joined")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [WIDE[["dataset", "A", "B"]], WIDE[["dataset", "C"]][::-1]],
+        [WIDE[:2], WIDE[2:]],
+        [WIDE[["dataset", "A", "B"]], LONG.query("method != 'A'").replace({"d1": "D1"})],
+    ],
+    ids=["by method", "by dataset", "wide and long, with a method in both"],
+)
+def test_several_files_give_the_tests_of_one(tmp_path, parts):
+    assert joined(tmp_path, *map(csv, parts)).exit_code == 0
+    compare(tmp_path, TABLE)
+    assert (tmp_path / "joined/tests.csv").read_text() == (tmp_path / "out/tests.csv").read_text()
+
+
+def test_a_papers_table_joins_a_runs_named_metric_but_a_clash_is_refused(tmp_path):
+    named = LONG.query("method == 'C'").assign(metric="mcc", learner="SVM")
+    said = joined(tmp_path, csv(WIDE[["dataset", "A", "B"]]), csv(named))
+    assert said.exit_code == 0 and "taken to be those of 'mcc'" in said.stderr
+    clash = joined(tmp_path, TABLE, TABLE.replace("0.83", "0.84"))
+    assert clash.exit_code == 2 and "'C' has different scores on 'd2'" in clash.stderr

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -104,3 +105,24 @@ def test_columns_named_like_ours_do_not_clash(pool, run, cells):
     run(f"{BY_HAND} --batch b.csv")
     assert list(cells("l.csv")) == ["row", "label", "time", "labeller", "label_time"]
     assert len(cells("l.csv")) == 3
+
+
+OWN_STRATEGY = """
+import numpy as np
+from alcs_cdtm.selection import Strategy
+
+class Last(Strategy):
+    def query(self, X, labelled, labels, model, n):
+        assert model.predict_proba(X).shape == (len(X), len(set(labels)))
+        return np.setdiff1d(np.arange(len(X)), labelled)[::-1][:n]
+"""
+
+
+def test_a_strategy_of_ones_own_chooses_the_rows_also_on_resuming(pool, run, cells, monkeypatch):
+    monkeypatch.setattr("sys.path", list(sys.path))
+    Path("own_strategy.py").write_text(OWN_STRATEGY)
+    run("label pool.csv --classes 3 --oracle truth --budget 20 --method own_strategy:Last")
+    run("label pool.csv --oracle truth --budget 22")
+    *earlier, last = cells("pool.labels.csv")["row"].astype(int)
+    assert last == max(set(range(len(pool))) - set(earlier))
+    assert "is no selector" in run("label pool.csv --method os:getcwd", status=2).stderr

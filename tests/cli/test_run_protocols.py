@@ -9,7 +9,7 @@ import pytest
 from alcs_cdtm.experiments.running import validate_and_plan
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.runner.config.files import read_config
-from alcs_cdtm.runner.execution.tasks import Task, run_task
+from alcs_cdtm.runner.execution.tasks import Task, TaskResult, cell_results
 from tests.commands import write_config
 
 DATASETS = "datasets: [{name: d, path: pool.csv, test: test.csv, label: y, prepare: true}]"
@@ -48,7 +48,9 @@ def measure(config, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(BalancedBlend, "predict", spy)
         protocol, cells = plan.cells[0][0], [cell for _, cell in plan.cells]
-        outcome = run_task(Task(protocol, plan.inputs["d"].workspace(), cells, picks={}))
+        outcome = TaskResult()
+        for result in cell_results(Task(protocol, plan.inputs["d"].workspace(), cells, picks={})):
+            outcome.add(result)
     assert not outcome.failures
     return [picks["rows"] for picks in outcome.picks.values()], predictions
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.io.formats.file import File
+from alcs_cdtm.io.formats.file import File, damaged
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.limits import MAX_VALUES
 
@@ -38,7 +38,7 @@ def read_libsvm(file: File) -> Table:
     try:
         sparse, labels = load_svmlight_file(io.BytesIO(file.utf8), zero_based=True)
     except (ValueError, OverflowError) as error:
-        raise file.damaged("a LIBSVM file", error) from None
+        raise damaged(file.source, "a LIBSVM file", error) from None
     # A test file may lack the last columns of its training file, as zeros are not written.
     expected = [int(name[7:]) for name in file.expected if re.fullmatch(r"feature\d+", name)]
     first = 0 if 0 in expected or (sparse.indices == 0).any() else 1

@@ -50,7 +50,7 @@ def forget_edited_modules() -> None:
         # Python would trust this file after an edit of the same length in the same second.
         Path(importlib.util.cache_from_source(str(path))).unlink(missing_ok=True)
     own_sources.clear()
-    for cached in (fingerprint, is_library, _parse):
+    for cached in (fingerprint, is_library, _parse, _version):
         cached.cache_clear()
 
 
@@ -117,6 +117,7 @@ def module_location(name: str) -> Path | None:
     return Path(str(places[0])) if places else None
 
 
+@cache
 def _version(library: str) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):  # some libraries deprecate the attribute
@@ -125,8 +126,12 @@ def _version(library: str) -> str:
         return ""
     if stated:
         return str(stated)
-    distributions = importlib.metadata.packages_distributions().get(library, [])
+    distributions = _distributions_by_package().get(library, [])
     return " ".join(map(importlib.metadata.version, distributions))
+
+
+# It reads the records of every installed package, which takes up to a second.
+_distributions_by_package = cache(importlib.metadata.packages_distributions)
 
 
 @cache

@@ -139,7 +139,8 @@ def _from_openml(spec: DatasetSpec, number: int) -> Dataset:
     table = openml_table(number, spec.label)
     features = [table[name] for name in table if name != table.label]
     is_plain = not any(column.is_text or "" in column.tolist() for column in features)
-    return read_dataset(table, name=spec.name, **{"prepare": not is_plain} | spec.file_options)
+    options: dict[str, Any] = {"prepare": not is_plain} | spec.file_options
+    return read_dataset(table, name=spec.name, **options)
 
 
 def _given_data(spec: DatasetSpec, data: Any) -> Dataset:
