@@ -1,6 +1,5 @@
 """The screening figures of docs/text-and-images.md. The runner has no protocol for screening."""
 
-
 import numpy as np
 import pandas as pd
 from tabulate import tabulate

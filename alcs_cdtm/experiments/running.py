@@ -3,7 +3,6 @@
 The numerical libraries load only once the files are read, so that a refusal is quick.
 """
 
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import check_output
+from alcs_cdtm.notes import warn_of
 from alcs_cdtm.runner.config.files import ConfigFile, find_config, given_config, read_config
 
 if TYPE_CHECKING:
@@ -58,12 +58,12 @@ def run(
 
     from alcs_cdtm.experiments.study import Study
 
-    for note in plans[0].absence_notes():
-        warnings.warn(note, stacklevel=2)
+    notes = [*plans[0].absence_notes(), *written.remarks]
     if written.kept_note:
-        warnings.warn(written.kept_note, stacklevel=2)
+        notes.append(written.kept_note)
     for reason, cells in written.run.failed_cells().items():
-        warnings.warn(f"Failed: {cells[0]} ({len(cells):,} in all).\n{reason}", stacklevel=2)
+        notes.append(f"Failed: {cells[0]} ({len(cells):,} in all).\n{reason}")
+    warn_of(notes)
     return Study(written)
 
 

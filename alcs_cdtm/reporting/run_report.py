@@ -48,6 +48,7 @@ class WrittenRun:
     Attributes
     ----------
     paragraphs : the notes and then the results in words, each paragraph a list of lines.
+    remarks : what the author should know of the report. They are among the paragraphs too.
     kept_note : says where the folder's earlier run is now, if it had to be kept.
     """
 
@@ -57,6 +58,7 @@ class WrittenRun:
     title: str
     tables: list[TextTable]
     paragraphs: list[list[str]]
+    remarks: list[str]
     kept_note: str | None
 
     @property
@@ -96,7 +98,9 @@ def write_run(run: Run, folder: OutputFolder, outputs: OutputCatalog) -> Written
     if not paper.covers_the_run:
         tables = tables + report.sections["Results"]
         paragraphs += [[conclusion] for conclusion in report.conclusions]
-    return WrittenRun(run, results, folder.path, report.title, tables, paragraphs, kept_note)
+    return WrittenRun(
+        run, results, folder.path, report.title, tables, paragraphs, remarks, kept_note
+    )
 
 
 def _report(results: RunResults, paper: PaperComparison, outputs: OutputCatalog) -> Report:

@@ -148,3 +148,13 @@ def test_a_dry_run_lists_what_is_stored_and_writes_nothing(tmp_path):
         "run", write_config(tmp_path, text), "--out", tmp_path / "out", "--dry-run", "--force"
     )
     assert "4 to compute" in forced.stdout
+
+
+def test_labels_are_matched_by_index_and_the_commands_remarks_are_warnings(tmp_path):
+    X = pd.DataFrame({"x": np.linspace(0, 1, 40)})
+    y = (X["x"] > 0.5).sample(frac=1, random_state=0)
+    config = {"protocol": {"name": "thresholding", "repeats": 1}, "methods": ["SVM-scale"]}
+    config |= {"datasets": [{"name": "line", "data": (X, y)}], "figures": ["differences"]}
+    with pytest.warns(UserWarning, match="'differences' is left out"):
+        study = experiments.run(config, out=tmp_path, jobs=1)
+    assert study.summary.query("metric == 'g_mean'")["mean"].item() > 0.9

@@ -11,6 +11,7 @@ import joblib
 import numpy as np
 import pandas as pd
 
+from alcs_cdtm.alignment import aligned
 from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset
@@ -152,7 +153,8 @@ def _given_data(spec: DatasetSpec, data: Any) -> Dataset:
         return replace(data, name=spec.name)
     source = f"The dataset '{spec.name}'"
     if isinstance(data, tuple) and len(data) == 2:
-        columns, labels = InMemory(data[0], source).table, np.asarray(data[1])
+        columns = InMemory(data[0], source).table
+        labels = np.asarray(aligned(data[1], data[0], "y"))
         if labels.shape != (len(columns),):
             raise InputError(f"{source} has {len(columns):,} rows, and labels of {labels.shape}.")
         data = pd.DataFrame(data[0])

@@ -17,6 +17,7 @@ from threadpoolctl import ThreadpoolController
 
 from alcs_cdtm.copies import ignoring_copies
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.notes import allowing_many_classes
 from alcs_cdtm.runner.predictions import to_bytes
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.result_cells import Cell, CellResult, Measurement, Workspace
@@ -104,12 +105,13 @@ def _thread_pools(n_modules: int) -> ThreadpoolController:
 
 
 def _measure(protocol: Protocol, cell: Cell, workspace: Workspace) -> Measurement:
-    with warnings.catch_warnings(record=True) as caught:
-        # A cold start holds about as many classes as rows by design.
-        warnings.filterwarnings("ignore", "The number of unique classes")
+    with (
+        warnings.catch_warnings(record=True) as caught,
+        allowing_many_classes(),  # a cold start holds about as many classes as rows by design
         # A method's inner folds follow the outer ones, which part copies unless there are groups.
-        with ignoring_copies(workspace.groups is None):
-            measured = protocol.measure(cell, workspace)
+        ignoring_copies(workspace.groups is None),
+    ):
+        measured = protocol.measure(cell, workspace)
     summaries = (str(warning.message).strip().partition("\n")[0][:120] for warning in caught)
     measured.result.notes += sorted({f"warning: {summary}" for summary in summaries})
     return measured
