@@ -117,7 +117,8 @@ class TrainingSet:
 
     def _leaking_columns(self) -> list[str]:
         """Name the columns in which each value, or each stretch of values, has one class."""
-        if len(self.y) - self.counts.max() < 2 * _ENOUGH_LABELS:
+        # Any column tells the classes apart if nearly all labels are alike, or nearly all differ.
+        if len(self.y) - max(self.counts.max(), len(self.classes)) < 2 * _ENOUGH_LABELS:
             return []
         sample = np.random.default_rng(0).permutation(len(self.y))[:_LEAK_ROWS]
         y, leaks = self.y[sample], []

@@ -53,3 +53,8 @@ def test_python_trains_on_sixty_numbered_classes_and_says_what_it_took_them_for(
 def test_ids_and_measurements_are_still_refused(labels):
     with pytest.raises(InputError, match="ids or measurements"):
         Model.train(clusters(len(labels), 5)[0], labels)
+
+
+def test_answers_that_all_differ_blame_no_column_for_giving_them_away():
+    model = Model.train(clusters(40, 12)[0], {row: f"k{row}" for row in range(12)})
+    assert len(model.classes) == 12 and "away" not in " ".join(model.notes)
