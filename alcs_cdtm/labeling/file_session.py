@@ -15,7 +15,7 @@ from alcs_cdtm.io.labels import Labels, read_labels
 from alcs_cdtm.io.spelling import twin_warnings
 from alcs_cdtm.labeling.audit import draw_audit
 from alcs_cdtm.labeling.class_names import checked_class_name, checked_text
-from alcs_cdtm.labeling.lookahead import Lookahead
+from alcs_cdtm.labeling.lookahead import Lookahead, rows_if_skipped
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
 from alcs_cdtm.labeling.stopping import StoppingAdvice, StoppingRule, search_advice
@@ -228,13 +228,7 @@ class FileSession:
         loop = self._new_loop(
             [*avoided, *reserved], n_reserved=sum(row not in audit for row in reserved)
         )
-        rows: list[int] = []
-        for _ in tracked(range(size), "Choosing"):
-            if (row := loop.ask()) is None:
-                break
-            rows.append(row)
-            loop.tell(None)
-        return rows
+        return rows_if_skipped(loop, tracked(range(size), "Choosing"))
 
     @busy("Choosing a row")
     def _choose_row(self) -> int | None:

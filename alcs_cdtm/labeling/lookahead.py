@@ -1,7 +1,7 @@
 """Choosing rows ahead of a person, so that no answer waits for a selector with many labels."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from alcs_cdtm.selection.labeling import Labeling
 
 Result = TypeVar("Result")
 
-ROUND_ROWS = 100  # DoubtCover refits no more often than this anyway
+_ROUND_ROWS = 100  # DoubtCover refits no more often than this anyway
 _REFILL_BELOW = 90
 
 
@@ -30,17 +30,19 @@ class Lookahead:
             finished, self._next_round = self._next_round, None
             self._rows = list(filter(is_free, finished.result()))
         if not self._rows:
-            self._rows = choose_round(self._new_loop([]))
+            self._rows = rows_if_skipped(self._new_loop([]))
         elif len(self._rows) < _REFILL_BELOW and self._next_round is None:
             loop = self._new_loop(self._rows)
-            self._next_round = in_background(lambda: choose_round(loop))
+            self._next_round = in_background(lambda: rows_if_skipped(loop))
         return next(iter(self._rows), None)
 
 
-def choose_round(loop: Labeling) -> list[int]:
-    """Return the rows that would be asked if nobody could tell any, as for a batch."""
-    rows: list[int] = []
-    while len(rows) < ROUND_ROWS and (row := loop.ask()) is not None:
+def rows_if_skipped(loop: Labeling, turns: Iterable[int] = range(_ROUND_ROWS)) -> list[int]:
+    """Return the row that would be asked at each turn if nobody could tell any."""
+    rows = []
+    for _ in turns:
+        if (row := loop.ask()) is None:
+            break
         rows.append(row)
         loop.tell(None)
     return rows

@@ -84,7 +84,11 @@ def tradeoffs(result: ClassifiedFile, objectives: Sequence[str]) -> dict[str, An
     places = np.unique(places.clip(max=len(curve.recall) - 1))
     assert model.training_data is not None
     n_labels = int(model.training_data.training.counts[model.positive])
+    label = str(model.classes[model.positive])
+    audits = (each for each in result.evaluations if each.source == "audit")
+    n_audited = sum(int((audit.truth == label).sum()) for audit in audits)
     return {
+        "few_audited": n_audited if n_audited < LEAST_PER_CLASS else None,
         "few_labels": n_labels if n_labels < LEAST_PER_CLASS else None,
         "curve": np.column_stack([curve.recall, curve.precision])[places].round(4).tolist(),
         "chosen": point(model.cut),

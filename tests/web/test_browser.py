@@ -129,7 +129,7 @@ def test_texts_stay_text_through_labelling_and_review(pool, page, serve, cells):
     answer(page, lambda _: MARKUP)
     other = shown_row(page)
     page.keyboard.press("/")
-    page.keyboard.insert_text("s 11")
+    page.keyboard.insert_text("cl 11")
     page.keyboard.press("Enter")
     expect(page.locator(".last")).to_contain_text("class_11")
     assert_usable(page)

@@ -121,6 +121,8 @@ def test_an_audit_leads_and_says_which_classes_it_did_not_measure(
     expect(chooser).not_to_contain_text("alien")
     chooser.select_option("fraud")
     expect(page.locator(".sentence")).to_contain_text("By the audit, the model finds")
+    n_frauds = (pool.truth[drawn] == "fraud").sum()
+    expect(page.get_by_text(f"The audit met only {n_frauds} row")).to_be_visible()
 
     with page.expect_download() as file:
         page.get_by_role("button", name="Download the predictions").click()

@@ -25,6 +25,9 @@ def test_typing_only_searches_also_while_an_answer_is_saved(many_classes, new_pa
         page.keyboard.type(text)
         expect(field).to_have_value(text)
         page.keyboard.press("Escape")
+    page.keyboard.type("fund\n")
+    expect(page.locator(".choice.active")).to_contain_text("Add “fund”")
+    page.keyboard.press("Escape")
     # A French keyboard has this letter on the key of a digit.
     page.locator("main").dispatch_event("keydown", {"key": "é", "code": "Digit1"})
     expect(field).to_be_focused()

@@ -10,7 +10,7 @@ import { actButton } from "./commands.js";
 export const MANY = 10; // classes; past these, some have no key
 const NONE = -1;
 const folded = (text) => plain(text).replace(/[_\s]+/g, " ");
-const [SAME, SAME_BUT_FOR_FORM, BY_KEY, BY_START, WITHIN, NO_MATCH] = [0, 1, 2, 3, 4, 5];
+const [SAME, SAME_BUT_FOR_FORM, BY_KEY, BY_START, BY_WORDS, WITHIN, NO_MATCH] = [0, 1, 2, 3, 4, 5, 6];
 
 function rankOf({ name, key }, typed, needsEnter) {
   const [own, wanted] = [folded(name), folded(typed)];
@@ -18,7 +18,9 @@ function rankOf({ name, key }, typed, needsEnter) {
   if (own === wanted) return SAME_BUT_FOR_FORM;
   if (key === typed && needsEnter(key)) return BY_KEY;
   if (own.startsWith(wanted)) return BY_START;
-  return wanted.split(" ").every((word) => own.includes(word)) ? WITHIN : NO_MATCH;
+  const words = wanted.split(" ");
+  if (words.every((word) => ` ${own.replace(/[-/.]/g, " ")}`.includes(` ${word}`))) return BY_WORDS;
+  return words.every((word) => own.includes(word)) ? WITHIN : NO_MATCH;
 }
 
 /**
@@ -85,8 +87,8 @@ export function classPicker({ save, isReady, holdsFocus = false }) {
     const all = [...classes.filter(({ key }) => key), ...keyless];
     const ranked = all.map((each) => ({ ...each, label: each.name, rank: typed ? rankOf(each, typed, needsEnter) : SAME }));
     offered = ranked.filter(({ rank }) => rank !== NO_MATCH).sort((a, b) => a.rank - b.rank);
-    // Among few classes a part of a name is no search: "spam" must not become "not spam".
-    const isFound = offered[0]?.rank <= (classes.length > MANY ? WITHIN : BY_START);
+    // "normal" must never become "abnormal" unasked, nor "spam" "not spam" among few classes.
+    const isFound = offered[0]?.rank <= (classes.length > MANY ? BY_WORDS : BY_START);
     if (typed && offered[0]?.rank !== SAME) offered.push({ label: typed, new: "typed" });
     const usual = isFound || classes.length === 0 ? 0 : NONE;
     active = typed ? Math.min(movedTo ?? usual, offered.length - 1) : NONE;
@@ -110,7 +112,7 @@ export function classPicker({ save, isReady, holdsFocus = false }) {
 
   function hintAtHidden() {
     more.hidden = list.scrollHeight <= list.clientHeight + 1;
-    more.textContent = `${number(offered.length)} to choose from. Scroll the list, or type.`;
+    more.textContent = `${number(offered.filter((each) => !each.new).length)} to choose from. Scroll the list, or type.`;
   }
 
   function onEnter() {

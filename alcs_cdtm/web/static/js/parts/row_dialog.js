@@ -21,7 +21,7 @@ const when = (at) => h("time", { datetime: at }, moment(at));
 /** Who gave the label that counts, and when. */
 export function signature({ vote }) {
   if (!vote?.by && !vote?.at) return null;
-  return h("span.muted.small.signature", vote.by ? ["by ", theirs(vote.by)] : "no name given", vote.at && [", ", when(vote.at)]);
+  return h("span.muted.small.signature", vote.by && ["by ", theirs(vote.by), vote.at && ", "], vote.at && when(vote.at));
 }
 
 export function disagreement({ vote, disputes }) {
@@ -59,8 +59,8 @@ export async function openRow(row, pool) {
 
   const [picker, note] = [classPicker({ save, isReady: () => !isSaving, holdsFocus: true }), noteField()];
   const answers = h(".answers",
-    h("p.last", h("span.muted", "Now:"), labelOf(card)), signature(card),
-    card.disputes.length > 0 && [disagreement(card), settling(card, picker.choose)],
+    h("p.last", h("span.muted", "Now:"), labelOf(card)),
+    card.disputes.length > 0 ? [disagreement(card), settling(card, picker.choose)] : signature(card),
     picker.element, h(".actions", skipButton(() => picker.choose({ label: null }))));
   const title = `Row ${row}${card.id ? ` · ${card.id}` : ""}`;
   const dialog = openDialog(title, h(".row-dialog", h(".question", rowCard(card), note.element), answers), ".wide");

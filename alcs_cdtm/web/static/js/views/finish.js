@@ -39,7 +39,7 @@ function downloadButton(kind, query) {
 }
 
 /** What the audit measured comes before what the model expects of itself. */
-function expectation({ evaluations, positive, chosen, few_labels: fewLabels }) {
+function expectation({ evaluations, positive, chosen, few_labels: fewLabels, few_audited: fewAudited }) {
   const named = () => ["“", theirs(positive), "”"];
   const audit = evaluations.find(({ source }) => source === "audit");
   const measured = audit?.classes.find(({ name }) => name === positive);
@@ -48,6 +48,7 @@ function expectation({ evaluations, positive, chosen, few_labels: fewLabels }) {
     return [
       h("p.sentence", "By the audit, the model finds ", withInterval(measured.recall), " of the ", named(), " rows",
         measured.precision && [", and is right in ", withInterval(measured.precision), " of those flagged"], "."),
+      fewAudited !== null && h("p.notice", `The audit met only ${counted(fewAudited, "row")} of that class, so go by the intervals.`),
       h("p.muted", `The model itself expects ${percent(chosen.recall)} and ${percent(chosen.precision)}, as the curve shows.`),
       rough,
     ];
