@@ -127,8 +127,8 @@ class FileSession:
 
     @property
     def chooses_ahead(self) -> bool:
-        """Whether rows are chosen in rounds. A search for one class follows every answer."""
-        is_in_order = hasattr(self.selector, "queries") and self.sought is None
+        """Whether rows are chosen in rounds, so that no person waits for the selector."""
+        is_in_order = hasattr(self.selector, "queries")
         return is_in_order and not self.source.oracle and len(self.store.answers) >= _MANY_ANSWERS
 
     @property

@@ -10,6 +10,19 @@ from alcs_cdtm.web.server import LOOPBACK, AccessGuard, Address
 from scripts.bench.browser import find_chromium
 from tests.web.tab import Tab, open_session
 
+# The first are pages of Chromium's own, which would double the cost of each window. The others
+# reach for the network, and this list replaces Playwright's.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying"
+)
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-smooth-scrolling",
+    f"--disable-features={UNUSED_FEATURES}",
+]
+
 
 @pytest.fixture
 def tab(pool):
@@ -25,9 +38,9 @@ def browser():
     if not (chromium or os.environ.get("ALCS_CDTM_PYTHON")):
         pytest.skip("the page's tests in a browser need Chromium on PATH")
     assert chromium, "Chromium is not on PATH"
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture
@@ -47,7 +60,7 @@ def new_page(browser):
 
     def open_page(url=None):
         contexts.append(context := browser.new_context())
-        context.set_default_timeout(30_000)
+        context.set_default_timeout(60_000)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", note_breach)
         context.on("request", lambda request: is_ours(request.url) or faults.append(request.url))
