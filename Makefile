@@ -13,11 +13,12 @@ ALCS_PAPER := table1 table2 table3 table4 table5 figure2 figure3 figure4 k_sensi
 	alcs_ablation
 CDTM_PAPER := cdtm_table1 cdtm_table2 cdtm_table3 cdtm_table4 cdtm_table5 cdtm_table6 \
 	cdtm_table7 cdtm_svm_scale cdtm_figure4 cdtm_claims
+ABLATIONS := alcs_options class_discovery doubt_cover_ablation local_threshold_multiclass
 NTU_SETS ?= appendicitis,parkinsons,sonar,ex8b,heart,haberman,ionosphere,clean1,breast,wdbc,australian,ex8a
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
 .DEFAULT_GOAL := table2
-.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real bench test test-lowest lint expected
+.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real ablations bench test test-lowest lint expected
 
 DEMO := results/demo/page-blocks
 demo: install
@@ -55,6 +56,10 @@ beyond: $(VENV)/.peers
 
 real: $(VENV)/.peers
 	$(RUN) configs/real_labelling.yaml configs/real_prediction.yaml
+
+ablations: $(VENV)/.peers
+	$(BIN)/python -m scripts.ablation_data
+	$(RUN) $(patsubst %,configs/%.yaml,$(ABLATIONS)) $(wildcard scripts/*.yaml)
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m scripts.bench
