@@ -4,4 +4,5 @@ title: "ALCS's options on generated Gaussian mixtures"
 protocols:
   - {name: coverage, folds: 3, repeats: 1, max_queries: 1}
   - {name: classification, folds: 3}
+metrics: [dcc, f1_macro]
 datasets: [../results/data/mixtures/]
