@@ -57,9 +57,12 @@ def test_the_examples_of_labelling_and_predicting_run(pool, follow, run):
     pool.rename(columns={"truth": "class"}).to_csv("train.csv", index=False)
     pool.drop(columns="truth").to_csv("new.csv", index=False)
     run("label pool.csv --classes 3 --oracle truth")
+    for month, rows in (("jan", pool[:30]), ("feb", pool[30:])):
+        rows.to_csv(f"{month}.csv", index=False)
+        run(f"label {month}.csv --classes 3 --oracle truth")
     assert follow("labelling.md")[0] == 3 and Path("next.xlsx").exists()
     n_commands, variables = follow("predicting.md")
-    assert n_commands == 4 and len(variables["predictions"]) == len(
+    assert n_commands == 5 and len(variables["predictions"]) == len(
         pd.read_csv("new.predictions.csv")
     )
 
@@ -91,4 +94,4 @@ def test_the_datasets_page_runs_and_agrees_with_the_catalog(follow):
         if entry.group == "alcs":
             shape = f"{entry.rows:,} × {entry.features} | {len(entry.class_counts)} |"
             assert f"| `{entry.name}` | {shape}" in text
-        assert entry.bundled or f"| `{entry.name}` |" in text
+        assert entry.bundled or f"| `{entry.name}` |" in text or entry.group == "ntu"

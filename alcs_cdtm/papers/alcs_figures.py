@@ -148,7 +148,8 @@ def seeds_figures(results: RunResults) -> Iterator[FigureFiles]:
         draw_heat_map(axes[-1], alike("share") - 1, alike("alike").map("{:.0f}".format), reach=1)
         axes[-1].set_title("Tests: seeds that decide alike")
     for ax in axes:
-        ax.tick_params("x", labelrotation=25, labelrotation_mode="xtick")
+        for label in ax.get_xticklabels():
+            label.set(rotation=25, rotation_mode="anchor", horizontalalignment="right")
     keys = [Patch(label=label, **style) for label, style in _KEYS.items()]
     figure.legend(handles=keys, loc="outside upper center", ncols=4, fontsize=SMALL_SIZE)
     n_seeds = places["seeds"].iloc[0]

@@ -54,7 +54,7 @@ def test_a_method_broken_on_purpose_fails_the_check(finished, tmp_path):
     ],
 )
 def test_the_list_of_gaps_must_be_exact(finished, monkeypatch, cell, message):
-    gaps = set(check.known_gaps()) ^ {cell}
+    gaps = dict.fromkeys(set(check.known_gaps()) ^ {cell}, "a cause")
     monkeypatch.setattr(check, "known_gaps", lambda: gaps)
     result = invoke("check", finished)
     assert result.exit_code == 1

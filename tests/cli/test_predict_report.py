@@ -66,7 +66,7 @@ def test_a_method_with_no_probabilities_writes_a_score(customers, run):
 
 def test_an_audit_tests_the_model_and_never_trains_it(customers, run, cells):
     said = run(f"{LABEL} --budget 60").stderr
-    assert "The last 10 labels changed" in said
+    assert "the last 10 labels changed" in said
     assert "biased" in run("predict train.csv --labels l.csv --out before.csv").stdout
     for size in (120, 120, 200):
         run(f"{LABEL} --audit {size}")

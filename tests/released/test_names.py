@@ -26,6 +26,7 @@ ARGUMENTS = {
         "Labeling": "selector X n_classes known budget",
         "RandomOrder": "random_state",
         "Selector": "",
+        "Strategy": "",
     },
     "alcs_cdtm.thresholds": {
         "Baseline": "",

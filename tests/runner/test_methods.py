@@ -236,7 +236,7 @@ def test_the_labels_needed_are_read_off_the_mean_curve(tmp_path, target):
         ("{steps: ['sklearn.decomposition:PCA']}", "needs fit and predict"),
         ("{class: SVM, tune: {C: [1]}, tuning: {metric: neg_log_loss}}", "predict_proba"),
         ("{class: SVM, start: ALCS}", "takes no 'start'"),
-        ("{class: SVM, start_labels: 4}", "name a 'start'"),
+        ("{class: SVM, start_labels: 4}", "takes no 'start_labels'"),
     ],
 )
 def test_a_mistake_is_named_before_any_work(tmp_path, method, message):
@@ -343,6 +343,11 @@ def test_a_selector_is_told_the_labels_of_its_start_or_is_refused(tmp_path):
     assert told.exit_code == 0 and "keeps its own order" not in told.stdout
     blind = staged(tmp_path, "ReadsNoLabel", start)
     assert blind.exit_code == 0 and "keeps its own order" in blind.stdout
+
+
+def test_a_length_of_a_start_needs_a_start(tmp_path):
+    result = staged(tmp_path, "IsTold", "start_labels: 4")
+    assert result.exit_code == 2 and "name a 'start'" in result.stderr
 
 
 def test_a_selector_in_batches_is_told_that_it_must_take_none(tmp_path):

@@ -12,12 +12,12 @@ MODULES |= {name: protocol.__module__ for name, protocol in PROTOCOLS.items()}
     ("edited", "affected"),
     [
         ("selection.design.maed", {"MAED"}),
-        ("_numerics.ward_tree", {"HSAL"}),
+        ("_numerics.ward_tree", {"HSAL", "Hier"}),
         ("_numerics.dbscan", {"CDTM"}),
         ("runner.protocols.learning_curve", {"learning_curve"}),
         ("runner.predictions", set(PROTOCOLS)),
         ("reporting.tables", set()),
-        ("data.reader", set()),
+        ("io.reader", set()),
     ],
 )
 def test_an_edit_reaches_exactly_what_depends_on_it(monkeypatch, edited, affected):
@@ -49,4 +49,5 @@ def test_a_library_that_is_imported_by_a_string_counts(monkeypatch):
     library = pytest.importorskip("skactiveml")
     before = module.fingerprint.__wrapped__("alcs_cdtm.selection.peers")
     monkeypatch.setattr(library, "__version__", "99.0")
+    monkeypatch.setattr(module, "_version", module._version.__wrapped__)
     assert module.fingerprint.__wrapped__("alcs_cdtm.selection.peers") != before
