@@ -26,7 +26,7 @@ def check_output(path: Path, inputs: Iterable[Path | None] = (), *, labels: bool
         head = file.read(_HEAD_BYTES)
     if _JOURNAL_START.match(head):
         raise InputError(f"Writing {path} would overwrite a journal. Choose another name.")
-    names = first_names(head)
+    names = header_names(head)
     is_our_output = b"prediction" in names or head.startswith(_PICKS_START)
     holds_labels = b"label" in names and not is_our_output
     if not labels and (journal_path(path).exists() or holds_labels):
@@ -53,7 +53,7 @@ def check_not_open(path: Path) -> None:
             )
 
 
-def beside(path: Path, ending: str) -> Path:
+def default_output_path(path: Path, ending: str) -> Path:
     """Return a default output: for pool.csv.gz and the ending labels.csv, pool.labels.csv."""
     return path.with_name(f"{Path(path.name.removesuffix('.gz')).stem}.{ending}")
 
@@ -62,7 +62,7 @@ def journal_path(labels: Path) -> Path:
     return labels.with_name(f"{labels.name}.journal")
 
 
-def first_names(head: bytes) -> set[bytes]:
+def header_names(head: bytes) -> set[bytes]:
     """Return the column names on the first line of a text, in lower case."""
     first_line = re.split(rb"[\r\n]", head.lower())[0]
     return {name.strip(b'\xef\xbb\xbf" ') for name in re.split(rb"[,;\t]", first_line)}

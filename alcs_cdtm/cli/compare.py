@@ -81,7 +81,7 @@ def compare(
     Writes the tests as CSV, tables as Markdown and LaTeX, figures, and the result
     in words.
     """
-    from alcs_cdtm.io.formats.file import Reading
+    from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.reporting.compare import PAGE, CompareOptions, compare_files
     from alcs_cdtm.reporting.text_table import terminal, wrapped
 
@@ -90,7 +90,7 @@ def compare(
     choices = CompareOptions(
         control, lower_is_better, metrics, learner, methods, skip_incomplete, columns
     )
-    reading = Reading(encoding=encoding, sheet=sheet)
+    reading = ReadOptions(encoding=encoding, sheet=sheet)
     compared = compare_files(scores, reading, choices, _presentation(given), out)
     for remark in compared.remarks:
         click.echo(printable(with_flags(remark)), err=True)

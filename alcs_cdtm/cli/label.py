@@ -12,7 +12,7 @@ from alcs_cdtm.cli.options import INPUT_TABLE, OUTPUT_FILE, OutputFile, file_opt
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
-    from alcs_cdtm.io.formats.file import Reading
+    from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.labeling.file_session import FileSession
 
 _COUNT = click.IntRange(min=1)
@@ -84,7 +84,7 @@ def label(
 
     Each answer is saved before the next question. Run the command again to resume.
     """
-    from alcs_cdtm.io.formats.file import Reading
+    from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.labeling.pool_file import open_for_labeling
 
     ways = {"--batch": batch, "--oracle": oracle, "--web": web}
@@ -92,7 +92,7 @@ def label(
         raise click.UsageError(f"{given[0]} and {given[1]} are two ways to answer. Choose one.")
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
-    reading = Reading(header, encoding, sheet)
+    reading = ReadOptions(header, encoding, sheet)
     options["positive"] = None if audit else positive
     source = open_for_labeling(pool, out, options, reading=reading, oracle=oracle)
 
@@ -143,7 +143,7 @@ def label(
         warn([_next_step(session, reading)])
 
 
-def _next_step(session: "FileSession", reading: "Reading") -> str:
+def _next_step(session: "FileSession", reading: "ReadOptions") -> str:
     if len(session.counts()) < 2:
         return "Predicting takes two classes. Label more rows to find another."
     pool, labels = session.source.path, session.store.path

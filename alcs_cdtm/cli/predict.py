@@ -16,7 +16,7 @@ from alcs_cdtm.cli.options import (
     warn,
 )
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import beside, real
+from alcs_cdtm.files import default_output_path, real
 from alcs_cdtm.registry import LEARNERS
 from alcs_cdtm.wording import printable
 
@@ -90,16 +90,16 @@ def predict(
 
     Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
     """
-    from alcs_cdtm.io.formats.file import Reading
+    from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.notes import recorded_warnings
     from alcs_cdtm.prediction.model import Model
     from alcs_cdtm.prediction.output_files import OutputFiles
     from alcs_cdtm.prediction.training_files import TableFile
 
-    reading = Reading(header, encoding, sheet)
+    reading = ReadOptions(header, encoding, sheet)
     columns = {key: options[key] for key in _COLUMN_OPTIONS}
     to_classify = TableFile(new, reading, columns, options["embeddings"])
-    files = OutputFiles(out or beside(new, "predictions.csv"), report, metrics, save)
+    files = OutputFiles(out or default_output_path(new, "predictions.csv"), report, metrics, save)
     training_inputs = [*options["train"], *options["labels"], *options["train_embeddings"]]
     files.check([new, options["model"], options["embeddings"], *training_inputs])
     notes: list[str] = []

@@ -14,7 +14,7 @@ import click
 from alcs_cdtm.cli.options import warn
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.kinds import TEXT
-from alcs_cdtm.io.spelling import same_but_for_form
+from alcs_cdtm.io.spelling import equal_ignoring_format
 from alcs_cdtm.labeling.class_names import lookalike, tidy
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.lookahead import in_background
@@ -63,7 +63,7 @@ def confirm_typo(label: str, known: str) -> bool:
     """Ask whether a new label is a slip for a known class or a command."""
     question = printable(f"'{label}' would be a new class. Did you mean '{known}'?")
     # abnormal resembles normal, and a hasty Enter must not lose a rare class.
-    default = True if same_but_for_form(label, known.removeprefix("/")) else None
+    default = True if equal_ignoring_format(label, known.removeprefix("/")) else None
     return click.confirm(question, default=default, err=True)
 
 

@@ -11,13 +11,13 @@ import numpy as np
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.schema import UNSEEN, Feature, Schema
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.io.formats.layout import NO_HEADER
 from alcs_cdtm.io.kinds import declared_kinds
 from alcs_cdtm.io.labels import NO_LABEL, read_labels
 from alcs_cdtm.io.own_vectors import with_vectors
 from alcs_cdtm.io.reader import read_table
-from alcs_cdtm.io.spelling import twin_warnings
+from alcs_cdtm.io.spelling import duplicate_class_warnings
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import printable
 
@@ -100,7 +100,7 @@ def read_dataset(
         table = path
     else:
         expected = [*ignore, label] if label else ignore
-        table = read_table(path, Reading(header, encoding, sheet), expected=expected)
+        table = read_table(path, ReadOptions(header, encoding, sheet), expected=expected)
     table = with_vectors(table, embeddings)
     if groups:
         groups = table.resolve_name(groups)
@@ -129,7 +129,7 @@ def read_dataset(
         if table[label].levels:
             _values_as_they_are(table, label)  # refuses a label that the header does not list
     notes += [f"{table.source}: {note}." for note in table.notes if note != NO_HEADER]
-    for warning in (*notes, *twin_warnings(classes, f"correct them in {table.source}")):
+    for warning in (*notes, *duplicate_class_warnings(classes, f"correct them in {table.source}")):
         logging.getLogger(__name__).warning(printable(warning))
     X, y = np.ascontiguousarray(X), y.astype(np.int64)
     group_numbers = _group_numbers(table, groups, is_kept) if groups else None

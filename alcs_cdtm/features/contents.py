@@ -56,7 +56,7 @@ class ContentLookup:
         return vectors
 
     def read_texts(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
-        distinct, of_rows, _ = table[name].spellings
+        distinct, codes_by_row, _ = table[name].distinct
         cells = distinct.to_pylist()
         texts = [cell for cell in cells if cell]
         digests = [content_digest(text.encode()) for text in texts]
@@ -65,7 +65,7 @@ class ContentLookup:
             vectors = sentence_vectors(encoder, texts, digests)
         keys = np.full(len(cells), np.nan)
         keys[[cell != "" for cell in cells]] = self._add(digests, vectors, texts)
-        return keys[of_rows]
+        return keys[codes_by_row]
 
     def read_pictures(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
         paths = picture_paths(table, name)
@@ -108,5 +108,5 @@ def _key(digest: bytes) -> float:
 
 def picture_paths(table: Table, name: str) -> dict[str, Path]:
     """Return the path that each filled cell of the column stands for."""
-    cells = table[name].spellings.texts.to_pylist()
+    cells = table[name].distinct.texts.to_pylist()
     return {cell: table.path_of(cell) for cell in cells if cell}

@@ -48,7 +48,7 @@ _TOO_VARIED = "short and seldom repeated"
 _HAS_VECTORS = "the embeddings stand for it"
 
 
-class Options(BaseModel, frozen=True):
+class FeatureOptions(BaseModel, frozen=True):
     """Which features are made of the columns. Journals and model files record it."""
 
     dates: bool = True
@@ -58,16 +58,16 @@ class Options(BaseModel, frozen=True):
     texts: bool = False  # whether free text is recognised; files that lack the key meant no
     containers: bool = False  # whether lists, structs and bytes are unpacked; likewise
 
-    def with_texts_of(self, other: "Options") -> "Options":
+    def with_texts_of(self, other: "FeatureOptions") -> "FeatureOptions":
         """Copy what is recognised from the other options: a pool stays as it began."""
         return self.model_copy(update={"texts": other.texts, "containers": other.containers})
 
 
-FULL = Options(texts=True, containers=True)
+FULL = FeatureOptions(texts=True, containers=True)
 # For the methods of the first release, whose picks and predictions new features would change.
-PLAIN = Options(dates=False, marks_blanks=False, texts=True, containers=True)
+PLAIN = FeatureOptions(dates=False, marks_blanks=False, texts=True, containers=True)
 # For the pools that the first release began.
-FIRST_RELEASE = Options(dates=False, grouping_ids=False, marks_blanks=False, most_levels=30)
+FIRST_RELEASE = FeatureOptions(dates=False, grouping_ids=False, marks_blanks=False, most_levels=30)
 
 
 class Feature(BaseModel, frozen=True):
@@ -130,12 +130,14 @@ class Feature(BaseModel, frozen=True):
         return table.vectors
 
     def _positions(self, table: Table, name: str) -> np.ndarray:
-        texts, of_rows, _ = table[name].spellings
+        texts, codes_by_row, _ = table[name].distinct
         find = matcher(self.levels)
         places = (
             find(normalize_text(text) if self.folds_case else text) for text in texts.to_pylist()
         )
-        return np.array([UNSEEN if place is None else place for place in places], float)[of_rows]
+        return np.array([UNSEEN if place is None else place for place in places], float)[
+            codes_by_row
+        ]
 
     def _days(self, table: Table, name: str) -> np.ndarray:
         orders = dates.day_orders(table[name])
@@ -145,9 +147,9 @@ class Feature(BaseModel, frozen=True):
             )
         day_first = orders.pop() if len(orders) == 1 else bool(self.day_first)
         days = dates.days_since_1970(table[name], day_first)
-        texts, of_rows, _ = table[name].spellings
-        is_filled = ~are_blank(texts)[of_rows]
-        is_other = is_filled & ~dates.are_dates(texts)[of_rows]
+        texts, codes_by_row, _ = table[name].distinct
+        is_filled = ~are_blank(texts)[codes_by_row]
+        is_other = is_filled & ~dates.are_dates(texts)[codes_by_row]
         if is_other.sum() > is_filled.sum() / 2:
             row = int(is_other.argmax())
             raise InputError(f"{table.locate(name, row)}: {table[name][row][:60]!r} is not a date.")
@@ -161,7 +163,7 @@ class Schema(BaseModel, frozen=True):
     """
 
     features: tuple[Feature, ...]
-    options: Options = FULL
+    options: FeatureOptions = FULL
     left_out: dict[str, str] = Field(default_factory=dict)
     respelt: tuple[str, ...] = ()
 
@@ -172,7 +174,7 @@ class Schema(BaseModel, frozen=True):
         *,
         ignore: Collection[str] = (),
         declared: Mapping[str, str] | None = None,
-        options: Options = FULL,
+        options: FeatureOptions = FULL,
         choice: EncoderChoice | None = None,
     ) -> Self:
         """Judge every column that is not to be ignored, unless its kind is `declared`."""
@@ -198,7 +200,7 @@ class Schema(BaseModel, frozen=True):
             elif kind == CATEGORY:
                 feature = _category(table, name, name in declared or table[name].is_category)
                 features.append(feature)
-                if len(feature.levels) < len(table[name].spellings.texts):
+                if len(feature.levels) < len(table[name].distinct.texts):
                     respelt.append(name)
             elif kind == DATE and options.dates:
                 day_first = next(iter(dates.day_orders(table[name])), None)
@@ -303,7 +305,9 @@ class Schema(BaseModel, frozen=True):
             values[:, place] = feature.read(table, trusts_mark=trusts_mark, blanks_odd_cells=blanks)
         return values
 
-    def matched(self, table: Table, declared: Mapping[str, str] | None = None) -> Table:
+    def with_training_column_names(
+        self, table: Table, declared: Mapping[str, str] | None = None
+    ) -> Table:
         """Let a table's only declared text or picture column stand for ours, whatever its name."""
         kinds = table.kinds | dict(declared or {})
         columns = dict(table.columns)
@@ -324,7 +328,7 @@ class Schema(BaseModel, frozen=True):
 
 
 def _kinds(
-    table: Table, ignore: Collection[str], declared: Mapping[str, str], options: Options
+    table: Table, ignore: Collection[str], declared: Mapping[str, str], options: FeatureOptions
 ) -> dict[str, str]:
     """Return each column's kind, or else the reason for which it is left out."""
     kinds = {}
@@ -379,7 +383,7 @@ def _kind_despite_odd_cells(table: Table, name: str, refusal: InputError) -> str
     return f"{_NOT_NUMBERS}: {odd.examples}"
 
 
-def _kind(table: Table, name: str, options: Options) -> str:
+def _kind(table: Table, name: str, options: FeatureOptions) -> str:
     kind = column_kind(table, name)
     if kind == STRUCTS and any(table[other].field_of == name for other in table):
         return "its fields are columns"
@@ -404,6 +408,6 @@ def _encoders(table: Table, kinds: Mapping[str, str], choice: EncoderChoice) -> 
 
 def _category(table: Table, name: str, is_declared: bool) -> Feature:
     """Spellings such as Oslo and oslo are one level, unless the column is a declared category."""
-    texts = table[name].spellings.texts.to_pylist()
+    texts = table[name].distinct.texts.to_pylist()
     levels = sorted(set(texts if is_declared else map(normalize_text, texts)))
     return Feature(name=name, kind="category", levels=tuple(levels), folds_case=not is_declared)

@@ -77,7 +77,7 @@ def later_table_notes(
         column = table[table.resolve_name(schema.names[source])]
         is_new = values[:, source] < 0 if has_others else ~np.isin(values[:, source], levels)
         if is_new.any():
-            unseen = column.spellings.texts.take(np.unique(column.spellings.of_rows[is_new]))
+            unseen = column.distinct.texts.take(np.unique(column.distinct.codes_by_row[is_new]))
             shown = listed(map(repr, sorted(unseen.to_pylist())))
             steps.append(f"no training row has these values of {schema.names[source]}: {shown}")
     notes = [f"{table.source}: {'; '.join(steps)}."] if steps else []

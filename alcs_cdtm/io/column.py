@@ -31,7 +31,7 @@ class DistinctCells(NamedTuple):
     """A column's distinct `texts`, each row's position among them, and the count of each text."""
 
     texts: Texts
-    of_rows: np.ndarray
+    codes_by_row: np.ndarray
     counts: np.ndarray
 
 
@@ -149,20 +149,20 @@ class Column:
         return max(len(_cell_text(cell)) for cell in self.cells[:_FIRST_ROWS].to_pylist())
 
     def tolist(self) -> list[str]:
-        texts = self.spellings.texts.to_pylist()
-        return [texts[place] for place in self.spellings.of_rows.tolist()]
+        texts = self.distinct.texts.to_pylist()
+        return [texts[place] for place in self.distinct.codes_by_row.tolist()]
 
     @cached_property
-    def spellings(self) -> DistinctCells:
+    def distinct(self) -> DistinctCells:
         cells = self.cells.combine_chunks()
         if pa.types.is_floating(cells.type):
             cells = pa.array(np.asarray(cells) + 0.0, from_pandas=True)  # one blank, and one zero
         encoded = pc.dictionary_encode(cells, null_encoding="encode")
         texts = encoded.dictionary
-        of_rows = np.asarray(encoded.indices)
+        codes_by_row = np.asarray(encoded.indices)
         if not self.is_text:
             texts = pa.array(map(_cell_text, texts.to_pylist()), pa.string())
-        return DistinctCells(texts, of_rows, np.bincount(of_rows, minlength=len(texts)))
+        return DistinctCells(texts, codes_by_row, np.bincount(codes_by_row, minlength=len(texts)))
 
     def plain_numbers(self) -> np.ndarray | None:
         """Return the values if all cells are bare numbers with a decimal point, or blanks."""
@@ -174,9 +174,9 @@ class Column:
 
     @cached_property
     def readable(self) -> dict[Mark, np.ndarray]:
-        """Which of the `spellings` are numbers under each decimal mark."""
+        """Which of the `distinct` cells are numbers under each decimal mark."""
         marks: tuple[Mark, ...] = (".", ",")
-        return {mark: numerals.are_numbers(self.spellings.texts, mark) for mark in marks}
+        return {mark: numerals.are_numbers(self.distinct.texts, mark) for mark in marks}
 
     @cached_property
     def proven_mark(self) -> Mark | None:
@@ -206,7 +206,7 @@ class Column:
         first = self.cells[:_CELLS_IN_PYTHON].to_pylist()
         if not all(numerals.is_number(cell) or numerals.is_blank(cell) for cell in first):
             return False
-        blank = numerals.are_blank(self.spellings.texts)
+        blank = numerals.are_blank(self.distinct.texts)
         return bool((self.readable["."] | self.readable[","] | blank).all())
 
 

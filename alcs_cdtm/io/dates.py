@@ -22,7 +22,7 @@ def are_dates(texts: Texts) -> np.ndarray:
 
 def day_orders(column: Column) -> set[bool]:
     """Return the values of `day_first` that fit the cells; none if no cell is like 01/02/2024."""
-    texts = column.spellings.texts
+    texts = column.distinct.texts
     days = _parts(texts.filter(matches(texts, f"(?:{_YEAR_LAST})(?:[ T].*)?")))["day"]
     if days.empty:
         return set()
@@ -36,7 +36,7 @@ def day_orders(column: Column) -> set[bool]:
 
 def days_since_1970(column: Column, day_first: bool) -> np.ndarray:
     """Return each row's time in days; NaN for a cell that is no date."""
-    texts, of_rows, _ = column.spellings
+    texts, codes_by_row, _ = column.distinct
     is_date = are_dates(texts)
     parts = _parts(texts.filter(is_date))
     codes, days = pd.factorize(parts["day"])  # far fewer than the times
@@ -48,7 +48,7 @@ def days_since_1970(column: Column, day_first: bool) -> np.ndarray:
     hour = hour.where(half == "", hour % 12 + 12 * (half == "pm"))
     values = np.full(len(texts), np.nan)
     values[is_date] = midnights[codes] + (hour + minute / 60 + second / 3600) / 24
-    return values[of_rows]
+    return values[codes_by_row]
 
 
 def day_keys(dates: Texts) -> np.ndarray:

@@ -69,18 +69,18 @@ def column_kind(table: Table, name: str) -> str:
     if column.field_of and table[column.field_of].pictures:
         return ID
     if column.is_category:
-        return CATEGORY if len(column.spellings.texts) > 1 else CONSTANT
+        return CATEGORY if len(column.distinct.texts) > 1 else CONSTANT
     if _INDEX_NAME.fullmatch(name) or _is_nameless_index(table, name):
         return ID
     if is_named_like_an_id(name):
-        n_values = len(column.spellings.texts)
+        n_values = len(column.distinct.texts)
         is_grouping = 1 < n_values <= min(len(column) / _ROWS_PER_GROUP, _MOST_GROUPS)
         return CATEGORY if is_grouping else ID
     if not column.is_text and _are_measurements(np.asarray(column.cells[:100], dtype=float)):
         return NUMBER
     if column.holds_only_numbers and _has_a_number(column):
         return _text_kind(column) if _is_padded_codes(column) else _number_kind(table, name)
-    texts, _, counts = column.spellings
+    texts, _, counts = column.distinct
     is_filled = ~are_blank(texts)
     texts, counts = texts.filter(is_filled), counts[is_filled]
     if _are_picture_names(texts):
@@ -127,7 +127,7 @@ def is_named_like_an_id(name: str) -> bool:
 def is_numbered_index(column: Column) -> bool:
     """Return whether pandas saved it as the index, and it holds a whole number for each row."""
     is_whole = pa.types.is_integer(column.cells.type)
-    return column.is_index and is_whole and len(column.spellings.texts) == len(column)
+    return column.is_index and is_whole and len(column.distinct.texts) == len(column)
 
 
 def is_id(table: Table, name: str) -> bool:
@@ -139,7 +139,7 @@ def is_id(table: Table, name: str) -> bool:
 
 def find_id(table: Table, candidates: Iterable[str]) -> str | None:
     """Return the candidate that tells all rows apart; one named like an id is preferred."""
-    unique = [name for name in candidates if len(table[name].spellings.texts) == len(table)]
+    unique = [name for name in candidates if len(table[name].distinct.texts) == len(table)]
     return min(unique, key=lambda name: not is_named_like_an_id(name), default=None)
 
 
@@ -147,7 +147,7 @@ def _is_empty(column: Column) -> bool:
     if column[0]:
         return False
     if column.is_text:
-        return column.spellings.texts.to_pylist() == [""]
+        return column.distinct.texts.to_pylist() == [""]
     return not _has_a_number(column)
 
 
@@ -165,7 +165,7 @@ def _is_nameless_index(table: Table, name: str) -> bool:
     """A sample or a join of tables leaves pandas' index in any order, and with repeats."""
     column = table[name]
     is_first = name == next(iter(table))
-    return is_first and column.is_nameless and all(matches(column.spellings.texts, r"\d+"))
+    return is_first and column.is_nameless and all(matches(column.distinct.texts, r"\d+"))
 
 
 def feature_numbers(table: Table, name: str, learned_mark: Mark | None = None) -> np.ndarray:
@@ -187,10 +187,10 @@ def _number_kind(table: Table, name: str) -> str:
 
 
 def _text_kind(column: Column) -> str:
-    n_distinct = len(column.spellings.texts)
+    n_distinct = len(column.distinct.texts)
     if n_distinct == len(column) >= _FEWEST_ROWS_OF_IDS:
         return ID
-    n_filled = column.spellings.counts[~matches(column.spellings.texts, "")].sum()
+    n_filled = column.distinct.counts[~matches(column.distinct.texts, "")].sum()
     if n_distinct > max(20, n_filled / 2):
         return VARIED
     return CATEGORY if n_distinct > 1 else CONSTANT
@@ -233,7 +233,7 @@ def _is_padded_codes(column: Column) -> bool:
     """Return whether these are digits padded to one width, as in 00123 and 90210."""
     if not column.is_text or not (column[0].isdigit() or is_blank(column[0])) or column.proven_mark:
         return False
-    texts = column.spellings.texts
+    texts = column.distinct.texts
     texts = texts.filter(~are_blank(texts))
     widths = pc.unique(pc.utf8_length(texts)).to_pylist()
     is_one_width = len(widths) == 1 and widths[0] > 2
@@ -253,7 +253,7 @@ def is_prose(column: Column) -> bool:
     """Return whether the cells are sentences of many kinds, or phrases that seldom repeat."""
     if not column.is_text:
         return False
-    texts, _, counts = column.spellings
+    texts, _, counts = column.distinct
     is_filled = np.asarray(pc.not_equal(texts, ""))
     texts = texts.filter(is_filled)
     n_filled = counts[is_filled].sum()

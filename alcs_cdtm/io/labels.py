@@ -55,12 +55,12 @@ def read_labels(table: Table, name: str) -> Labels:
         raise InputError(
             f"{table.source}, column '{name}' holds {column.holds}, not labels. {advice}"
         )
-    texts, of_rows, counts = column.spellings
+    texts, codes_by_row, counts = column.distinct
     is_empty = matches(texts, r"\??").copy()
     # A tuple is one value to Python, as it is in a MultiIndex.
     values = enumerate(map(unpacked, column.containers))
     several = {row: shown(v) for row, v in values if is_list(v) and not isinstance(v, tuple)}
-    is_empty[of_rows[list(several)]] = True
+    is_empty[codes_by_row[list(several)]] = True
     is_missing = matches(texts, SPREADSHEET_ERROR)
     is_blank = are_blank(texts)
     others = texts.filter(~is_blank & ~is_missing & ~is_empty)
@@ -69,7 +69,7 @@ def read_labels(table: Table, name: str) -> Labels:
         is_missing |= is_blank & ~is_empty
     classes = sort_labels(texts.filter(~is_empty & ~is_missing).to_pylist())
     places = {label: code for code, label in enumerate(classes)}
-    codes = np.array([places.get(text, NO_LABEL) for text in texts.to_pylist()])[of_rows]
+    codes = np.array([places.get(text, NO_LABEL) for text in texts.to_pylist()])[codes_by_row]
     notes = []
     if is_missing.any():
         n_cells = counted(int(counts[is_missing].sum()), "cell")

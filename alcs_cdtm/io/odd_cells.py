@@ -30,9 +30,9 @@ class OddCells:
     """A column's `values`, with NaN for each of the `rows` that hold no finite number."""
 
     def __init__(self, table: Table, name: str, learned_mark: Mark | None = None) -> None:
-        texts, of_rows, _ = table[name].spellings
-        values = parse_all(texts, table.mark(name, learned_mark) or ".")[of_rows]
-        is_filled = ~are_blank(texts)[of_rows]
+        texts, codes_by_row, _ = table[name].distinct
+        values = parse_all(texts, table.mark(name, learned_mark) or ".")[codes_by_row]
+        is_filled = ~are_blank(texts)[codes_by_row]
         self.values = np.where(np.isfinite(values), values, np.nan)
         self.rows = np.flatnonzero(is_filled & np.isnan(self.values)).tolist()
         self.share = len(self.rows) / max(is_filled.sum(), 1)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.containers import LISTS, as_numbers, is_list, unpacked
-from alcs_cdtm.io.formats.file import Reading, read_bytes
+from alcs_cdtm.io.formats.file import ReadOptions, read_bytes
 from alcs_cdtm.io.formats.npy import NPY_START
 from alcs_cdtm.io.kinds import is_named_like_an_id
 from alcs_cdtm.io.numerals import are_numbers_under_either_mark
@@ -51,15 +51,15 @@ def _read(given: Any, source: str, n_rows: int) -> Any:
         return np.load(io.BytesIO(content), allow_pickle=False)  # a table would double its size
     # The number of rows tells whether the first one holds names such as 0, 1, 2.
     try:
-        bare = read_table(given, Reading(header=False, has_encoding_option=False))
+        bare = read_table(given, ReadOptions(header=False, has_encoding_option=False))
     except InputError:  # there may be a title; any other fault shows again
-        return read_table(given, Reading(has_encoding_option=False))
+        return read_table(given, ReadOptions(has_encoding_option=False))
     n_names = sum(_is_a_name_above_numbers(bare, name) for name in bare)
     n_filled = sum(bool(bare[name][0]) for name in bare)
     if len(bare) == n_rows and 2 * n_names <= len(bare.columns):
         return bare
     has_header = len(bare) == n_rows + 1 and n_filled >= len(bare.columns) - 1
-    return read_table(given, Reading(header=has_header or None))
+    return read_table(given, ReadOptions(header=has_header or None))
 
 
 def _is_a_name_above_numbers(table: Table, name: str) -> bool:
@@ -137,7 +137,7 @@ def _names_the_rows(given: Table, name: str, table: Table) -> bool:
     if column.is_nameless or column.is_index or is_named_like_an_id(name):
         return True
     if not column.holds_only_numbers:  # one word among numbers is a fault, and will be named
-        return bool(are_numbers_under_either_mark(column.spellings.texts).mean() < 0.5)
+        return bool(are_numbers_under_either_mark(column.distinct.texts).mean() < 0.5)
     values = column.plain_numbers()
     if values is None or (values != np.round(values)).any() or len(set(values)) < len(values):
         return False

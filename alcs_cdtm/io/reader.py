@@ -17,7 +17,7 @@ from alcs_cdtm.io.formats import (
     text_lines,
     workbooks,
 )
-from alcs_cdtm.io.formats.file import File, Reading, SizeCheck, any_size, read_bytes
+from alcs_cdtm.io.formats.file import File, ReadOptions, SizeCheck, any_size, read_bytes
 from alcs_cdtm.io.formats.folder import Folder, picture_files, read_picture_folder
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.progress import busy
@@ -39,7 +39,7 @@ FORMATS: list[tuple[str, Callable[[File], bool], Callable[[File], Table]]] = [
 @busy("Reading")
 def read_table(
     path: str | Path,
-    reading: Reading | None = None,
+    reading: ReadOptions | None = None,
     *,
     expected: Collection[str] = (),
     check_size: SizeCheck = any_size,
@@ -58,7 +58,7 @@ def read_table(
             return parquet.read_parquet_folder(folder, parts, check_size)
         return read_picture_folder(folder, pictures, check_size)
     data = read_bytes(Path(path))
-    reading = reading or Reading()
+    reading = reading or ReadOptions()
     file = File(str(path), data, reading, expected, check_size, may_be_numbers, text_column)
     for _, recognises, read in FORMATS:
         if recognises(file):

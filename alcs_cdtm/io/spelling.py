@@ -17,7 +17,7 @@ def normalize_text(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".") or text
 
 
-def bare_code(text: str) -> str:
+def normalize_id(text: str) -> str:
     """Even out what a spreadsheet does to a code, too: 007, 7 and 7.0 are one."""
     if whole := _WHOLE_NUMBER.fullmatch(text):  # as text, since a float loses a long id's digits
         return whole[1] + whole[2]
@@ -28,9 +28,9 @@ def bare_code(text: str) -> str:
 def matcher(known: Sequence[str]) -> Callable[[str], int | None]:
     """Return a function that finds the position of a text among the `known` ones.
 
-    It compares them as they are, then by `normalize_text`, then by `bare_code`, until one fits.
+    It compares them as they are, then by `normalize_text`, then by `normalize_id`, until one fits.
     """
-    forms: list[Callable[[str], str]] = [str, normalize_text, bare_code]
+    forms: list[Callable[[str], str]] = [str, normalize_text, normalize_id]
 
     @cache
     def places_by(form: Callable[[str], str]) -> dict[str, list[int]]:
@@ -49,17 +49,17 @@ def matcher(known: Sequence[str]) -> Callable[[str], int | None]:
     return find
 
 
-def same_but_for_form(label: str, other: str) -> bool:
+def equal_ignoring_format(label: str, other: str) -> bool:
     """Return whether two labels differ only as Fraud and fraud, or 1 and 1.0, do."""
     return normalize_text(label) == normalize_text(other) or parse(label, ".") == parse(other, ".")
 
 
-def twin_warnings(labels: Iterable[str], fix: str) -> list[str]:
+def duplicate_class_warnings(labels: Iterable[str], fix: str) -> list[str]:
     """Point out classes that differ only in form, where nobody can be asked about them."""
     classes = list(dict.fromkeys(labels))[:200]
     return [
         f"'{other}' and '{label}' count as two classes. If they are one, {fix}."
         for place, label in enumerate(classes)
         for other in classes[:place]
-        if same_but_for_form(label, other)
+        if equal_ignoring_format(label, other)
     ]

@@ -179,7 +179,7 @@ class Table:
         if mark := cells.proven_mark or learned:
             return mark
         # Every mark that is left, as in 1,234, could also group thousands.
-        texts, of_rows, _ = cells.spellings
+        texts, codes_by_row, _ = cells.distinct
         marked = np.flatnonzero(numerals.matches(texts, ".*[.,].*") & cells.readable["."])
         proven = self._proven_marks
         only_mark = next(iter(proven)) if len(proven) == 1 else None
@@ -190,8 +190,9 @@ class Table:
             return "."
         if "," in cell and only_mark:
             return only_mark
+        where = self.locate(column, int(np.argmax(codes_by_row == marked[0])))
         raise InputError(
-            f"{self.locate(column, int(np.argmax(of_rows == marked[0])))}: the mark in '{cell}' "
+            f"{where}: the mark in '{cell}' "
             "could be a decimal mark or group thousands. Save the numbers without thousands "
             "separators, or with one more decimal."
         )
@@ -202,14 +203,14 @@ class Table:
         return {column.proven_mark for column in numeric if column.proven_mark}
 
     def _parse(self, column: str, mark: Mark) -> np.ndarray:
-        texts, of_rows, _ = self[column].spellings
+        texts, codes_by_row, _ = self[column].distinct
         values = numerals.parse_all(texts, mark)
         is_word = np.isnan(values) & ~numerals.are_blank(texts)
         if is_word.any():
-            row = int(is_word[of_rows].argmax())
+            row = int(is_word[codes_by_row].argmax())
             raise InputError(
                 f"{self.locate(column, row)}: {self[column][row][:60]!r} is not a number"
                 f"{' with a decimal comma' if mark == ',' else ''}. Write bare numbers, "
                 "without units or remarks, below a single row of names."
             )
-        return values[of_rows]
+        return values[codes_by_row]

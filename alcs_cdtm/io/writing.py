@@ -16,7 +16,7 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
 from alcs_cdtm.io.numerals import is_number
 
-# Leading apostrophes count too, so that `unguard` restores any text exactly.
+# Leading apostrophes count too, so that `unescape_formula` restores any text exactly.
 _FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-].)", re.DOTALL)
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -26,15 +26,15 @@ _NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 60  # in characters
 _MOST_DECIMALS = 15
 
 
-def guard(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run, so that `unguard` can undo it.
+def escape_formula(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. `unescape_formula` undoes it.
 
     Numbers such as -1 stay, also in quotes.
     """
     return f"'{cell}" if _may_run(cell) and not _is_quoted_number(cell) else cell
 
 
-def unguard(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     is_guarded = cell.startswith("'") and _may_run(cell[1:]) and not _is_quoted_number(cell)
     return cell[1:] if is_guarded else cell
 
@@ -56,14 +56,14 @@ def csv_bytes(
 ) -> bytes:
     """Return the rows, the header being the first, as guarded UTF-8 text.
 
-    A cell that begins with an apostrophe cannot run. It gets another only for `unguard` to remove,
-    if the file `is_read_back`.
+    A cell that begins with an apostrophe cannot run. It gets another only for `unescape_formula`
+    to remove, if the file `is_read_back`.
     """
 
     def guarded(cell: object) -> object:
         if not isinstance(cell, str) or (cell.startswith("'") and not is_read_back):
             return cell
-        return guard(cell)
+        return escape_formula(cell)
 
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")

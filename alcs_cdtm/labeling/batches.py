@@ -13,12 +13,12 @@ from alcs_cdtm.files import (
     write_atomically,
     writing,
 )
-from alcs_cdtm.io.formats.file import File, Reading, read_bytes
+from alcs_cdtm.io.formats.file import File, ReadOptions, read_bytes
 from alcs_cdtm.io.numerals import is_number
 from alcs_cdtm.io.reader import read_table
-from alcs_cdtm.io.spelling import matcher, same_but_for_form
+from alcs_cdtm.io.spelling import equal_ignoring_format, matcher
 from alcs_cdtm.io.table import NoRows, Table
-from alcs_cdtm.io.writing import check_format, unguard, write_table
+from alcs_cdtm.io.writing import check_format, unescape_formula, write_table
 from alcs_cdtm.labeling.batch_cells import cut_to_fit, is_cell_of, readings, workbook_cells
 from alcs_cdtm.labeling.class_names import lookalike
 from alcs_cdtm.labeling.file_session import FileSession
@@ -125,7 +125,7 @@ def _previous(path: Path) -> Path:
 def is_batch(path: Path) -> bool:
     """Return whether the file has the columns of a batch, and not those of predictions."""
     try:
-        table = read_table(path, Reading(header=True))
+        table = read_table(path, ReadOptions(header=True))
     except InputError:
         return False
     return bool(
@@ -145,7 +145,7 @@ def _with_misspellings_settled(
         if known and was_meant:
             if was_meant(label, known):
                 meant[label] = known
-        elif known and not same_but_for_form(label, known):
+        elif known and not equal_ignoring_format(label, known):
             session.store.note(
                 f"'{label}' is a new class. Did you mean '{known}'? Then merge the two with "
                 f"`rename` {shlex.join([label, known])}."
@@ -163,14 +163,14 @@ def _batch_columns(session: FileSession) -> dict[str, str]:
     }
 
 
-def _batch_reading(path: Path, session: FileSession) -> Reading:
+def _batch_reading(path: Path, session: FileSession) -> ReadOptions:
     """A batch is written as UTF-8, but a spreadsheet may save it in the pool's named encoding."""
-    encoding = (session.source.reading or Reading()).encoding
+    encoding = (session.source.reading or ReadOptions()).encoding
     content = read_bytes(path)
-    if _is_utf8(content) or not File(str(path), content, Reading()).is_text:
+    if _is_utf8(content) or not File(str(path), content, ReadOptions()).is_text:
         encoding = "utf-8"
     # Naming an encoding is no advice here, as it would apply to the pool too.
-    return Reading(header=True, encoding=encoding, has_encoding_option=False)
+    return ReadOptions(header=True, encoding=encoding, has_encoding_option=False)
 
 
 def _is_utf8(content: bytes) -> bool:
@@ -260,7 +260,7 @@ def _rows_now(
         find = matcher(session.pool[id_name].tolist())
         for line, sheet_row in by_line.items():
             if rows[sheet_row] is None:
-                rows[sheet_row] = find(unguard(table[id_column][line]))
+                rows[sheet_row] = find(unescape_formula(table[id_column][line]))
     return {sheet_row: row for sheet_row in sheet_rows if (row := rows[sheet_row]) is not None}
 
 
@@ -270,7 +270,9 @@ def _check_records(
     """Refuse a line with another id, or one whose cells fit another of the sheet's rows better."""
     pool, id_name = session.pool, session.settings.id
     found = {name: table.find_name(own) for name, own in _batch_columns(session).items()}
-    cells = {name: list(map(unguard, table[own].tolist())) for name, own in found.items() if own}
+    cells = {
+        name: list(map(unescape_formula, table[own].tolist())) for name, own in found.items() if own
+    }
     others = [name for name in cells if name != id_name][:_MOST_COMPARED_COLUMNS]
 
     def agreement(line: int, row: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.io.spelling import normalize_text, same_but_for_form
+from alcs_cdtm.io.spelling import equal_ignoring_format, normalize_text
 from alcs_cdtm.labeling.store.label_file import label_in_cell
 
 
@@ -44,7 +44,7 @@ def lookalike(label: str, classes: Iterable[str]) -> str | None:
 
 
 def _similarity(label: str, other: str) -> float:
-    if same_but_for_form(label, other):
+    if equal_ignoring_format(label, other):
         return 1
     if list(filter(str.isdigit, label)) != list(filter(str.isdigit, other)):
         return 0  # class1 and class2 are meant to differ.

@@ -12,7 +12,7 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.io.labels import Labels, read_labels
-from alcs_cdtm.io.spelling import twin_warnings
+from alcs_cdtm.io.spelling import duplicate_class_warnings
 from alcs_cdtm.labeling.audit import draw_audit
 from alcs_cdtm.labeling.class_names import checked_class_name, checked_text
 from alcs_cdtm.labeling.lookahead import Lookahead, rows_if_skipped
@@ -386,7 +386,7 @@ class FileSession:
         if self.found_no_row and waiting:
             notes.append(f"Other rows wait in {listed(waiting)}.")
         notes += map(self.disagreement, self.store.journal.disputes)
-        return notes + twin_warnings(self.counts(), "merge them with `rename` OLD NEW")
+        return notes + duplicate_class_warnings(self.counts(), "merge them with `rename` OLD NEW")
 
     def disagreement(self, row: int) -> str:
         journal = self.store.journal

@@ -11,9 +11,9 @@ from typing import Any
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
-from alcs_cdtm.features.schema import Options, Schema
-from alcs_cdtm.files import beside, check_folder, check_output, journal_path, real
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.features.schema import FeatureOptions, Schema
+from alcs_cdtm.files import check_folder, check_output, default_output_path, journal_path, real
+from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.io.kinds import IMAGE, find_id
 from alcs_cdtm.io.labels import Labels, read_labels
 from alcs_cdtm.io.own_vectors import with_vectors
@@ -36,7 +36,7 @@ class PoolFile:
     """
 
     path: Path
-    reading: Reading | None
+    reading: ReadOptions | None
     table: Table
     label_path: Path | None
     journal: Journal | None
@@ -59,7 +59,7 @@ class PoolFile:
         return self.settings.classes
 
     @property
-    def earlier_preparation(self) -> Options | None:
+    def earlier_preparation(self) -> FeatureOptions | None:
         """How the columns were prepared when the pool was last labelled, if it ever was."""
         return self.saved_settings.preparation if self.journal and self.journal.pool else None
 
@@ -67,7 +67,9 @@ class PoolFile:
         """Return the labels in one of the pool's columns, under the classes' present names."""
         return read_labels(self.table, column).renamed(self.settings.renamed)
 
-    def learn_schema(self, preparation: Options, accept_changes: bool) -> tuple[Table, Schema]:
+    def learn_schema(
+        self, preparation: FeatureOptions, accept_changes: bool
+    ) -> tuple[Table, Schema]:
         """Return the table with the user's vectors, and its schema. The settings record both."""
         settings = self.settings
         table = self.with_own_vectors(accept_changes)
@@ -141,7 +143,7 @@ def open_pool(
     path: Path,
     label_path: Path | None,
     options: Mapping[str, Any],
-    reading: Reading | None = None,
+    reading: ReadOptions | None = None,
     *,
     oracle: str | None = None,
     check_size: Callable[[Settings, int, int], None] | None = None,
@@ -187,7 +189,7 @@ def open_for_labeling(
     label_path: Path | None = None,
     options: Mapping[str, Any] | None = None,
     *,
-    reading: Reading | None = None,
+    reading: ReadOptions | None = None,
     oracle: str | None = None,
 ) -> PoolFile:
     """Open a pool whose label file will be written, and settle the method that chooses its rows."""
@@ -218,7 +220,7 @@ def open_for_labeling(
 
 
 def _label_path(pool: Path, out: Path | None) -> Path:
-    out = out or beside(pool, "labels.csv")
+    out = out or default_output_path(pool, "labels.csv")
     check_folder(out)
     check_output(out, [pool], labels=True)
     if out.suffix.lower() in (".xlsx", ".tsv", ".gz", ".parquet", ".jsonl"):

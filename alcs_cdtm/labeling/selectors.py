@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from alcs_cdtm.features.schema import FULL, PLAIN, Options, Schema
+from alcs_cdtm.features.schema import FULL, PLAIN, FeatureOptions, Schema
 from alcs_cdtm.features.tfidf import term_matrix
 from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.table import Table
@@ -16,7 +16,7 @@ def build_selector(name: str, seed: int) -> Any:
     return find_selector(name)[1].seeded(seed)
 
 
-def preparation_for(selector: Any) -> Options:
+def preparation_for(selector: Any) -> FeatureOptions:
     """Only a selector that learns gets columns for dates and for missing values."""
     return FULL if isinstance(selector, DoubtCover | Strategy | Seek) else PLAIN
 

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from sklearn.svm import SVC
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.features.schema import FIRST_RELEASE, FULL, PLAIN, Options
+from alcs_cdtm.features.schema import FIRST_RELEASE, FULL, PLAIN, FeatureOptions
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.limits import MAX_SVM_ROWS, check_size
@@ -59,7 +59,7 @@ class ClassifierSpec(BaseModel):
     def __str__(self) -> str:
         return f"{self.learner} with {self.method or f'the objective {self.objective}'}"
 
-    def preparation(self, when_labelled: Options | None) -> Options:
+    def preparation(self, when_labelled: FeatureOptions | None) -> FeatureOptions:
         """Choose the preparation. A pool that the first release labelled keeps its own."""
         if self.learner != BLEND and when_labelled == FIRST_RELEASE:
             return FIRST_RELEASE

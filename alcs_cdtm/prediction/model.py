@@ -199,7 +199,7 @@ class Model:
         """
         given = InMemory(data, "The data", aligned(embeddings, data, "`embeddings`"))
         model = self._copy_for_new_table()
-        table = model.schema.matched(given.table)
+        table = model.schema.with_training_column_names(given.table)
         values = model.schema.read(table)
         warn_of(later_table_notes(table, model.schema, model.preparation, values))
         scored = model.classify(values)
@@ -213,7 +213,9 @@ class Model:
         if data and (pool := data.pool_at(file.path)):
             result = self._classify_pool(pool, file, *data.rows_of(pool))
         elif data and file.path in data.read_ahead:
-            result = self._classify_table(self.schema.matched(data.read_ahead[file.path]), file)
+            result = self._classify_table(
+                self.schema.with_training_column_names(data.read_ahead[file.path]), file
+            )
         else:
             result = self._copy_for_new_table()._classify_file(file)
         if data:
@@ -305,7 +307,9 @@ class Model:
         names = [*self.schema.names, *(name for name in (self.roles.label, self.roles.id) if name)]
         table = file.read(names, self.schema.named(NUMBER), self.schema)
         text, image = file.columns.get("text", ()), file.columns.get("image", ())
-        table = self.schema.matched(table, declared_kinds(table, text=text, image=image))
+        table = self.schema.with_training_column_names(
+            table, declared_kinds(table, text=text, image=image)
+        )
         if label := file.columns.get("label"):
             self.roles.label = table.resolve_name(label)
         return self._classify_table(table, file)

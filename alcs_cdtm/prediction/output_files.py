@@ -6,7 +6,7 @@ from itertools import compress
 from pathlib import Path
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import beside, check_folder, check_output, write_atomically
+from alcs_cdtm.files import check_folder, check_output, default_output_path, write_atomically
 from alcs_cdtm.io.writing import check_format, write_table
 from alcs_cdtm.labeling.batches import is_batch
 from alcs_cdtm.labeling.store.label_file import output_name, own_column
@@ -48,7 +48,7 @@ class OutputFiles:
             result.model.save(self.model)
         if self.metrics:
             write_table(self.metrics, list(metric_rows(result, _DECIMALS)), is_read_back=False)
-        page = self.report or beside(self.predictions, "html")
+        page = self.report or default_output_path(self.predictions, "html")
         if self.report is None and not self.predictions.is_file():
             return []
         if self.report is None and page.exists() and not is_our_page(page):

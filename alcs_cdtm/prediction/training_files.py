@@ -13,7 +13,7 @@ from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.encoders.record import Encoder
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.files import journal_path
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.io.kinds import DATE, find_id, is_named_like_an_id
 from alcs_cdtm.io.labels import several_label_notes
 from alcs_cdtm.io.own_vectors import with_vectors
@@ -38,7 +38,7 @@ class TableFile:
     """
 
     path: Path
-    reading: Reading | None = None
+    reading: ReadOptions | None = None
     columns: Mapping[str, Any] = field(default_factory=dict)
     embeddings: Path | None = None
     label_files: tuple[Path, ...] = ()

@@ -11,7 +11,7 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.io.labels import sort_labels
 from alcs_cdtm.io.numerals import parse
-from alcs_cdtm.io.spelling import matcher, twin_warnings
+from alcs_cdtm.io.spelling import duplicate_class_warnings, matcher
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import counted, listed
 
@@ -93,7 +93,9 @@ class TrainingSet:
         return place
 
     def warnings(self) -> list[str]:
-        notes = self.faults + twin_warnings(map(str, self.classes), "give them one spelling")
+        notes = self.faults + duplicate_class_warnings(
+            map(str, self.classes), "give them one spelling"
+        )
         are_numbers = _as_numbers([str(label) for label in self.classes]) is not None
         if are_numbers and len(self.classes) > max(20, len(self.y) / 2):
             notes.append(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.reporting.conclusions import conclusions
 from alcs_cdtm.reporting.csv_files import statistics_files
 from alcs_cdtm.reporting.figures.critical_difference import rank_diagram
@@ -56,7 +56,7 @@ class WrittenComparison:
 
 def compare_files(
     paths: Sequence[Path],
-    reading: Reading,
+    reading: ReadOptions,
     options: CompareOptions,
     presentation: Presentation,
     out: Path | None,

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from alcs_cdtm.io.writing import guard
+from alcs_cdtm.io.writing import escape_formula
 from alcs_cdtm.reporting.comparisons import TESTS_HEADER, PairedScores, PairResult
 from alcs_cdtm.reporting.score_tables import ScoreTable
 from alcs_cdtm.reporting.scores import CELL, Scores
@@ -25,7 +25,8 @@ def csv_files(scores: Scores, score_tables: list[ScoreTable]) -> dict[str, bytes
     }
     if len(details := scores.details):
         shown = [
-            guard(value) if isinstance(value, str) else str(value) for value in details["value"]
+            escape_formula(value) if isinstance(value, str) else str(value)
+            for value in details["value"]
         ]
         frames["details.csv"] = details.assign(value=shown)
     if len(scores.picks):
@@ -86,7 +87,7 @@ def _pair_row(pair: PairResult, paired: PairedScores) -> tuple[Any, ...]:
 def _csv(frame: pd.DataFrame) -> bytes:
     """Return CSV in which a spreadsheet will run no name as a formula."""
     guarded = {
-        column: frame[column].map({name: guard(name) for name in frame[column].unique()})
+        column: frame[column].map({name: escape_formula(name) for name in frame[column].unique()})
         for column in frame.columns.intersection([*CELL, "other", "name", "label"])
     }
     return frame.assign(**guarded).to_csv(index=False, lineterminator="\n").encode()

@@ -11,7 +11,7 @@ import numpy as np
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.io.writing import guard
+from alcs_cdtm.io.writing import escape_formula
 from alcs_cdtm.reporting.outputs import PaperComparison
 from alcs_cdtm.reporting.score_tables import RunResults, ScoreTable
 from alcs_cdtm.reporting.tables import protocol_notes, stand_ins
@@ -117,7 +117,7 @@ def beside_published(results: RunResults) -> PaperComparison:
         tables.append(table)
         for (dataset, method), cell in printed.items():
             names = (dataset, score_table.learner, method, score_table.metric)
-            writer.writerow([*map(guard, names), *cell[:3], guard(cell.gap)])
+            writer.writerow([*map(escape_formula, names), *cell[:3], escape_formula(cell.gap)])
     files = {PRINTED_CELLS: compared.getvalue().encode()}
     notes = list(_not_run(rows, results))
     return PaperComparison(tables, notes=notes, verdict=" ".join(verdicts), files=files)

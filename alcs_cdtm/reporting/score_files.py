@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.io.numerals import is_number
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.io.writing import unguard
+from alcs_cdtm.io.writing import unescape_formula
 from alcs_cdtm.reporting import printed_tables
 from alcs_cdtm.reporting.scores import CELL, Scores, summarise
 from alcs_cdtm.runner.metric_catalog import METRICS
@@ -44,7 +44,7 @@ class ScoreFile:
 
 
 def read_scores(
-    paths: Sequence[Path], reading: Reading, named: dict[str, str], *, allow_gaps: bool = False
+    paths: Sequence[Path], reading: ReadOptions, named: dict[str, str], *, allow_gaps: bool = False
 ) -> ScoreFile:
     """Read and join files. `named` gives the columns of a long table's dataset, method or value."""
     parts, remarks, are_ours = [], [], []
@@ -212,7 +212,9 @@ def _wide_rows(
     table, kept_rows, methods, remarks = _only_scores(table, [first, *runs.values()], methods)
     if len(methods) < fewest_methods:
         raise InputError(f"{source} needs two or more methods. {' '.join(remarks)}")
-    frames = [_scores_in(table, method, keys | {"method": unguard(method)}) for method in methods]
+    frames = [
+        _scores_in(table, method, keys | {"method": unescape_formula(method)}) for method in methods
+    ]
     rows = pd.concat(frames)
     return rows[rows["row"].isin(kept_rows)], [*remarks, *_doubts_about_rows(first, roles, runs)]
 
@@ -268,7 +270,7 @@ def _names(table: Table, column: str, role: str) -> object:
         if not name and role != "learner":
             where = table.locate(column, int(np.argmax(codes == code)))
             raise InputError(f"{where}: the {role} has no name.")
-        first_spellings.setdefault(name.casefold(), unguard(name))
+        first_spellings.setdefault(name.casefold(), unescape_formula(name))
     return np.array([first_spellings[name.casefold()] for name in spellings], dtype=object)[codes]
 
 

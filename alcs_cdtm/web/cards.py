@@ -172,8 +172,8 @@ def _excerpt(cell: str, place: int) -> str:
 
 
 def share_of_value(column: Column, row: int) -> float:
-    _, of_rows, counts = column.spellings
-    return float(counts[of_rows[row]] / len(of_rows))
+    _, codes_by_row, counts = column.distinct
+    return float(counts[codes_by_row[row]] / len(codes_by_row))
 
 
 def picture_to_show(path: Path, side: int) -> tuple[bytes, str]:

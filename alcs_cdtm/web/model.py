@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.files import beside
+from alcs_cdtm.files import default_output_path
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.stopping import LEAST_PER_CLASS
 from alcs_cdtm.learners.blend.sampling import row_sample
@@ -61,7 +61,9 @@ class ModelCache:
                     files = OutputFiles(paths["predictions"], paths["report"], None, paths["model"])
                     files.write(result)
                     self._files = {key: path.read_bytes() for key, path in paths.items()}
-            return beside(self._source.path.absolute(), ENDINGS[kind]).name, self._files[kind]
+            return default_output_path(
+                self._source.path.absolute(), ENDINGS[kind]
+            ).name, self._files[kind]
 
 
 def tradeoffs(result: ClassifiedFile, objectives: Sequence[str]) -> dict[str, Any]:

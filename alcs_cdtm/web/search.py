@@ -51,7 +51,7 @@ class PoolSearch:
     def __init__(self, pool: Table, columns: Sequence[str]) -> None:
         @cache
         def plain_cells(name: str) -> Any:
-            texts = pool[name].spellings.texts
+            texts = pool[name].distinct.texts
             if pc.all(pc.string_is_ascii(texts)).as_py():
                 return pc.ascii_lower(texts)
             return pa.array(map(plain, texts.to_pylist()), pa.large_string())
@@ -95,7 +95,7 @@ class PoolSearch:
         if is_whole.any():  # then Male is meant, and not the end of Female
             holds = starts
         fits = np.select([is_whole, starts, holds], [_WHOLE_VALUE, _STARTS_A_WORD, _WITHIN_A_WORD])
-        return fits[column.spellings.of_rows]
+        return fits[column.distinct.codes_by_row]
 
 
 def _literal(word: str) -> str:

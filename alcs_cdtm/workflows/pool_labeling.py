@@ -10,7 +10,7 @@ from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.features.table_warnings import table_warnings
 from alcs_cdtm.io.in_memory import InMemory
-from alcs_cdtm.io.spelling import twin_warnings
+from alcs_cdtm.io.spelling import duplicate_class_warnings
 from alcs_cdtm.labeling.class_names import positive_not_found
 from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
@@ -112,9 +112,13 @@ class PoolLabeling:
         names = dict.fromkeys(str(label) for label in labels if label is not None)
         if names.keys() <= self._classes.keys():
             return []
-        said = twin_warnings(self._classes, _MERGE_TWINS)
+        said = duplicate_class_warnings(self._classes, _MERGE_TWINS)
         self._classes |= names
-        return [note for note in twin_warnings(self._classes, _MERGE_TWINS) if note not in said]
+        return [
+            note
+            for note in duplicate_class_warnings(self._classes, _MERGE_TWINS)
+            if note not in said
+        ]
 
 
 def label_pool(

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from alcs_cdtm import InputError
-from alcs_cdtm.features.schema import Options, Schema
+from alcs_cdtm.features.schema import FeatureOptions, Schema
 from alcs_cdtm.io.labels import read_labels
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
@@ -82,7 +82,7 @@ def test_bytes_are_text_only_if_they_are_utf8():
 
 def test_a_schema_of_an_earlier_release_still_reads_containers_as_their_text(table_of):
     table = table_of(tags=[["a"], ["b"], [], ["a"]], meta=[{"k": "v"}, {"k": "w"}] * 2)
-    schema = Schema.learn(table, options=Options(texts=True))
+    schema = Schema.learn(table, options=FeatureOptions(texts=True))
     levels = [("['a']", "['b']", "[]"), ("{'k': 'v'}", "{'k': 'w'}")]
     assert [feature.levels for feature in schema.features] == levels
     assert schema.read(table).tolist() == [[0, 0], [1, 1], [2, 0], [0, 1]]

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from alcs_cdtm import InputError
-from alcs_cdtm.features.schema import Options, Schema
+from alcs_cdtm.features.schema import FeatureOptions, Schema
 from alcs_cdtm.io.own_vectors import with_vectors
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
@@ -87,7 +87,7 @@ def test_a_faulty_vector_is_named(write, message):
 def test_a_model_of_an_earlier_release_keeps_the_index_that_it_learned_from():
     NAMED.set_axis(TICKETS).to_parquet("v.parquet")
     table = with_vectors(POOL, "v.parquet")
-    schema = Schema.learn(table, ignore=["ticket"], options=Options(texts=True))
+    schema = Schema.learn(table, ignore=["ticket"], options=FeatureOptions(texts=True))
     found = schema.features[0].contents
     keys = schema.read(table)[:, 0]
     assert np.array_equal(found.vectors(keys, 5), np.column_stack([NAMED, TICKETS]))

@@ -11,7 +11,7 @@ import pytest
 
 from alcs_cdtm import InputError
 from alcs_cdtm.data import read_dataset
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.io.reader import read_table
 
 CLEAN = "size,cost,class\n1.5,1200.25,NA\n-2.25,30,None\n3,4.5,007\n0.125,6,NA\n5,7,é\n"
@@ -162,9 +162,9 @@ def test_a_cell_past_the_limit_is_refused_for_its_length(saved, monkeypatch, cel
 @pytest.mark.parametrize(
     ("reading", "advice"),
     [
-        (Reading(), "'CSV UTF-8', or name its `encoding`: cp1252"),
-        (Reading(encoding="cp1252"), "'CSV UTF-8' and leave `encoding` out"),
-        (Reading(has_encoding_option=False), r"'CSV UTF-8'\.$"),
+        (ReadOptions(), "'CSV UTF-8', or name its `encoding`: cp1252"),
+        (ReadOptions(encoding="cp1252"), "'CSV UTF-8' and leave `encoding` out"),
+        (ReadOptions(has_encoding_option=False), r"'CSV UTF-8'\.$"),
     ],
 )
 def test_advice_on_an_encoding_is_only_what_would_help(saved, reading, advice):

@@ -7,7 +7,7 @@ from alcs_cdtm import InputError
 from alcs_cdtm.io import writing
 from alcs_cdtm.io.formats import workbooks
 from alcs_cdtm.io.reader import read_table
-from alcs_cdtm.io.writing import guard, unguard, write_table
+from alcs_cdtm.io.writing import escape_formula, unescape_formula, write_table
 
 
 def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
@@ -23,7 +23,7 @@ def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
 @settings(derandomize=True, deadline=None)
 @given(st.text("'=+-@1a", max_size=5))
 def test_guarding_can_be_undone(text):
-    assert unguard(guard(text)) == text
+    assert unescape_formula(escape_formula(text)) == text
 
 
 def test_any_text_is_written_validly_and_comes_back(tmp_path):
@@ -49,7 +49,11 @@ def test_what_a_sheet_cannot_hold_is_refused(tmp_path, monkeypatch):
 
 def test_a_cell_that_cannot_run_is_written_as_it_is(tmp_path):
     labels = ["'-1'", "'+2.5'", "'-1", "'a'"]
-    assert [guard(label) for label in labels] == labels == [unguard(label) for label in labels]
-    assert unguard("''-1'") == "'-1'"  # as earlier releases wrote it
+    assert (
+        [escape_formula(label) for label in labels]
+        == labels
+        == [unescape_formula(label) for label in labels]
+    )
+    assert unescape_formula("''-1'") == "'-1'"  # as earlier releases wrote it
     write_table(tmp_path / "a.csv", [["'=a'"], ["=a'"]], is_read_back=False)
     assert (tmp_path / "a.csv").read_text() == "'=a'\n'=a'\n"

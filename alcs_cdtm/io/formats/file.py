@@ -29,7 +29,7 @@ def any_size(n_rows: int, names: Sequence[str]) -> None:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to read a file.
 
     Attributes
@@ -62,7 +62,7 @@ class File:
 
     source: str
     data: bytes
-    reading: Reading
+    reading: ReadOptions
     expected: Collection[str] = ()
     check_size: SizeCheck = any_size
     may_be_numbers: Collection[str] = ()

@@ -104,7 +104,7 @@ def _cell_keys(pool: Table, name: str) -> tuple[np.ndarray, np.ndarray | None]:
     values = column.plain_numbers() if mark == "." else None
     if values is not None and not (np.abs(values) >= _EXACT).any():
         return _bits(values), None
-    texts, of_rows, _ = column.spellings
+    texts, codes_by_row, _ = column.distinct
     is_number = numerals.are_numbers(texts, mark)
     values = np.full(len(texts), np.nan)
     values[is_number] = numerals.parse_all(texts.filter(is_number), mark)
@@ -113,13 +113,13 @@ def _cell_keys(pool: Table, name: str) -> tuple[np.ndarray, np.ndarray | None]:
         is_text |= is_long & numerals.matches(texts, r"\d+")
     keys = _bits(values)
     if not is_text.any():
-        return keys[of_rows], None
+        return keys[codes_by_row], None
     exact_keys = keys.copy()
     exact_keys[is_text] = _checksums(texts.filter(is_text))
     keys[is_text] = _checksums(pc.utf8_lower(texts.filter(is_text)))
     if (is_date := dates.are_dates(texts)).any():
         keys[is_date] = _bits(dates.day_keys(texts.filter(is_date)).astype(float))
-    return keys[of_rows], exact_keys[of_rows]
+    return keys[codes_by_row], exact_keys[codes_by_row]
 
 
 def _checksums(texts: numerals.Texts) -> np.ndarray:

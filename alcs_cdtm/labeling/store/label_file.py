@@ -9,15 +9,15 @@ import numpy as np
 import pyarrow as pa
 
 from alcs_cdtm.errors import InputError
-from alcs_cdtm.files import first_names
+from alcs_cdtm.files import header_names
 from alcs_cdtm.io.dates import are_dates, day_keys
 from alcs_cdtm.io.formats.delimited import read_delimited
-from alcs_cdtm.io.formats.file import File, Reading
+from alcs_cdtm.io.formats.file import File, ReadOptions
 from alcs_cdtm.io.labels import SPREADSHEET_ERROR, UNLABELLED
 from alcs_cdtm.io.numerals import parse
-from alcs_cdtm.io.spelling import bare_code, matcher
+from alcs_cdtm.io.spelling import matcher, normalize_id
 from alcs_cdtm.io.table import NoRows, Table
-from alcs_cdtm.io.writing import csv_bytes, unguard
+from alcs_cdtm.io.writing import csv_bytes, unescape_formula
 from alcs_cdtm.labeling.store.journal import Answers
 
 _OWN_COLUMNS = ("row", "label", "prediction")
@@ -38,16 +38,16 @@ class LabelLines:
     @classmethod
     def parse(cls, content: bytes, path: Path, id_name: str | None) -> "LabelLines":
         try:
-            reading = Reading(header=True, has_encoding_option=False)
+            reading = ReadOptions(header=True, has_encoding_option=False)
             table = read_delimited(File(str(path), content, reading))
         except NoRows:
-            if content.strip(b"\0 \r\n") and not {b"row", b"label"} <= first_names(content):
+            if content.strip(b"\0 \r\n") and not {b"row", b"label"} <= header_names(content):
                 raise _no_label_file(path) from None
             return cls()
         if table.find_name("label") is None:
             raise _no_label_file(path)
         id_column = table.find_name(output_name(id_name)) if id_name else None
-        ids = list(map(unguard, table[id_column].tolist())) if id_column else None
+        ids = list(map(unescape_formula, table[id_column].tolist())) if id_column else None
         return cls(table, ids=ids, id_column=id_column)
 
     def number_by_row(self, n_rows: int) -> None:
@@ -71,7 +71,9 @@ class LabelLines:
             return {}
         ours = (self.table.find_name("row"), self.table.find_name("label"), self.id_column)
         return {
-            unguard(name): dict(zip(self.rows, map(unguard, self._cells(name)), strict=True))
+            unescape_formula(name): dict(
+                zip(self.rows, map(unescape_formula, self._cells(name)), strict=True)
+            )
             for name in self.table
             if name not in ours
         }
@@ -88,7 +90,11 @@ def _no_label_file(path: Path) -> InputError:
 
 
 def label_in_cell(cell: str) -> str | None:
-    return None if cell in UNLABELLED or re.fullmatch(SPREADSHEET_ERROR, cell) else unguard(cell)
+    return (
+        None
+        if cell in UNLABELLED or re.fullmatch(SPREADSHEET_ERROR, cell)
+        else unescape_formula(cell)
+    )
 
 
 class LabelFileRenderer:
@@ -133,7 +139,7 @@ def output_name(column: str) -> str:
 
 def is_same_cell(written: str, original: str) -> bool:
     """Return whether a cell is the pool's, or what a spreadsheet makes of it."""
-    if written == original or bare_code(written) == bare_code(original):
+    if written == original or normalize_id(written) == normalize_id(original):
         return True
     if are_dates(pair := pa.array([written, original])).all():
         return bool(np.ptp(day_keys(pair)) == 0)

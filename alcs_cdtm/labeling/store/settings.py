@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.record import Encoder
-from alcs_cdtm.features.schema import FIRST_RELEASE, Options
+from alcs_cdtm.features.schema import FIRST_RELEASE, FeatureOptions
 from alcs_cdtm.files import real
 from alcs_cdtm.io.kinds import CATEGORY, IMAGE, NUMBER, TEXT
 from alcs_cdtm.io.table import Table
@@ -45,7 +45,7 @@ class Settings(BaseModel):
     ignore: list[str] = Field(default_factory=list)
     categorical: list[str] = Field(default_factory=list)
     numeric: list[str] = Field(default_factory=list)
-    preparation: Options = FIRST_RELEASE
+    preparation: FeatureOptions = FIRST_RELEASE
     show: list[str] = Field(default_factory=list)
     renamed: dict[str, str] = Field(default_factory=dict)  # applies to the pool's own labels
     keys: dict[str, str] = Field(default_factory=dict)  # each class's key on the page, or ""

@@ -37,7 +37,7 @@ def likely_orders(pool: Table, id_name: str | None, n_rows: int) -> Iterator[np.
 def old_spellings(pool: Table, settings: Settings, labels: Iterable[str | None]) -> dict[str, str]:
     """Map the pool's classes to the journal's `labels`, which spell an ARFF file's 1 as 1.0."""
     columns = [pool[name] for name in (settings.label, *settings.hidden) if name]
-    cells = {text for c in columns if c.stores_numbers for text in c.spellings.texts.to_pylist()}
+    cells = {text for c in columns if c.stores_numbers for text in c.distinct.texts.to_pylist()}
     given = set(labels)
     return {cell: f"{cell}.0" for cell in cells if f"{cell}.0" in given and cell not in given}
 
@@ -49,10 +49,10 @@ def _column_digest(pool: Table, name: str, rows: np.ndarray, known: set[str]) ->
         digest = _digest(np.where(np.isnan(values), np.nan, values).astype("<f8").tobytes())
         if digest in known:
             return digest
-    texts, of_rows, _ = pool[name].spellings
+    texts, codes_by_row, _ = pool[name].distinct
     spelt = zip(texts.to_pylist(), are_dates(texts), strict=True)
     forms = ["date" if is_date else normalize_text(text) for text, is_date in spelt]
-    return _digest(json.dumps([forms[place] for place in of_rows[rows].tolist()]).encode())
+    return _digest(json.dumps([forms[place] for place in codes_by_row[rows].tolist()]).encode())
 
 
 def _digest(data: bytes) -> str:

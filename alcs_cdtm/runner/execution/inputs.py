@@ -18,7 +18,7 @@ from alcs_cdtm.data.dataset import Dataset, read_dataset
 from alcs_cdtm.data.openml import openml_table
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import Split
-from alcs_cdtm.io.formats.file import Reading
+from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.io.in_memory import InMemory
 from alcs_cdtm.io.labels import NO_LABEL, read_labels
 from alcs_cdtm.io.numerals import parse
@@ -185,7 +185,7 @@ def _partitioned(spec: DatasetSpec) -> DatasetInput:
 def _read_like(train: Dataset, spec: DatasetSpec, path: Path) -> Dataset:
     """Read a further file of a dataset, matching its columns and its classes by name."""
     schema = train.schema
-    reading = Reading(spec.header, spec.encoding or "utf-8", spec.sheet)
+    reading = ReadOptions(spec.header, spec.encoding or "utf-8", spec.sheet)
     table = read_table(path, reading, expected=train.feature_names)
     no_labels = (*train.feature_names, *spec.ignore, *(schema.left_out if schema else ()))
     others = [name for name in table if name not in set(map(table.find_name, no_labels))]
