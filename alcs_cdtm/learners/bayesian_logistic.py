@@ -69,9 +69,22 @@ class Basis:
     def __call__(self, Z: np.ndarray) -> np.ndarray:
         lines = Z[:, self.columns]
         numbers = lines[:, self.bumpy]
-        bumps = [np.exp(-0.5 * ((numbers - centre) / _BUMP_WIDTH) ** 2) for centre in _BUMP_CENTRES]
-        kernels = _kernel(lines * self.weights, self.landmarks * self.weights) @ self.whitening
-        return np.hstack([lines, *bumps, kernels, np.ones((len(Z), 1))])
+        # A person waits for this at each refit, so every part is written straight into its place.
+        features = np.empty((len(Z), len(self.kinds())), order="F")
+        end = lines.shape[1]
+        features[:, :end] = lines
+        for centre in _BUMP_CENTRES:
+            bump = features[:, end : end + numbers.shape[1]]
+            np.subtract(numbers, centre, out=bump)
+            bump /= _BUMP_WIDTH
+            np.square(bump, out=bump)
+            bump *= -0.5
+            np.exp(bump, out=bump)
+            end += numbers.shape[1]
+        kernels = _kernel(lines * self.weights, self.landmarks * self.weights)
+        np.matmul(kernels, self.whitening, out=features[:, end:-1])
+        features[:, -1] = 1
+        return features
 
     def kinds(self) -> np.ndarray:
         """Return each feature's kind."""
@@ -133,7 +146,9 @@ class BayesianLogistic:
         return cls(basis, scales, coefficients)
 
     def features(self, Z: np.ndarray) -> np.ndarray:
-        return self.basis(Z) * self.scales
+        features = self.basis(Z)
+        features *= self.scales
+        return features
 
     def scores(self, Z: np.ndarray) -> np.ndarray:
         """Return the log of each class's probability, up to a constant for each row."""

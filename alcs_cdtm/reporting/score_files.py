@@ -1,8 +1,9 @@
 """Reading anyone's scores: a wide table, a long one, or the scores.csv or summary.csv of a run."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +50,7 @@ def read_scores(
     """Read and join files. `named` gives the columns of a long table's dataset, method or value."""
     parts, remarks, are_ours = [], [], []
     for path in paths:
-        table = read_table(path, reading)
+        table = read_table(path, replace(reading, keeps_summary_row=True))
         rows, own_remarks = _rows_of(table, named, fewest_methods=2 if len(paths) == 1 else 1)
         gaps = rows[rows["value"].isna()]
         if len(gaps) and not allow_gaps:
@@ -263,15 +264,19 @@ def _scores_in(table: Table, column: str, keys: dict[str, object]) -> pd.DataFra
 
 
 def _names(table: Table, column: str, role: str) -> object:
-    """Return a column's names. Those that differ only in letter case get their first spelling."""
+    """Return a column's names. Those that differ only in case or width get their first spelling."""
     codes, spellings = pd.factorize(np.array(table[column].tolist(), dtype=object))
     first_spellings: dict[str, str] = {}
     for code, name in enumerate(spellings):
         if not name and role != "learner":
             where = table.locate(column, int(np.argmax(codes == code)))
             raise InputError(f"{where}: the {role} has no name.")
-        first_spellings.setdefault(name.casefold(), unescape_formula(name))
-    return np.array([first_spellings[name.casefold()] for name in spellings], dtype=object)[codes]
+        first_spellings.setdefault(_folded(name), unescape_formula(name))
+    return np.array([first_spellings[_folded(name)] for name in spellings], dtype=object)[codes]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _refuse_repeats(table: Table, rows: pd.DataFrame) -> None:

@@ -99,7 +99,7 @@ def main(words: tuple[str, ...]) -> None:
         (text.encoding, text.ENCODED, text.ENCODING_HEADER),
         (text.labelling, text.LABELLED, text.LABELLING_HEADER),
         (study.cheap_cells, [("A study of 1,000 cells", 20)], study.HEADER),
-        (study.curves, [("20 curves of 163 steps", 20)], study.CURVE_HEADER),
+        (study.curves, [("40 curves of 181 steps", 40)], study.CURVE_HEADER),
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
         (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),
         (threaded, THREADED, ["Method", "Rows", "1 thread, s", f"{cpu_count()} threads", "Ratio"]),

@@ -18,6 +18,7 @@ from alcs_cdtm.registry import RULES, SELECTORS
 from alcs_cdtm.runner.config.keys import load_config
 from alcs_cdtm.runner.protocols.cold_start import PoolSplit
 from alcs_cdtm.runner.protocols.learning_curve import LearningCurve, entropy_sampling
+from alcs_cdtm.runner.result_cells import Workspace
 from alcs_cdtm.selection import ALCS, MAED, Labeling, Selector
 from alcs_cdtm.selection.base import Queries
 from alcs_cdtm.selection.design.greedy_design import greedy_order
@@ -58,7 +59,7 @@ def table4(use_wrapper: bool) -> Call:
     starts = []
     for spec in load_config(bundled("configs/table4.yaml")).datasets:
         data = load_dataset(spec.name)
-        train, test = LearningCurve(name="learning_curve").split(data.y, repeat=0)[0]
+        train, test = LearningCurve(name="learning_curve").split(Workspace(data.X, data.y), 0)[0]
         pool = PoolSplit(
             data.X[train], data.y[train], data.X[test], data.y[test], len(data.classes)
         )

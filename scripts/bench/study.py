@@ -78,7 +78,7 @@ _START = 20
 
 def curves(name: str, repeats: int) -> list[str]:
     """Uncertainty sampling with an SVM, scored after every label. Both sides use every core."""
-    data = load_dataset("haberman")
+    data = load_dataset("ecoli1")
     protocol = {"name": "active_learning", "test_size": 0.4, "repeats": repeats, "budgets": "all"}
     protocol |= {"start_labels": _START, "learners": [SVC(gamma="auto")]}
     config = {"protocol": protocol, "datasets": [data], "methods": ["US-C"], "figures": []}

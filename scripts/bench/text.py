@@ -75,7 +75,7 @@ def _in_a_process(job, *arguments):
 
 def _encode_both_ways(texts: list[str]) -> tuple[float, float]:
     encoder = EncoderChoice(sentences.DEFAULT_MODEL).encoders(["text"])["text"]
-    paths = [encoder.files().path(file)[1] for file in (encoder.weights, "tokenizer.json")]
+    paths = [encoder.files().path(file) for file in (encoder.weights, "tokenizer.json")]
     times = []
     for _ in range(_RUNS):
         sentences._model.cache_clear()

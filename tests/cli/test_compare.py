@@ -181,6 +181,7 @@ def said_beside_the_plain_result(folder, text):
     ("rows", "named"),
     [
         ("Wins,0,1,4\n", "Wins"),
+        ("Total,2.38,2.94,3.73\n", "Total"),
         ("Mean,1,2,3\nAvg. rank,2.8,2,1.2\n", "Mean, Avg. rank"),
         ("W/T/L,0/0/5,1/0/4,\n", "W/T/L"),
         ("Mean AUC,0.48,0.59,0.75\n# best,0,1,4\n", "Mean AUC"),

@@ -38,12 +38,14 @@ class ReadOptions:
     encoding : the encoding of a text file.
     sheet : the sheet of a workbook that holds several tables.
     has_encoding_option : whether the user can name this file's encoding, so a refusal may say so.
+    keeps_summary_row : the caller deals with a last row such as "Total", which is else refused.
     """
 
     header: bool | None = None
     encoding: str = "utf-8"
     sheet: str | None = None
     has_encoding_option: bool = True
+    keeps_summary_row: bool = False
 
 
 @dataclass(frozen=True)

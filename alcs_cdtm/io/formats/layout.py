@@ -49,6 +49,7 @@ class TableLayout:
     top_cells: list[str]
     has_header: bool
     notes: tuple[str, ...] = ()
+    keeps_summary_row: bool = False
 
     @classmethod
     def of(cls, rows: Sequence[Row], file: File) -> "TableLayout":
@@ -59,7 +60,13 @@ class TableLayout:
         start = 0 if header is False else _title_rows([cells for _, cells in rows], file)
         top_line, top_cells = rows[start]
         notes = [f"skipped the text above line {top_line}"] if start else []
-        layout = cls(file.source, top_line, top_cells, has_header=bool(header))
+        layout = cls(
+            file.source,
+            top_line,
+            top_cells,
+            has_header=bool(header),
+            keeps_summary_row=file.reading.keeps_summary_row,
+        )
         sample = [layout.fitted(line, cells) for line, cells in rows[start:]]
         if header is None:
             header = _names_the_columns(sample, top_line, file)
@@ -105,7 +112,8 @@ class TableLayout:
             kept = [(name, replace(c, cells=c.cells.filter(has_cells))) for name, c in kept]
             lines = np.asarray(lines)[has_cells]
         table = Table.of(self.source, kept, lines=lines, notes=notes + self.notes)
-        _refuse_summary_row(table)
+        if not self.keeps_summary_row:
+            _refuse_summary_row(table)
         return table
 
 

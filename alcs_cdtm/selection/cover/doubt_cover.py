@@ -229,7 +229,9 @@ class VarianceReduction:
 
         weights = _weights_near_the_cut(probabilities / shares)
         self.targets = features[rng.choice(len(sample), _TARGETS, p=weights)] @ self.root.T
-        self.overlaps = np.square(self.candidates @ self.targets.T).sum(axis=1)
+        # Each candidate's squared products with all targets, summed, without forming them.
+        through_targets = self.candidates @ (self.targets.T @ self.targets)
+        self.overlaps = np.einsum("ij,ij->i", through_targets, self.candidates)
 
     def informations(self, features: np.ndarray) -> np.ndarray:
         return information(softmax(features @ self.model.coefficients, axis=1)) + _TINY
