@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from alcs_cdtm.thresholds.refit_methods import with_method
 from alcs_cdtm.thresholds.shared_fit import SharedFit
 
 _HOLD_A_FITTED_PART = ("best_estimator_", "estimator_", "rule_")
+_fit_takes = lru_cache(has_fit_parameter)  # by class, as a curve asks at every step
 
 
 class FoldResult(NamedTuple):
@@ -74,7 +76,7 @@ class HeldOut:
 def fit(model: Any, X: np.ndarray, y: np.ndarray, **extras: Any) -> None:
     """Fit the model, with those `extras` that are given and that it takes."""
     given = {name: value for name, value in extras.items() if value is not None}
-    model.fit(X, y, **{name: given[name] for name in given if has_fit_parameter(model, name)})
+    model.fit(X, y, **{name: given[name] for name in given if _fit_takes(type(model), name)})
 
 
 def can_rank(model: Any) -> bool:

@@ -1,9 +1,12 @@
 """One run of active learning on a pool: the selector's picks, and the learner's fits."""
 
 import time
+from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.runner.protocols.cold_start import PoolSplit, fit_learner
@@ -26,12 +29,22 @@ class Trainer:
 
     def fit(self, rows: list[int]) -> Any:
         if rows != self._rows:
-            self._model = fit_learner(self._learner.build(self._seed), self.pool, sorted(rows))
+            self._model = fit_learner(self._new_learner(), self.pool, sorted(rows))
             self._rows = rows
         return self._model
 
     def labels_and_model(self, rows: list[int]) -> tuple[np.ndarray, Any]:
         return self.pool.y, self.fit(rows)
+
+    @cached_property
+    def _unfitted(self) -> Any:
+        return self._learner.build(self._seed)
+
+    def _new_learner(self) -> Any:
+        """An unfitted estimator holds only parameters, which are quicker to copy than to set."""
+        if isinstance(self._unfitted, BaseEstimator):
+            return deepcopy(self._unfitted)
+        return self._learner.build(self._seed)
 
 
 class Picking:
