@@ -45,11 +45,18 @@ def test_ctrl_c_names_the_cell_that_was_running(tmp_path):
     (tmp_path / "hangs.py").write_text(HANGS)
     config = write_config(tmp_path, "protocol: {name: thresholding, repeats: 1}\n" + STUDY)
     command = [*COMMAND, "run", config, "--out", tmp_path / "out", "-j", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as running:
+    # Tests that were started in the background ignore Ctrl-C, and the command would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    running = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0)
+    signal.signal(signal.SIGINT, before)
+    try:
         while not (tmp_path / "hanging").exists() and running.poll() is None:
             time.sleep(0.05)
         os.killpg(running.pid, signal.SIGINT)
         said = running.communicate(timeout=60)[1]
+    finally:
+        if running.poll() is None:
+            os.killpg(running.pid, signal.SIGKILL)
     assert "Was running: Stuck on haberman" in said and "Traceback" not in said
 
 
