@@ -18,7 +18,7 @@ NTU_SETS ?= appendicitis,parkinsons,sonar,ex8b,heart,haberman,ionosphere,clean1,
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
 .DEFAULT_GOAL := table2
-.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real ablations bench test test-lowest lint expected
+.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real screening ablations bench test test-lowest lint expected
 
 DEMO := results/demo/page-blocks
 demo: install
@@ -57,6 +57,11 @@ beyond: $(VENV)/.peers
 real: $(VENV)/.peers
 	$(RUN) configs/real_labelling.yaml configs/real_prediction.yaml
 
+# ASReview needs an older pandas, so this comparison has an environment of its own.
+screening:
+	$(MAKE) VENV=$(VENV)/asreview $(VENV)/asreview/.asreview
+	$(VENV)/asreview/bin/alcs-cdtm run --jobs $(JOBS) configs/screening.yaml
+
 ablations: $(VENV)/.peers
 	$(BIN)/python -m scripts.ablation_data
 	$(RUN) $(patsubst %,configs/%.yaml,$(ABLATIONS)) $(wildcard scripts/*.yaml)
@@ -93,6 +98,6 @@ $(VENV)/.base: pyproject.toml
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.peers $(VENV)/.bench $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
+$(VENV)/.asreview $(VENV)/.peers $(VENV)/.bench $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@

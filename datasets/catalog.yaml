@@ -857,6 +857,81 @@ kitchenham:
   rows: 1704
   features: 2
   class_counts: {'0': 1659, '1': 45}
+bannach-brown:
+  group: text
+  file: Bannach-Brown_2019.csv
+  source: github.com/asreview/systematic-review-datasets
+  credit: Bannach-Brown and others, 2019; collected by ASReview
+  licence: CC BY 4.0
+  url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Bannach-Brown_2019/output/Bannach-Brown_2019.csv
+  sha256: 89c6d6a57ed6c4849f8f95d2816c4b577d3a02e857b1dd2e44b96f2c19b846c2
+  label: label_included
+  id: record_id
+  ignore: [authors, year]
+  prepare: true
+  rows: 1993
+  features: 2
+  class_counts: {'0': 1713, '1': 280}
+antihistamines:
+  group: text
+  file: Antihistamines.csv
+  source: github.com/asreview/systematic-review-datasets
+  credit: Cohen, Hersh, Peterson and Yen, 2006; collected by ASReview
+  licence: its authors' own terms
+  url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/local/Antihistamines.csv
+  sha256: b94543e803479e978afe12fa21cd7c6e0e661ed12b6684b3ea867c7748432686
+  label: label_included
+  id: record_id
+  ignore: [pubmedID, keywords, authors, label_abstract_screening]
+  prepare: true
+  rows: 310
+  features: 2
+  class_counts: {'0': 294, '1': 16}
+antipsychotics:
+  group: text
+  file: AtypicalAntipsychotics.csv
+  source: github.com/asreview/systematic-review-datasets
+  credit: Cohen, Hersh, Peterson and Yen, 2006; collected by ASReview
+  licence: its authors' own terms
+  url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/local/AtypicalAntipsychotics.csv
+  sha256: e1d1c314bfb20a242dfab16fb78aa9d88fa61a95fd65dc3df3ef50f34423f17f
+  label: label_included
+  id: record_id
+  ignore: [pubmedID, keywords, authors, label_abstract_screening]
+  prepare: true
+  rows: 1120
+  features: 2
+  class_counts: {'0': 974, '1': 146}
+calcium-blockers:
+  group: text
+  file: CalciumChannelBlockers.csv
+  source: github.com/asreview/systematic-review-datasets
+  credit: Cohen, Hersh, Peterson and Yen, 2006; collected by ASReview
+  licence: its authors' own terms
+  url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/local/CalciumChannelBlockers.csv
+  sha256: 2fc7e1d1c4433f0937f6c3dcd8a27fa84f98a0f85308f62a47595c120cb66e01
+  label: label_included
+  id: record_id
+  ignore: [pubmedID, keywords, authors, label_abstract_screening]
+  prepare: true
+  rows: 1218
+  features: 2
+  class_counts: {'0': 1118, '1': 100}
+hypoglycemics:
+  group: text
+  file: OralHypoglycemics.csv
+  source: github.com/asreview/systematic-review-datasets
+  credit: Cohen, Hersh, Peterson and Yen, 2006; collected by ASReview
+  licence: its authors' own terms
+  url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/local/OralHypoglycemics.csv
+  sha256: 6697a7bc2f1164bbff9dbc18633997c6a7cdf1b772a80e8f8a931c130a3b351b
+  label: label_included
+  id: record_id
+  ignore: [pubmedID, keywords, authors, label_abstract_screening]
+  prepare: true
+  rows: 503
+  features: 2
+  class_counts: {'0': 367, '1': 136}
 fashion-mnist-tail:
   group: images
   file: train-images-idx3-ubyte.gz

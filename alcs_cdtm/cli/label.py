@@ -1,5 +1,6 @@
 """``alcs-cdtm label``: find the classes of an unlabelled file with few questions."""
 
+import os
 import shlex
 import sys
 from contextlib import suppress
@@ -14,13 +15,14 @@ from alcs_cdtm.wording import printable
 if TYPE_CHECKING:
     from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.labeling.file_session import FileSession
+    from alcs_cdtm.labeling.screening.status import Screening
 
 _COUNT = click.IntRange(min=1)
 _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 
 
 @click.command()
-@click.argument("pool", type=INPUT_TABLE)
+@click.argument("pools", metavar="POOL...", type=INPUT_TABLE, nargs=-1, required=True)
 @click.option("--classes", type=_COUNT, metavar="L", help="How many you expect; more may turn up.")
 @click.option(
     "--budget", type=_COUNT, metavar="Q", help="Stop at Q queries, earlier runs included."
@@ -38,6 +40,36 @@ _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 @click.option("--batch-size", type=_COUNT, default=10, metavar="N", help="Default: 10.")
 @click.option("--audit", type=_COUNT, metavar="N", help="Label N drawn rows, to test the model.")
 @click.option("--positive", metavar="CLASS", help="Look for this class, or draw the audit for it.")
+@click.option(
+    "--recall",
+    type=click.FloatRange(0, 1, min_open=True),
+    metavar="SHARE",
+    help="Stop when this share of the --positive class, such as 0.95, is most likely found.",
+)
+@click.option(
+    "--words", metavar="TEXT", help="Start a screening from a few words on what you seek."
+)
+@click.option(
+    "--known",
+    metavar="RECORD",
+    multiple=True,
+    help="Start a screening from a relevant record: its DOI, its title, or a file of references.",
+)
+@click.option(
+    "--keep-duplicates/--join-duplicates",
+    default=None,
+    help="Ask about each copy of a reference, or about one only (the default).",
+)
+@click.option(
+    "--export",
+    type=OUTPUT_FILE,
+    help="On stopping, write every record with its decision, as .ris, .csv or .xlsx.",
+)
+@click.option(
+    "--report",
+    type=OUTPUT_FILE,
+    help="On stopping, write a screening's report, an HTML page. Default: beside the --export.",
+)
 @click.option("--show", metavar="COLUMN", multiple=True, help="Show it first; repeatable.")
 @click.option("--labeller", metavar="NAME", help="Recorded with each answer and its time.")
 @click.option(
@@ -60,7 +92,7 @@ _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 @click.option("--no-browser", is_flag=True, help="Print the page's address, and open nothing.")
 @file_options
 def label(
-    pool: Path,
+    pools: tuple[Path, ...],
     out: Path | None,
     budget: int | None,
     oracle: str | None,
@@ -68,6 +100,9 @@ def label(
     batch_size: int,
     audit: int | None,
     positive: str | None,
+    known: tuple[str, ...],
+    export: Path | None,
+    report: Path | None,
     labeller: str | None,
     correct: tuple[tuple[int, str], ...],
     rename: tuple[tuple[str, str], ...],
@@ -80,8 +115,9 @@ def label(
     sheet: str | None,
     **options: Any,
 ) -> None:
-    """Label the most telling rows of POOL, a table or a folder of pictures, one at a time.
+    """Label the most telling rows of POOL, one at a time.
 
+    POOL is a table, a folder of pictures, or exports of references such as RIS files.
     Each answer is saved before the next question. Run the command again to resume.
     """
     from alcs_cdtm.io.formats.file import ReadOptions
@@ -93,17 +129,33 @@ def label(
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
     reading = ReadOptions(header, encoding, sheet)
-    options["positive"] = None if audit else positive
-    source = open_for_labeling(pool, out, options, reading=reading, oracle=oracle)
+    is_screening = options["recall"] or options["words"] or known
+    options["positive"] = None if audit and not is_screening else positive
+    source = open_for_labeling(
+        pools[0], out, options, more_paths=pools[1:], reading=reading, oracle=oracle
+    )
 
     # These load scikit-learn, which a pool that is refused need not wait for.
     from alcs_cdtm.cli import terminal
     from alcs_cdtm.labeling.batches import check_batch_path, import_and_write_batch
     from alcs_cdtm.labeling.file_session import FileSession
+    from alcs_cdtm.labeling.screening.known_records import label_known_records
+    from alcs_cdtm.labeling.screening.output_files import ScreeningFiles
 
     if batch:
         check_batch_path(batch, source)
-    session = FileSession(source, budget=budget, labeller=labeller, accept_changes=accept_changes)
+    files = ScreeningFiles(export, report)
+    files.check(source, [batch, *map(Path, filter(os.path.isfile, known))])
+    session = FileSession(
+        source,
+        budget=budget,
+        labeller=labeller,
+        accept_changes=accept_changes,
+        # A budget goes on past a stop that an earlier run asked for.
+        stops_by_rule=bool(options["recall"]) or budget is None,
+    )
+    if known:
+        label_known_records(session, known)
     for row, new_label in correct:
         session.correct(row, new_label)
     for old, new in rename:
@@ -134,13 +186,25 @@ def label(
     warn([*session.store.take_notes(), *session.closing_notes()])
     answers = f"Answers in {session.store.path}: {len(session.store.answers)}."
     click.echo(printable(f"{answers} {terminal.classes_found(session)}"))
+    if screening := session.screening():
+        _show_screening(session, screening)
+    warn(files.write(session))
     if waiting:
         click.echo(
             f"Rows waiting in {printable(str(batch))}: {waiting}. Fill in its column 'label' (? if "
             "you cannot tell), save it, and run this command again."
         )
+    elif session.is_review:
+        warn([None if export else "To get the records with their decisions, add --export FILE.ris"])
     elif session.counts():
         warn([_next_step(session, reading)])
+
+
+def _show_screening(session: "FileSession", screening: "Screening") -> None:
+    if session.is_review or screening.target:
+        click.echo(" ".join(f"{name}: {count:,}." for name, count in screening.flow().items()))
+    if finding := screening.audit_finding():
+        click.echo(printable(finding))
 
 
 def _next_step(session: "FileSession", reading: "ReadOptions") -> str:

@@ -42,7 +42,7 @@ def prompt_for_labels(session: FileSession) -> None:
         _complete_classes(session)
     layout = _RowLayout(session)
     if session.ask() is not None:
-        warn([_HELP])
+        warn([_HELP, _help_on_decisions(session)])
     advice: Future[StoppingAdvice | None] | None = None
     while (row := session.ask()) is not None:
         if advice and advice.done():
@@ -51,7 +51,7 @@ def prompt_for_labels(session: FileSession) -> None:
             advice = None
         warn(session.store.take_notes())
         layout.show(row)
-        classes = list(session.counts())
+        classes = session.classes()
         if (answer := _read_answer(session, classes)) == _QUIT:
             return
         if _act(session, row, answer, classes):
@@ -95,7 +95,7 @@ def _advice_if_due(session: FileSession) -> Future[StoppingAdvice | None] | None
         is_due = len(labels) % CHECK_EVERY == 0
     if session.audit_size is not None or not is_due:
         return None
-    advice = in_background(lambda: session.stopping_advice(labels))
+    advice = in_background(session.stopping_adviser())
     if not session.chooses_ahead:  # with many labels it takes a while, and is shown later
         advice.result()
     return advice
@@ -133,6 +133,8 @@ def _read_answer(session: FileSession, classes: list[str]) -> str:
             return _COMMANDS[answer.lower()]
         if answer in classes or answer.startswith((_CORRECT, _RENAME)):
             return answer
+        if answer.lower() in (shortcuts := _decision_keys(session)):
+            return shortcuts[answer.lower()]
         if not answer or answer.startswith("/"):
             warn([_HELP])
             continue
@@ -148,13 +150,24 @@ def _read_answer(session: FileSession, classes: list[str]) -> str:
         return meant if meant and confirm_typo(answer, meant) else answer
 
 
+def _decision_keys(session: FileSession) -> dict[str, str]:
+    """A review's two decisions need not be typed out."""
+    classes = session.classes()
+    return dict(zip("yn", classes, strict=True)) if session.is_review and len(classes) == 2 else {}
+
+
+def _help_on_decisions(session: FileSession) -> str | None:
+    keys = [f"{key} for '{name}'" for key, name in _decision_keys(session).items()]
+    return f"Type {' or '.join(keys)}." if keys else None
+
+
 def _on_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def _complete_classes(session: FileSession) -> None:
     def completion(typed: str, turn: int) -> str | None:
-        names = [*session.counts(), _SKIP, _UNDO, _QUIT, f"{_CORRECT} ", f"{_RENAME} "]
+        names = [*session.classes(), _SKIP, _UNDO, _QUIT, f"{_CORRECT} ", f"{_RENAME} "]
         fitting = [name for name in names if name.casefold().startswith(typed.casefold())]
         fitting = [
             name for name in fitting if name == printable(name) and (typed or name[0] != "/")

@@ -32,6 +32,7 @@ from alcs_cdtm.io.kinds import (
 )
 from alcs_cdtm.io.numerals import Mark, are_blank, matches
 from alcs_cdtm.io.odd_cells import OddCells, is_citation_part, is_incidental
+from alcs_cdtm.io.references import text_columns
 from alcs_cdtm.io.spelling import matcher, normalize_text
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
@@ -46,6 +47,7 @@ _UNCLEAR_DATES = "dates whose day and month cannot be told apart"
 _NOT_NUMBERS = "not all numbers"
 _TOO_VARIED = "short and seldom repeated"
 _HAS_VECTORS = "the embeddings stand for it"
+CITATION_DETAIL = "neither title nor abstract"
 
 
 class FeatureOptions(BaseModel, frozen=True):
@@ -57,15 +59,17 @@ class FeatureOptions(BaseModel, frozen=True):
     most_levels: int = Field(default=1000, ge=2)
     texts: bool = False  # whether free text is recognised; files that lack the key meant no
     containers: bool = False  # whether lists, structs and bytes are unpacked; likewise
+    references: bool = False  # whether a table of references is recognised; likewise
 
     def with_texts_of(self, other: "FeatureOptions") -> "FeatureOptions":
         """Copy what is recognised from the other options: a pool stays as it began."""
-        return self.model_copy(update={"texts": other.texts, "containers": other.containers})
+        return self.model_copy(update=other.model_dump(include=set(_RECOGNISED)))
 
 
-FULL = FeatureOptions(texts=True, containers=True)
+_RECOGNISED = {"texts": True, "containers": True, "references": True}
+FULL = FeatureOptions.model_validate(_RECOGNISED)
 # For the methods of the first release, whose picks and predictions new features would change.
-PLAIN = FeatureOptions(dates=False, marks_blanks=False, texts=True, containers=True)
+PLAIN = FeatureOptions.model_validate({"dates": False, "marks_blanks": False, **_RECOGNISED})
 # For the pools that the first release began.
 FIRST_RELEASE = FeatureOptions(dates=False, grouping_ids=False, marks_blanks=False, most_levels=30)
 
@@ -334,8 +338,14 @@ def _kinds(
     kinds = {}
     refusals = {}
     settled = {*ignore, *(name for name in declared if name not in table.kinds)}
+    reference_texts = text_columns(table) if options.references else []
+    if all(name in ignore for name in reference_texts):  # then the other columns are what counts
+        reference_texts = []
     for name in table:
         if name in ignore:
+            continue
+        if reference_texts and name not in declared:
+            kinds[name] = _kind_among_references(name, reference_texts)
             continue
         if table[name].field_of in settled and name not in declared:  # it goes with its struct
             settled.add(name)
@@ -344,7 +354,7 @@ def _kinds(
             kinds[name] = declared.get(name) or _kind(table, name, options)
         except InputError as refusal:
             kinds[name], refusals[name] = NUMBER, refusal
-    if options.containers:
+    if options.containers and not reference_texts:
         kinds |= dict.fromkeys(_picture_columns(table, kinds, declared), IMAGE)
     has_content = table.vectors is not None or any(kind in EMBEDDED for kind in kinds.values())
     for name, kind in kinds.items():
@@ -355,6 +365,12 @@ def _kinds(
         elif kind == NUMBER and name in declared and is_incidental(name, has_content):
             feature_numbers(table, name)  # the user has said that it matters
     return kinds
+
+
+def _kind_among_references(name: str, reference_texts: Collection[str]) -> str:
+    if name in reference_texts:
+        return TEXT
+    return ID if is_named_like_an_id(name) else CITATION_DETAIL
 
 
 def _picture_columns(

@@ -4,7 +4,7 @@ import numpy as np
 
 from alcs_cdtm.features.encoders.sentences import DEFAULT_MODEL
 from alcs_cdtm.features.preparation import Preparation
-from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.features.schema import CITATION_DETAIL, Schema
 from alcs_cdtm.features.tfidf import MOST_CHARACTERS
 from alcs_cdtm.io.containers import LISTS
 from alcs_cdtm.io.dates import day_orders
@@ -34,15 +34,23 @@ def summary(schema: Schema, preparation: Preparation, values: np.ndarray) -> str
     if schema.respelt:
         steps.append(f"merged spellings such as A and a in {listed(schema.respelt)}")
     steps += _filling_steps(schema, values)
-    if left_out := [f"{name} ({kind})" for name, kind in schema.left_out.items()]:
+    reasons = schema.left_out.items()
+    if left_out := [f"{name} ({why})" for name, why in reasons if why != CITATION_DETAIL]:
         steps.append(f"left out {listed(left_out)}")
+    if details := [name for name, why in reasons if why == CITATION_DETAIL]:
+        steps.append(
+            f"took the rows for references, and so left out {listed(details, most=3)} (to learn "
+            "from such a column, name it with `text`, `numeric` or `categorical`)"
+        )
     return "; ".join(steps)
 
 
-def table_notes(table: Table, schema: Schema, steps: str) -> list[str]:
+def table_notes(table: Table, schema: Schema, steps: str, n_duplicates: int = 0) -> list[str]:
     """Return the lines about the table that the schema was learned from."""
-    said = "; ".join([*table.notes, steps])
-    notes = [f"{table.source}: {counted(len(table), 'row')}; {said}."]
+    size = counted(len(table), "row")
+    if n_duplicates:
+        size += f", with {counted(n_duplicates, 'duplicate')} among them"
+    notes = [f"{table.source}: {'; '.join([size, *table.notes, steps])}."]
     notes += [
         f"'{name}' is used as a feature. If it holds labels, give `label` or `ignore`."
         for name in schema.names

@@ -51,11 +51,11 @@ class Tfidf:
         kept = np.argsort(-n_texts, kind="stable")[:_MOST_TERMS]
         fewest_texts = 2 if len(texts) >= _FEW_TEXTS else 1
         kept = np.sort(kept[n_texts[kept] >= min(fewest_texts, n_texts.max(initial=0))])
-        idf = _idf(n_texts[kept], len(texts))
+        idf = inverse_frequency(n_texts[kept], len(texts))
         if not len(kept):
             return cls(terms, idf, np.zeros((0, 1), np.float16))
-        weighted = _weighted(counts[:, terms[kept]], idf)
-        axes = randomized_svd(weighted, min(_WIDTH, *weighted.shape), n_iter=2, random_state=0)[2]
+        matrix = weighted(counts[:, terms[kept]], idf)
+        axes = randomized_svd(matrix, min(_WIDTH, *matrix.shape), n_iter=2, random_state=0)[2]
         return cls(terms[kept], idf, axes.T.astype(np.float16, order="C"))
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
@@ -64,7 +64,7 @@ class Tfidf:
         counts = _counts(texts)[:, self.terms]
         if not self.is_form_known and not all(map(str.isascii, texts)):
             counts = self._in_the_known_form(texts, counts)
-        return np.asarray(_weighted(counts, self.idf) @ self.axes.astype(np.float32))
+        return np.asarray(weighted(counts, self.idf) @ self.axes.astype(np.float32))
 
     def _in_the_known_form(self, texts: Sequence[str], composed: Any) -> Any:
         """Take apart each text of which the model knows clearly more terms in that form."""
@@ -76,32 +76,25 @@ class Tfidf:
         return both[np.arange(len(texts)) + len(texts) * is_apart]
 
 
-def term_matrix(texts: Sequence[str]) -> Any:
-    """Return the whole sparse TF-IDF of the words and pairs that at least two texts have."""
-    counts = _counts(texts, with_parts=False)
-    terms, n_texts = np.unique(counts.indices, return_counts=True)
-    is_shared = n_texts > 1
-    if not is_shared.any():
-        return None
-    return _weighted(counts[:, terms[is_shared]], _idf(n_texts[is_shared], len(texts)))
-
-
-def _idf(n_texts: np.ndarray, n_all: int) -> np.ndarray:
+def inverse_frequency(n_texts: np.ndarray, n_all: int) -> np.ndarray:
     return (1 + np.log((1 + n_all) / (1 + n_texts))).astype(np.float32)
 
 
-def _weighted(counts: Any, idf: np.ndarray) -> Any:
+def weighted(counts: Any, idf: np.ndarray) -> Any:
     counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
     return normalize(counts, copy=False)
 
 
-def _counts(
-    texts: Sequence[str], with_parts: bool = True, form: Literal["NFKC", "NFKD"] = "NFKC"
-) -> Any:
-    """Count each text's terms by their hashes. A word's parts are found once, for all texts."""
+def spaced_words(texts: Sequence[str], form: Literal["NFKC", "NFKD"] = "NFKC") -> Any:
+    """Return the texts as an Arrow array, in lower case and with a space between any two words."""
     normalized = [unicodedata.normalize(form, text[:MOST_CHARACTERS]) for text in texts]
     cells = pc.utf8_lower(pa.array(normalized, pa.large_string()))
-    lines = pc.replace_substring_regex(cells, _ON_ITS_OWN, r" \1 ").to_pylist()
+    return pc.replace_substring_regex(cells, _ON_ITS_OWN, r" \1 ")
+
+
+def _counts(texts: Sequence[str], form: Literal["NFKC", "NFKD"] = "NFKC") -> Any:
+    """Count each text's terms by their hashes. A word's parts are found once, for all texts."""
+    lines = spaced_words(texts, form).to_pylist()
     words: dict[str, int] = {}
     places = [[words.setdefault(word, len(words)) for word in line.split()] for line in lines]
     pairs = _HASHER.transform(map(" ".join, pairwise(line.split())) for line in lines)
@@ -112,13 +105,16 @@ def _counts(
     by_word = sparse.csr_matrix(
         (np.ones(ends[-1], np.float32), columns, ends), (len(lines), len(words))
     )
-    terms = map(_word_and_parts, words) if with_parts else ([word] for word in words)
-    return pairs + by_word @ _HASHER.transform(terms)
+    return pairs + by_word @ _HASHER.transform(map(_word_and_parts, words))
 
 
 def _word_and_parts(word: str) -> Iterator[str]:
+    yield f"<{word}>"
+    yield from word_parts(word)
+
+
+def word_parts(word: str) -> Iterator[str]:
     """Parts let "refund", "refunded" and "refnud" meet, in any language that inflects."""
     marked = f"<{word}>"
-    yield marked
     if _PART_LENGTH < len(marked) <= _LONGEST_WORD:
         yield from (marked[i : i + _PART_LENGTH] for i in range(len(marked) - _PART_LENGTH + 1))

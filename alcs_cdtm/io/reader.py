@@ -14,6 +14,7 @@ from alcs_cdtm.io.formats import (
     libsvm,
     npy,
     parquet,
+    ris,
     text_lines,
     workbooks,
 )
@@ -28,6 +29,7 @@ FORMATS: list[tuple[str, Callable[[File], bool], Callable[[File], Table]]] = [
     ("xls, xlsb, ods", workbooks.is_other_workbook, workbooks.read_other_workbook),
     ("Parquet", parquet.is_parquet, parquet.read_parquet),
     ("npy, npz", npy.is_npy, npy.read_npy),
+    ("RIS, MEDLINE", ris.is_tagged, ris.read_tagged),
     ("ARFF, KEEL", arff.is_arff_or_keel, arff.read_arff_or_keel),
     ("JSON, JSON Lines", json_records.is_json, json_records.read_json),
     ("LIBSVM", libsvm.is_libsvm, libsvm.read_libsvm),

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,9 @@ class Table:
 
     Paths in cells are relative to `folder`. `kinds` are those that the format knows for sure, and
     `vectors` the user's own, one for each row. `paths` are the files that a folder's cells name.
+    `ris_records` holds each row in its own tags, if the file was RIS or MEDLINE. `parts` are the
+    tables that this one was joined from, and `reference_parts` then names the columns of the
+    title, the abstract and so on, if they all held references.
 
     Earlier releases read a container as its printed text, and a numeric id beside a vector as a
     part of it. `with_containers_as_text` gives their pools and models that table again.
@@ -50,6 +53,9 @@ class Table:
     paths: dict[str, Path] = field(default_factory=dict)
     vectors_with_ids: np.ndarray | None = None
     containers_as_text: bool = False
+    ris_records: Sequence[str] = ()
+    parts: Sequence["Table"] = ()
+    reference_parts: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, source: str, named: Collection[tuple[str, Column]], **more: Any) -> "Table":

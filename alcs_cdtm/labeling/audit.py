@@ -78,6 +78,12 @@ def draw_audit(
     }
 
 
+def draw_simple_audit(candidates: np.ndarray, n: int, seed: int = 0) -> Audit:
+    """Draw `n` of the candidates, or all if there are fewer, each with the same chance."""
+    rows = np.random.default_rng(seed).permutation(candidates)[:n].tolist()
+    return {"rows": rows, "strata": [{"size": len(candidates), "rows": rows}]}
+
+
 def audit_weights(audits: Sequence[Audit], answered: Container[int]) -> dict[int, float]:
     """Return, for each answered row, how many rows without an answer it stands for.
 

@@ -43,7 +43,7 @@ def check_batch_path(path: Path, pool: PoolFile) -> None:
     check_format(path)
     check_not_open(path)
     assert pool.label_path
-    in_use = [pool.path, pool.label_path, journal_path(pool.label_path)]
+    in_use = [*pool.paths, pool.label_path, journal_path(pool.label_path)]
     kept = _previous(path)
     for written in (path, kept):
         check_output(written, in_use, labels=True)
@@ -96,7 +96,7 @@ def _write_batch(session: FileSession, path: Path, rows: list[int]) -> None:
         texts = [cut_to_fit(session.pool[name][row]) for row in rows]
         columns[own_name] = workbook_cells(session.pool, name, texts) if is_workbook else texts
     lines = [list(columns), *zip(*columns.values(), strict=True)]
-    write_table(path, lines, bom=True, choices=sorted(session.counts()))
+    write_table(path, lines, bom=True, choices=sorted(session.classes()))
 
 
 def _import_answers(session: FileSession, path: Path, batch_index: int, filled: Filled) -> None:
@@ -105,9 +105,11 @@ def _import_answers(session: FileSession, path: Path, batch_index: int, filled: 
     kept = _previous(path)
     if any(batch.file == name_from(kept, store.path) for batch in store.journal.batches):
         raise InputError(f"The filled-in {path} would overwrite the open batch {kept}. Rename it.")
+    audited = store.audit_rows
     with store.changing() as journal:
         for row, label in filled:
-            store.record(row, label)
+            in_order = session.sought is not None and row not in audited
+            store.record(row, label, in_order=in_order)
         journal.stage(closed=batch_index)
     content = path.read_bytes()
     if (encoding := _batch_reading(path, session).encoding) != "utf-8":
@@ -137,7 +139,7 @@ def _with_misspellings_settled(
     filled: Filled, session: FileSession, was_meant: WasMeant | None
 ) -> Filled:
     """Ask about each new label that resembles a class, or note it if there is nobody to ask."""
-    classes = list(session.counts())
+    classes = session.classes()
     meant: dict[str | None, str | None] = {None: None}
     for label in dict.fromkeys(label for _, label in filled if label):
         known = lookalike(label, classes)

@@ -8,6 +8,17 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.io.spelling import equal_ignoring_format, normalize_text
 from alcs_cdtm.labeling.store.label_file import label_in_cell
 
+_OPPOSITES = {
+    "relevant": "irrelevant",
+    "include": "exclude",
+    "included": "excluded",
+    "eligible": "ineligible",
+    "yes": "no",
+    "y": "n",
+    "true": "false",
+    "1": "0",
+}
+
 
 def tidy(typed: str) -> str:
     """Bring a typed label into the form that cells have; empty if it holds control codes."""
@@ -26,6 +37,14 @@ def checked_class_name(typed: str) -> str:
     if label_in_cell(name := checked_text(typed)) is None:
         raise InputError(f"A class cannot be named '{name}', which stands for no label.")
     return name
+
+
+def opposite(positive: str) -> str:
+    """Return a name for the records that are not of the class that a screening looks for."""
+    name = _OPPOSITES.get(positive.casefold(), f"not {positive}")
+    if positive.isupper():
+        return name.upper()
+    return name.capitalize() if positive.istitle() else name
 
 
 def positive_not_found(positive: object, labels: Iterable[object]) -> str:

@@ -1,8 +1,9 @@
 """Labelling a pool that is a file, with every answer saved before the next question."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,21 @@ from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.io.labels import Labels, read_labels
+from alcs_cdtm.io.references import CITATION, reference_columns
 from alcs_cdtm.io.spelling import duplicate_class_warnings
-from alcs_cdtm.labeling.audit import draw_audit
-from alcs_cdtm.labeling.class_names import checked_class_name, checked_text
+from alcs_cdtm.labeling.audit import draw_audit, draw_simple_audit
+from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, opposite
 from alcs_cdtm.labeling.lookahead import Lookahead, rows_if_skipped
 from alcs_cdtm.labeling.pool_file import PoolFile
-from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
-from alcs_cdtm.labeling.stopping import StoppingAdvice, StoppingRule, search_advice
+from alcs_cdtm.labeling.screening.duplicates import joining_notes, twins
+from alcs_cdtm.labeling.screening.status import Screening
+from alcs_cdtm.labeling.selectors import (
+    build_selector,
+    preparation_for,
+    with_sought_class,
+    with_texts,
+)
+from alcs_cdtm.labeling.stopping import StoppingAdvice, StoppingRule
 from alcs_cdtm.labeling.store.acts import Act
 from alcs_cdtm.labeling.store.answers import PoolMoved
 from alcs_cdtm.labeling.store.fingerprint import LOST, compare_pools
@@ -41,6 +50,8 @@ class FileSession:
     The terminal, the page and the batches are views of it. It asks a selector for rows that nobody
     else holds or, while `audit_size` is set, for the audit's rows. `budget` counts the queries of
     all runs together, an audit's aside. Nothing is written until everything has been checked.
+
+    A screening stops when its rule is met, as long as `stops_by_rule` is set.
     """
 
     def __init__(
@@ -50,7 +61,9 @@ class FileSession:
         budget: int | None = None,
         labeller: str | None = None,
         accept_changes: bool = False,
+        stops_by_rule: bool = True,
     ) -> None:
+        self.stops_by_rule = stops_by_rule
         self._labeller = checked_text(labeller, "name") if labeller else None
         self.budget = budget
         self.audit_size: int | None = None
@@ -71,24 +84,33 @@ class FileSession:
         self.store = source.label_store(accept_changes, self._labeller)
         self.store.refuse_another_kind_of_file()
         prepared = Prepared.of(table, schema, selector)
-        for note in [*table_notes(self.pool, schema, prepared.steps), *source.encoder_changes()]:
-            self.store.note(note)
         self.schema = prepared.schema
         self._unusable = dict.fromkeys(prepared.unusable)
         self.X = prepared.X
         self.scaled_pool = ScaledPool(prepared.X, prepared.embedding_width)
         self.embedding_width = prepared.embedding_width
-        selector = with_sought_class(selector, settings.positive, self.pool, schema)
+        selector = with_sought_class(selector, settings.positive)
+        selector = with_texts(selector, self.pool, schema, settings.words)
         self.selector = with_embedding_width(selector, prepared.embedding_width)
         self.n_classes = source.n_classes
         self.stopping = StoppingRule(self.scaled_pool, self.n_classes)
         self._pool_labels = read_labels(self.pool, settings.label) if settings.label else None
         if self._pool_labels:
             self.store.pool_classes = self._pool_labels.classes
-            for note in self._pool_labels.notes:
-                self.store.note(note)
         self._initial_labels: dict[int, str] = {}
         self._names_applied: dict[str, str] | None = None
+        self._twins: tuple[int, dict[int, int]] | None = None  # with the store's revision
+        self._offered: set[int] = set()  # the rows that a screening's order has chosen
+        notes = [
+            *table_notes(self.pool, schema, prepared.steps, len(self.twins)),
+            *source.encoder_changes(),
+            *(self._pool_labels.notes if self._pool_labels else ()),
+        ]
+        has_new_file = len(source.more_paths) > len(source.saved_settings.more_files)
+        if source.earlier_preparation is None or has_new_file:
+            notes += joining_notes(self.pool, self.twins)
+        for note in notes:
+            self.store.note(note)
         self._lookahead = Lookahead(self._loop_passing_over)
         self.found_no_row = False
         self._loop_revision: int | None = None  # the store's, as far as the loop knows it
@@ -98,7 +120,7 @@ class FileSession:
     def _create_files(self) -> None:
         """Create or update the files, and say what the session starts from."""
         needs_budget = self.source.oracle or not hasattr(self.selector, "queries")
-        if self.budget is None and needs_budget:
+        if self.budget is None and needs_budget and not self.has_stopping_rule:
             self.budget = _QUERIES_PER_CLASS * self.n_classes
         store, settings = self.store, self.settings
         # No file is created, and no method saved, unless the selector can run.
@@ -133,9 +155,28 @@ class FileSession:
 
     @property
     def known(self) -> dict[int, Any]:
-        """A row whose picture cannot be read is never asked, as if nobody could tell."""
+        """A duplicate, or a row whose picture cannot be read, counts as if nobody could tell."""
         known = self.initial_labels | self.store.answers
-        return known | {row: known.get(row) for row in self._unusable}
+        return known | {row: known.get(row) for row in self._unusable} | dict.fromkeys(self.twins)
+
+    @property
+    def twins(self) -> dict[int, int]:
+        """For each duplicate of a reference, the row that is read in its place."""
+        if self._twins is None or self._twins[0] != self.store.revision:
+            groups = self.source.duplicate_groups
+            labels = self.initial_labels | self.store.answers if groups else {}
+            self._twins = self.store.revision, twins(groups, labels)
+        return self._twins[1]
+
+    def classes(self) -> list[str]:
+        """Return the classes to choose from: those in use, and those that are expected."""
+        in_use = list(self.counts())
+        if self.sought is None:
+            return in_use
+        classes = list(dict.fromkeys([self.sought, *in_use]))
+        if self.is_review and len(classes) == 1:
+            classes.append(opposite(self.sought))
+        return classes
 
     def training_labels(self) -> dict[int, Any]:
         """Return the labels that a model may learn from: an audit's would spoil its estimate."""
@@ -171,6 +212,8 @@ class FileSession:
             try:
                 row = self._choose_row()
                 if self.store.claim(row):
+                    if row is not None and self.sought is not None and self.audit_size is None:
+                        self._offered.add(row)
                     self._row, self.found_no_row = row, row is None
                     break
             except PoolMoved:
@@ -182,9 +225,10 @@ class FileSession:
     ) -> None:
         """Save the label of a row; None if nobody can tell. See `FileStore.record`."""
         was_asked = self.audit_size is None and row == self._row
+        in_order = row in self._offered
         self._row = None
         try:
-            self.store.record(row, label, act_id, is_new_class=is_new_class)
+            self.store.record(row, label, act_id, is_new_class=is_new_class, in_order=in_order)
         except PoolMoved:
             if (row := int(self._reopen()[row])) == LOST:
                 self.store.note(
@@ -224,6 +268,8 @@ class FileSession:
         reserved = [*batched, *claimed]
         if self.audit_size is not None:
             return self._open_audit_rows(reserved)[:size]
+        if self.rule_says_stop:
+            return []
         audit = self.store.audit_rows
         loop = self._new_loop(
             [*avoided, *reserved], n_reserved=sum(row not in audit for row in reserved)
@@ -235,6 +281,8 @@ class FileSession:
         claimed, batched = self.store.refresh()
         if self.audit_size is not None:
             return next(iter(self._open_audit_rows([*claimed, *batched])), None)
+        if self.rule_says_stop:
+            return None
         if self.chooses_ahead:
             return self._row_chosen_ahead(claimed, batched)
         self._rebuild_loop_if_stale(claimed, batched)
@@ -245,7 +293,10 @@ class FileSession:
         done, total = self.progress()
         if total is not None and done + len(claimed) >= total:
             return None
-        taken, answers = {*claimed, *batched, *self.store.audit_rows}, self.store.answers
+        taken, answers = (
+            {*claimed, *batched, *self.store.audit_rows, *self.twins},
+            self.store.answers,
+        )
         return self._lookahead.next_row(lambda row: row not in taken and row not in answers)
 
     def _loop_passing_over(self, rows: list[int]) -> Labeling:
@@ -263,7 +314,7 @@ class FileSession:
         known = dict.fromkeys(reserved) | self.known | self._unusable
         known |= dict.fromkeys(self.store.audit_rows)
         if self.sought != getattr(self.selector, "first_label", None):  # it was renamed
-            self.selector = with_sought_class(self.selector, self.sought, self.pool, self.schema)
+            self.selector = with_sought_class(self.selector, self.sought)
         left = None
         if self.budget is not None:
             left = max(self.budget - self.progress()[0] - n_reserved, 0)
@@ -285,6 +336,11 @@ class FileSession:
         """Return a row's original cells, without the columns that hold answers."""
         secret = (self.settings.label, *self.settings.hidden)
         names = dict.fromkeys([*self.settings.show, *self.pool])
+        if self.source.holds_references:  # an export has dozens of columns that nobody reads
+            parts = reference_columns(self.pool)
+            citation = [parts[part] for part in CITATION if part in parts]
+            wanted = [*self.settings.show, *citation, *self.schema.names, self.settings.id]
+            names = dict.fromkeys(name for name in wanted if name in self.pool.columns)
         return {name: self.pool[name][row] for name in names if name not in secret}
 
     def image_path(self, row: int) -> Path | None:
@@ -303,6 +359,9 @@ class FileSession:
 
     def correct(self, row: int, label: str) -> None:
         label = "?" if label.strip() == "?" else checked_class_name(label)
+        if row in self.twins and row not in self.store.answers:
+            self.store.note(f"Row {row} is a duplicate of row {self.twins[row]}.")
+            row = self.twins[row]
         self.store.correct(row, None if label == "?" else label)
         self.store.note(f"Row {row} is now {'skipped' if label == '?' else repr(label)}.")
         self.restart()
@@ -316,14 +375,15 @@ class FileSession:
     def start_audit(self, size: int, positive: str | None = None) -> None:
         """Ask for `size` audited rows in all, and draw those that earlier audits leave wanting.
 
-        With `positive`, the rows are drawn for that class against all the others.
+        With `positive`, the rows are drawn for that class against all the others. A screening's
+        audit is a simple random sample of the unread rows.
         """
         store = self.store
         self.audit_size = size
         self.restart()
         if len(store.audit_rows) >= size:
             return
-        predicted, probabilities = self._predict_for_audit(positive)
+        prediction = self._predict_for_audit(positive)
         with store.changing() as journal:
             claimed, batched = store.refresh()
             taken = [*self.known, *store.audit_rows, *claimed, *batched]
@@ -332,13 +392,24 @@ class FileSession:
             if n_wanted <= 0 or len(candidates) == 0:
                 return
             seed = self.settings.seed + len(journal.audits)
-            audit = draw_audit(predicted, probabilities, candidates, n_wanted, seed)
+            if prediction is None:
+                audit = draw_simple_audit(candidates, n_wanted, seed)
+            else:
+                audit = draw_audit(*prediction, candidates, n_wanted, seed)
             journal.stage(audit=audit)
             rows = counted(len(audit["rows"]), "row")
-            store.note(f"Drew {rows} for an audit. They test the model, so it will not learn them.")
+            purpose = "They test the model, so it will not learn them."
+            if self._audits_screening(positive):
+                purpose = f"They show how many unread rows are '{self.sought}'."
+            store.note(f"Drew {rows} for an audit. {purpose}")
 
-    def _predict_for_audit(self, positive: str | None) -> tuple[np.ndarray, np.ndarray | None]:
-        """Return each row's predicted class and probabilities, by which an audit is stratified."""
+    def _audits_screening(self, positive: str | None) -> bool:
+        return self.sought is not None and positive in (None, self.sought)
+
+    def _predict_for_audit(self, positive: str | None) -> tuple[np.ndarray, np.ndarray] | None:
+        """Return each row's predicted class and probabilities, to stratify an audit; or None."""
+        if self._audits_screening(positive):
+            return None
         labels = self.training_labels()
         classes = sorted(set(labels.values()))
         if positive is not None and positive not in classes:
@@ -347,7 +418,7 @@ class FileSession:
             self.store.note(
                 "With fewer than two classes known, the audit is a plain random sample."
             )
-            return np.zeros(len(self.X), dtype=int), None
+            return None
         codes = [classes.index(label) for label in labels.values()]
         model = BalancedBlend(random_state=self.settings.seed, embedding_width=self.embedding_width)
         probabilities = model.fit(self.X[list(labels)], codes, pool=self.X).predict_proba(self.X)
@@ -364,11 +435,31 @@ class FileSession:
             return self.settings.positive
         return getattr(self.selector, "first_label", None)
 
-    def stopping_advice(self, labels: dict[int, str]) -> StoppingAdvice | None:
-        """Say what the latest of the training `labels` gained. Any thread may ask."""
-        if self.sought is not None:
-            return search_advice(labels, self.sought)
-        return self.stopping.advice(labels)
+    @property
+    def is_review(self) -> bool:
+        """Whether references are screened for one class."""
+        return self.sought is not None and self.source.holds_references
+
+    def screening(self) -> Screening | None:
+        """Return where the search for one class stands, if that is what the order does."""
+        if self.sought is None:
+            return None
+        return Screening.of(self.sought, self.store, self.known, self.twins)
+
+    @property
+    def has_stopping_rule(self) -> bool:
+        return self.stops_by_rule and self.sought is not None and self.settings.recall is not None
+
+    @property
+    def rule_says_stop(self) -> bool:
+        screening = self.screening() if self.has_stopping_rule else None
+        return screening is not None and screening.is_rule_met
+
+    def stopping_adviser(self) -> Callable[[], StoppingAdvice | None]:
+        """Return a function that advises on the labels as they are now. Any thread may call it."""
+        if screening := self.screening():
+            return screening.advice
+        return partial(self.stopping.advice, self.training_labels())
 
     def closing_notes(self) -> list[str]:
         """Say whether more labels would help, why none are asked for, and what is unsettled."""
@@ -380,8 +471,10 @@ class FileSession:
         # Trying out a method that fits no model should not wait for one at the end.
         is_learning = isinstance(self.selector, DoubtCover | Seek)
         is_advised = self.audit_size is None and (self.source.oracle is None or is_learning)
-        if is_advised and (advice := self.stopping_advice(self.training_labels())):
+        if is_advised and (advice := self.stopping_adviser()()):
             notes.append(str(advice))
+        if screening := self.screening():
+            notes += screening.caveats()
         waiting = [batch.file for batch in self.store.journal.batches if batch.file]
         if self.found_no_row and waiting:
             notes.append(f"Other rows wait in {listed(waiting)}.")

@@ -4,21 +4,27 @@ Nothing here loads a selector or a learner, so a pool that is too large is refus
 """
 
 import hashlib
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.encoders.record import NO_MODEL
 from alcs_cdtm.features.schema import FeatureOptions, Schema
 from alcs_cdtm.files import check_folder, check_output, default_output_path, journal_path, real
 from alcs_cdtm.io.formats.file import ReadOptions
+from alcs_cdtm.io.joined_table import joined_pool
 from alcs_cdtm.io.kinds import IMAGE, find_id
 from alcs_cdtm.io.labels import Labels, read_labels
 from alcs_cdtm.io.own_vectors import with_vectors
 from alcs_cdtm.io.reader import read_table
+from alcs_cdtm.io.references import read_references, reference_columns, text_columns
 from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.screening.duplicates import duplicate_groups
 from alcs_cdtm.labeling.store.answers import FileStore
 from alcs_cdtm.labeling.store.fingerprint import Fingerprint
 from alcs_cdtm.labeling.store.journal import Journal, load_journal
@@ -26,6 +32,7 @@ from alcs_cdtm.labeling.store.settings import OwnVectors, Settings, name_from, n
 from alcs_cdtm.labeling.store.version1 import old_spellings
 from alcs_cdtm.limits import check_limits
 from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER, find_selector
+from alcs_cdtm.wording import listed
 
 
 @dataclass
@@ -45,7 +52,12 @@ class PoolFile:
     oracle: str | None
     encoder: str | None
     embeddings: Path | None
+    more_paths: Sequence[Path] = ()  # the files whose rows follow those of the first
     schema: Schema | None = None  # once it is learned
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path, *self.more_paths]
 
     @property
     def method(self) -> str:
@@ -62,6 +74,21 @@ class PoolFile:
     def earlier_preparation(self) -> FeatureOptions | None:
         """How the columns were prepared when the pool was last labelled, if it ever was."""
         return self.saved_settings.preparation if self.journal and self.journal.pool else None
+
+    @property
+    def holds_references(self) -> bool:
+        """Whether the rows are read as references. A pool that an earlier release began is not."""
+        earlier = self.earlier_preparation
+        return (earlier is None or earlier.references) and bool(reference_columns(self.table))
+
+    @property
+    def joins_duplicates(self) -> bool:
+        return self.holds_references and not self.settings.keep_duplicates
+
+    @cached_property
+    def duplicate_groups(self) -> list[list[int]]:
+        """The rows of each reference that the pool holds more than once."""
+        return duplicate_groups(read_references(self.table)) if self.joins_duplicates else []
 
     def labels_in(self, column: str) -> Labels:
         """Return the labels in one of the pool's columns, under the classes' present names."""
@@ -80,6 +107,10 @@ class PoolFile:
             options=preparation,
             choice=EncoderChoice(self.encoder, settings.encoders, accept_changes),
         )
+        if schema.named(IMAGE) and len({path.resolve().parent for path in self.paths}) > 1:
+            raise InputError(
+                "Tables that name pictures can be one pool only if they share a folder."
+            )
         settings.image = list(dict.fromkeys([*settings.image, *schema.named(IMAGE)]))
         settings.id = settings.id or find_id(table, [*schema.ids, *settings.image])
         settings.encoders = self.saved_settings.encoders | schema.encoders
@@ -145,6 +176,7 @@ def open_pool(
     options: Mapping[str, Any],
     reading: ReadOptions | None = None,
     *,
+    more_paths: Sequence[Path] = (),
     oracle: str | None = None,
     check_size: Callable[[Settings, int, int], None] | None = None,
     revise_options: Callable[[Table], Mapping[str, Any]] | None = None,
@@ -154,7 +186,8 @@ def open_pool(
     `options` are keys of `Settings`, `encoder` and `embeddings`. The `oracle` column is hidden from
     people and models. `check_size` is given the saved settings and the numbers of rows and
     features, as early as the file's format allows. `revise_options` returns the options that must
-    first see the table.
+    first see the table. The rows of `more_paths`, by default the last run's, come after the first
+    file's.
     """
     options = dict(options)
     encoder, embeddings = options.pop("encoder", None), options.pop("embeddings", None)
@@ -168,7 +201,14 @@ def open_pool(
         if check_size:
             check_size(saved, n_rows, max(len(names) - len(named), 1))
 
-    table = read_table(path, reading, expected=named, check_size=check_shape)
+    if label_path:
+        more_paths = more_paths or _remembered_paths(path, label_path, saved)
+        options["more_files"] = [name_from(each, label_path) for each in more_paths]
+    paths = [path, *more_paths]
+    _check_several(paths)
+    table = joined_pool(
+        [read_table(each, reading, expected=named, check_size=check_shape) for each in paths]
+    )
     if journal and journal.pool and not saved.preparation.containers:
         # A pool that an earlier release began keeps its cells, its ids and its classes.
         table = table.with_containers_as_text()
@@ -180,8 +220,38 @@ def open_pool(
     if journal and journal.version == 1:
         settings.renamed |= old_spellings(table, settings, journal.answers.values())
     return PoolFile(
-        path, reading, table, label_path, journal, saved, settings, oracle, encoder, embeddings
+        path,
+        reading,
+        table,
+        label_path,
+        journal,
+        saved,
+        settings,
+        oracle,
+        encoder,
+        embeddings,
+        more_paths,
     )
+
+
+def _remembered_paths(path: Path, label_path: Path, saved: Settings) -> list[Path]:
+    paths = [Path(os.path.normpath(label_path.parent / name)) for name in saved.more_files]
+    if gone := [each for each in paths if not each.exists()]:
+        raise InputError(
+            f"The labels in {label_path} are also for the rows of {listed(gone)}, which is gone. "
+            f"Put it back, or give 'label' all the pool's files, with {path} first."
+        )
+    return paths
+
+
+def _check_several(paths: Sequence[Path]) -> None:
+    for place, path in enumerate(paths[1:], start=1):
+        if any(path.samefile(earlier) for earlier in paths[:place]):
+            raise InputError(f"{path} is named twice. Name each of the pool's files once.")
+        if path.is_dir() or paths[0].is_dir():
+            raise InputError("A folder is a pool by itself. Put all its files in one folder.")
+        if journal_path(path).exists():
+            raise InputError(f"{path} is a label file, not a part of the pool. Name it with `out`.")
 
 
 def open_for_labeling(
@@ -189,13 +259,14 @@ def open_for_labeling(
     label_path: Path | None = None,
     options: Mapping[str, Any] | None = None,
     *,
+    more_paths: Sequence[Path] = (),
     reading: ReadOptions | None = None,
     oracle: str | None = None,
 ) -> PoolFile:
     """Open a pool whose label file will be written, and settle the method that chooses its rows."""
     label_path = _label_path(path, label_path)
     options = dict(options or {})
-    check_output(label_path, [options.get("embeddings")], labels=True)
+    check_output(label_path, [options.get("embeddings"), *more_paths], labels=True)
     if options.get("method"):
         options["method"] = find_selector(options["method"])[0]
     elif options.get("positive"):
@@ -208,15 +279,37 @@ def open_for_labeling(
         method, entry = find_selector(name)
         check_limits(method, entry.limits, n_rows, n_features, is_selector=True)
 
-    pool = open_pool(path, label_path, options, reading, oracle=oracle, check_size=check_size)
+    pool = open_pool(
+        path,
+        label_path,
+        options,
+        reading,
+        more_paths=more_paths,
+        oracle=oracle,
+        check_size=check_size,
+    )
     settings = pool.settings
     if settings.label and settings.label == pool.oracle:
         raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
     settings.method = pool.method
+    is_screening = pool.method == SEEKER and settings.positive is not None
+    if not is_screening and (given := [key for key in ("recall", "words") if options.get(key)]):
+        raise InputError(
+            f"`{given[0]}` is for screening. Name the class to look for with `positive`, and no "
+            "other `method`."
+        )
+    is_encoder_open = not (pool.encoder or settings.encoders or pool.embeddings or settings.vectors)
+    if is_screening and is_encoder_open and pool.holds_references and _reads_abstracts(pool):
+        pool.encoder = NO_MODEL  # a sentence model takes minutes, and adds nothing to this order
     if settings.classes is None and pool.method == SEEKER:
         settings.classes = 2
     settings.classes = pool.n_classes
     return pool
+
+
+def _reads_abstracts(pool: PoolFile) -> bool:
+    abstracts = reference_columns(pool.table).get("abstract")
+    return abstracts in set(text_columns(pool.table)) - pool.settings.no_features()
 
 
 def _label_path(pool: Path, out: Path | None) -> Path:

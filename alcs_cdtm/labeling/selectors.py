@@ -1,10 +1,11 @@
 """Setting a selector up for a pool, for the command and for Python alike."""
 
 from collections.abc import Hashable
+from copy import copy
 from typing import Any
 
+from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.schema import FULL, PLAIN, FeatureOptions, Schema
-from alcs_cdtm.features.tfidf import term_matrix
 from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.registry import find_selector
@@ -21,11 +22,20 @@ def preparation_for(selector: Any) -> FeatureOptions:
     return FULL if isinstance(selector, DoubtCover | Strategy | Seek) else PLAIN
 
 
-def with_sought_class(selector: Any, positive: Hashable, table: Table, schema: Schema) -> Any:
-    """Tell a `Seek` selector which class to look for, and give it the words of the texts."""
+def with_sought_class(selector: Any, positive: Hashable) -> Any:
+    """Tell a selector that seeks one class, as `Seek` does, which class that is."""
+    if hasattr(selector, "first_label") and hasattr(selector, "positive") and positive is not None:
+        selector = copy(selector)
+        selector.positive = positive
+    return selector
+
+
+def with_texts(selector: Any, table: Table, schema: Schema, words: str | None = None) -> Any:
+    """Give a `Seek` selector each row's texts, and any `words` that describe its class."""
     if not isinstance(selector, Seek):
         return selector
-    columns = [table[name].tolist() for name in schema.named(TEXT)]
-    texts = [" ".join(cells) for cells in zip(*columns, strict=True)]
-    positive = selector.positive if positive is None else positive
-    return Seek(positive=positive, terms=term_matrix(texts) if texts else selector.terms)
+    if not (columns := [table[name].tolist() for name in schema.named(TEXT)]):
+        if words:
+            raise InputError("`words` are looked for in free text, and no column is read as such.")
+        return selector
+    return selector.with_texts([" ".join(cells) for cells in zip(*columns, strict=True)], words)

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from alcs_cdtm._numerics.threads import one_blas_thread
-from alcs_cdtm.labeling.class_names import positive_not_found
 from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool
 from alcs_cdtm.wording import counted, listed
 
@@ -94,16 +93,3 @@ class StoppingRule:
             return StoppingAdvice("The model may be settling", f"{changed} {lasts}")
         lasted = "It has stayed that low for three checks."
         return StoppingAdvice("You could stop here", f"{changed} {lasted}")
-
-
-def search_advice(labels: Mapping[int, str], sought: str) -> StoppingAdvice | None:
-    """Say how the search for one class is going. Its rows come ever more rarely."""
-    if not (given := list(labels.values())):
-        return None
-    if sought not in given:
-        return StoppingAdvice("Nothing found so far", positive_not_found(sought, given))
-    return StoppingAdvice(
-        f"Found {given.count(sought):,} of '{sought}' in {counted(len(given), 'label')}",
-        f"The latest came {counted(given[::-1].index(sought), 'label')} ago. An `audit` tells what "
-        "is left.",
-    )

@@ -1,7 +1,7 @@
 """How well a model predicts, from each source of truth that there is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -36,6 +36,10 @@ _BIASED = (
 _POOL_HAS_GROWN = (
     "The pool has grown since the audit, which speaks for new rows only if they are alike."
 )
+_NOT_THE_REVIEW = (
+    "These figures test the classifier. Its recall is not the recall of the screening, which is "
+    "the share of the sought rows that you found."
+)
 _WHY_UNMEASURED = {
     "cross_validation": "A class with one label, or with copies of one row, cannot be held out.",
     "audit": "The audit drew no row of such a class, or none that is predicted to be of it.",
@@ -57,6 +61,7 @@ class Evaluation:
     caveats: tuple[str, ...] = ()  # on where the rows come from
     baseline_recalls: np.ndarray | None = None  # of the learner without its threshold method
     file: str | None = None  # the audited one of several training files
+    follows_screening: bool = False
 
     @property
     def unmeasured(self) -> list[str]:
@@ -182,6 +187,12 @@ def audit(
     return Evaluation(
         "audit", title, estimate, rows, pool_scores[rows], truth, stands_for, caveats, file=file
     )
+
+
+def apart_from_the_review(evaluation: Evaluation) -> Evaluation:
+    """After a screening, a bare "recall" would be taken for the share that the person found."""
+    caveats = (_NOT_THE_REVIEW, *evaluation.caveats)
+    return replace(evaluation, caveats=caveats, follows_screening=True)
 
 
 def against_truth(

@@ -334,7 +334,9 @@ class Model:
         """Classify a training file, and score the rows that the model was not `trained_on`."""
         table, settings = pool.table, pool.file.settings
         id_column = self._id_column(table, file.columns.get("id") or settings.id)
-        result = ClassifiedFile(self, table, values, self.classify(values), id_column, pool.labels)
+        result = ClassifiedFile(
+            self, table, values, self.classify(values), id_column, pool.decisions
+        )
         if found := evaluation.against_truth(
             result, pool.truth_column, settings.renamed, trained_on
         ):
@@ -356,6 +358,8 @@ class Model:
                     result.evaluations.append(found)
         except InputError as error:
             result.notes.append(f"So few labels cannot be cross-validated. In one fold: {error}")
+        if any(pool.screening for pool in data.pools):
+            result.evaluations[:] = map(evaluation.apart_from_the_review, result.evaluations)
 
     def _id_column(self, table: Table, named: str | None) -> str | None:
         """Return the id that is named, or the training table's, or else one of the table's own."""

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import check_folder, check_output, default_output_path, write_atomically
+from alcs_cdtm.html import is_page_by
 from alcs_cdtm.io.writing import check_format, write_table
 from alcs_cdtm.labeling.batches import is_batch
 from alcs_cdtm.labeling.store.label_file import output_name, own_column
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
-from alcs_cdtm.prediction.report import is_our_page, metric_rows, render_page
+from alcs_cdtm.prediction.report import GENERATOR, metric_rows, render_page
 from alcs_cdtm.progress import busy
 
 _DECIMALS = 6
@@ -51,7 +52,7 @@ class OutputFiles:
         page = self.report or default_output_path(self.predictions, "html")
         if self.report is None and not self.predictions.is_file():
             return []
-        if self.report is None and page.exists() and not is_our_page(page):
+        if self.report is None and page.exists() and not is_page_by(GENERATOR, page):
             return [f"{page} is a file of yours, so no page was written. Name one with `report`."]
         write_atomically(page, render_page(result))
         self.report = page

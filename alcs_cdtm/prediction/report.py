@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _ALL = ""  # the class under which an estimate lists its means
 _NAMED_CLASSES = 10
-_GENERATOR = b'<meta name="generator" content="alcs-cdtm predict">'
+GENERATOR = "alcs-cdtm predict"
 _CURVE_POINTS = 200
 _MOST_SHOWN = 15
 # The rows that are predicted again for all columns together, and the least and most for one.
@@ -89,7 +89,9 @@ def _has_means(evaluation: Evaluation) -> bool:
 def headline(result: ClassifiedFile) -> list[str]:
     """Return the sentences that open a report: what any audit found, then what is predicted."""
     audits = [summary(each) for each in result.evaluations if each.source == "audit"]
-    return [*audits, _predicted(result)]
+    pools = result.model.training_data.pools if result.model.training_data else []
+    findings = (pool.screening.audit_finding() for pool in pools if pool.screening)
+    return [*filter(None, findings), *audits, _predicted(result)]
 
 
 def summary(evaluation: Evaluation) -> str:
@@ -98,10 +100,11 @@ def summary(evaluation: Evaluation) -> str:
         return f"{evaluation.title}, too few classes were measured to give a mean recall."
     mean = figures(evaluation)[_ALL, "balanced_accuracy"].as_share()
     recalls = evaluation.estimate.recalls()
+    whose = "the classifier's" if evaluation.follows_screening else "the"
     over = ""
     if evaluation.unmeasured:
         over = f" over the {recalls.count()} of {len(recalls)} classes that were measured"
-    return f"{evaluation.title}, the mean recall is {mean}{over}."
+    return f"{evaluation.title}, {whose} mean recall is {mean}{over}."
 
 
 def _predicted(result: ClassifiedFile) -> str:
@@ -146,7 +149,8 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
     """Return a header, and a line for each class and each mean. Brackets hold 95% intervals."""
     found = figures(evaluation)
     classes = evaluation.estimate.confusion.index
-    header = ["class", "recall", "precision", "rows"]
+    recall_name = "classifier's recall" if evaluation.follows_screening else "recall"
+    header = ["class", recall_name, "precision", "rows"]
     lines = []
     for name in classes:
         recall, precision = found[name, "recall"], found[name, "precision"]
@@ -211,13 +215,6 @@ def _evaluation_as_json(evaluation: Evaluation) -> dict[str, Any]:
         ],
         "mean_recall": found[_ALL, "balanced_accuracy"],
     }
-
-
-def is_our_page(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return _GENERATOR in file.read(1000)
 
 
 def render_page(result: ClassifiedFile) -> str:

@@ -14,6 +14,7 @@ from alcs_cdtm.features.encoders.record import Encoder
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.files import journal_path
 from alcs_cdtm.io.formats.file import ReadOptions
+from alcs_cdtm.io.joined_table import joined_table
 from alcs_cdtm.io.kinds import DATE, find_id, is_named_like_an_id
 from alcs_cdtm.io.labels import several_label_notes
 from alcs_cdtm.io.own_vectors import with_vectors
@@ -21,10 +22,12 @@ from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.audit import Audit
 from alcs_cdtm.labeling.pool_file import PoolFile, open_pool
+from alcs_cdtm.labeling.screening.duplicates import twins
+from alcs_cdtm.labeling.screening.status import Screening
 from alcs_cdtm.labeling.store.settings import TREATMENTS, named_in
 from alcs_cdtm.prediction.classifier import ClassifierSpec
-from alcs_cdtm.prediction.joined_table import joined_table
 from alcs_cdtm.prediction.training_set import TrainingSet, unlabelled_note
+from alcs_cdtm.registry import SEEKER
 from alcs_cdtm.wording import listed
 
 
@@ -70,6 +73,14 @@ class LabelledPool:
     labels: dict[int, Any]
     audits: list[Audit]
     truth_column: str | None
+    twins: Mapping[int, int]  # the row that was read for each duplicate
+    screening: Screening | None
+
+    @property
+    def decisions(self) -> dict[int, Any]:
+        """The labels, and for each duplicate that of its twin."""
+        twins = self.twins.items()
+        return {row: self.labels[twin] for row, twin in twins if twin in self.labels} | self.labels
 
     @property
     def audited(self) -> dict[int, Any]:
@@ -208,6 +219,7 @@ def _with_labels(
     audits: list[Audit] = []
     disputed: list[int] = []
     tables, truth_columns = [], []
+    screening = None
     for pool in openings:
         truth_columns.append(_settle_label_column(pool, notes))
         if pool.settings.label:
@@ -226,6 +238,11 @@ def _with_labels(
             notes += store.sync_notes
             notes += several_label_notes(set(store.answers.values()), str(pool.label_path))
             audits += store.journal.audits
+            if pool.settings.method == SEEKER and pool.settings.positive is not None:
+                own = in_column | store.answers
+                screening = Screening.of(
+                    pool.settings.positive, store, own, twins(pool.duplicate_groups, own)
+                )
             disputed += store.journal.disputes
             for row, label in store.answers.items():
                 if answers.get(row) is None:
@@ -239,7 +256,9 @@ def _with_labels(
         notes.append(f"Labellers disagree on {where}, so the first counts: {rows}.")
     if not first.label_path and (n_blank := len(first.table) - len(known)):
         notes.append(unlabelled_note(n_blank, None if is_alone else first.path))
-    return LabelledPool(first, tables[0], known, audits, next(filter(None, truth_columns), None))
+    truth_column = next(filter(None, truth_columns), None)
+    duplicates = twins(first.duplicate_groups, known) if first.label_path else {}
+    return LabelledPool(first, tables[0], known, audits, truth_column, duplicates, screening)
 
 
 def _settle_label_column(pool: PoolFile, notes: list[str]) -> str | None:

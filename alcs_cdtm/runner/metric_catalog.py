@@ -30,6 +30,17 @@ METRICS = {
     "average_precision": Metric("Average precision", decimals=4),
     "mcc": Metric("Matthews correlation", decimals=4),
     "roc_auc": Metric("Area under the ROC curve", decimals=4),
+    "read_for_recall": Metric(
+        "Per cent read to reach the target recall", 1, higher_is_better=False
+    ),
+    "mean_position": Metric(
+        "Mean position of the relevant rows, in per cent of the pool", 1, higher_is_better=False
+    ),
+    "read_at_stop": Metric(
+        "Per cent read when the stopping rule is met", 1, higher_is_better=False
+    ),
+    "recall_at_stop": Metric("Recall when the stopping rule is met (%)", 1),
+    "stop_holds": Metric("Per cent of runs that had reached the target recall at the stop", 0),
     "seconds": _time("Seconds in the method itself"),
     "base_seconds": _time("Seconds to fit and score the base learner"),
     "total_seconds": _time("Seconds per fold, base learner included"),

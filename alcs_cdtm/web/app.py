@@ -48,6 +48,7 @@ def build_app(shared: SharedSession, wording: Wording = str) -> Flask:
         "/api/model": views.model,
         "/pictures/<int:row>": views.picture,
         "/download/<any(labels, predictions, model, report):kind>": views.download,
+        "/download/screened.<any(ris, csv, xlsx, html):suffix>": views.export,
     }
     for path, view in routes.items():
         app.add_url_rule(path, view_func=view)

@@ -12,6 +12,7 @@ import numpy as np
 from alcs_cdtm.io.column import Column
 from alcs_cdtm.io.kinds import CATEGORY, NUMBER, TEXT
 from alcs_cdtm.io.picture_files import pixels, read_picture
+from alcs_cdtm.io.references import CITATION, reference_at, reference_columns
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.web.search import Term, plain
 
@@ -82,19 +83,26 @@ class Cards:
         self._pictures = session.settings.image
         self.columns = list(session.row_cells(0))
         self._first = session.settings.show
+        # The parts of a reference that are shown in their usual layout, and not as fields.
+        parts = reference_columns(self._pool) if session.source.holds_references else {}
+        self._citation = {part: parts[part] for part in CITATION if parts.get(part) in self.columns}
 
     def card(self, row: int, *, whole: bool = False) -> dict[str, Any]:
+        cited = self._citation.values()
         texts = []
-        for name in self._texts:
+        for name in (name for name in self._texts if name not in cited):
             cell = self._pool[name][row]
             shown = cell if whole else cell[:_TEXT_SHOWN]
             texts.append({"name": name, "text": shown, "more": len(cell) - len(shown)})
-        names = self._fields if whole else self._fields[:_MOST_FIELDS]
+        fields = [name for name in self._fields if name not in cited]
+        names = fields if whole else fields[:_MOST_FIELDS]
+        reference = reference_at(self._pool, row) if cited else None
         return {
+            "reference": reference and {part: getattr(reference, part) for part in self._citation},
             "picture": self._picture(row),
             "texts": texts,
             "fields": [self._field(name, row) for name in names],
-            "more_fields": len(self._fields) - len(names),
+            "more_fields": len(fields) - len(names),
         }
 
     def preview(self, row: int, terms: Sequence[Term]) -> dict[str, Any]:

@@ -20,8 +20,7 @@ def class_keys(session: FileSession) -> dict[str, str]:
 
 
 def _without_entry(session: FileSession) -> list[str]:
-    names = dict.fromkeys([session.sought, *session.known.values()])
-    return [name for name in names if name is not None and name not in session.settings.keys]
+    return [name for name in session.classes() if name not in session.settings.keys]
 
 
 def with_keys_for(names: Sequence[str], keys: dict[str, str], n_expected: int) -> dict[str, str]:

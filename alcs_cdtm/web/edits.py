@@ -140,6 +140,8 @@ class SharedSession:
 
     def set_budget(self, form: forms.Budget) -> None:
         with self.locked(form.pool) as session:
+            if session.rule_says_stop:  # the person chooses to read on
+                session.stops_by_rule = False
             session.budget = form.budget
             session.restart()
 
@@ -165,8 +167,8 @@ def _disagreement(session: FileSession, form: forms.Answer) -> str | None:
 
 
 def _label_of(form: forms.Answer, session: FileSession) -> str | None:
-    classes = session.counts()
-    if form.label is None or form.label == session.sought or form.label in classes:
+    classes = session.classes()
+    if form.label is None or form.label in classes:
         return form.label
     if form.new is None:
         if (name := session.store.present_name(form.label)) in classes:

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.screening.status import Screening
 from alcs_cdtm.labeling.stopping import LOW_CHANGE, check_counts
 from alcs_cdtm.learners.blend.sampling import class_sample
 from alcs_cdtm.learners.quick_model import ScaledPool
@@ -27,14 +28,22 @@ def discoveries(
 
 
 def stopping_chart(session: FileSession, labels: dict[int, str], n_initial: int) -> dict[str, Any]:
-    """Return at which counts of labels the sought class came, or else the latest checks."""
-    if session.sought is not None:
-        counts = enumerate(labels.values(), start=1)
-        finds = [count for count, label in counts if label == session.sought]
-        return {"finds": finds, "labels": len(labels)}
+    """Return the latest checks of the model's stability."""
     n_own = sum(count > n_initial for count in check_counts(len(labels))[:-1])
     checks = session.stopping.latest_checks(labels, min(max(n_own, 1), _SHOWN_CHECKS))
     return {"checks": [check._asdict() for check in checks], "low": LOW_CHANGE}
+
+
+def screening_progress(screening: Screening) -> dict[str, Any]:
+    """Return with which labels the sought class came, how near the stop is, and the counts."""
+    return {
+        "finds": screening.finds,
+        "labels": len(screening.decisions),
+        "to_go": screening.records_to_go,
+        "caveats": screening.caveats(),
+        "flow": list(screening.flow().items()),
+        "audit": screening.audit_finding(),
+    }
 
 
 class PoolMap:

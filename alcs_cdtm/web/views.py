@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from flask import Response, request, send_file
 from pydantic import BaseModel
 
+from alcs_cdtm.files import default_output_path
 from alcs_cdtm.io.picture_files import Unreadable
 from alcs_cdtm.labeling.file_session import FileSession
+from alcs_cdtm.labeling.screening.output_files import ScreeningFiles
 from alcs_cdtm.labeling.stopping import check_counts
 from alcs_cdtm.prediction.report import doubted_labels, report_as_json
 from alcs_cdtm.web import forms, review
@@ -18,7 +22,7 @@ from alcs_cdtm.web.cards import Cards, picture_to_show
 from alcs_cdtm.web.class_keys import class_keys
 from alcs_cdtm.web.edits import SharedSession, StaleRequest
 from alcs_cdtm.web.model import ModelCache, tradeoffs
-from alcs_cdtm.web.progress import PoolMap, discoveries, stopping_chart
+from alcs_cdtm.web.progress import PoolMap, discoveries, screening_progress, stopping_chart
 from alcs_cdtm.web.search import PoolSearch, Term
 
 Json = dict[str, Any]
@@ -85,7 +89,9 @@ class Views:
         form = _query(forms.Search)
         with self._shared.locked() as session:
             pool_views, pool_key = self._views_of(session), self._shared.pool_key
+            duplicates = session.twins
         rows = review.pool_rows(pool_views.search, len(pool_views.table), form.words)
+        rows = [row for row in rows if row not in duplicates]
         return self._listing(rows, pool_views.search.terms(form.words), form.start, pool_key)
 
     def doubts(self) -> Json:
@@ -115,11 +121,14 @@ class Views:
         with self._shared.locked() as session:
             labels = session.training_labels()
             n_initial = len(labels.keys() & session.initial_labels)
+            advise, screening = session.stopping_adviser(), session.screening()
         found: Json = {"next": check_counts(len(labels))[-1], "advice": None}
-        if advice := session.stopping_advice(labels):
+        if advice := advise():
             # The page has no flags: its audit is a button.
             found["advice"] = [part.replace("`", "") for part in advice]
-        if "chart" in request.args:
+        if screening:
+            found |= screening_progress(screening)
+        elif "chart" in request.args:
             found |= stopping_chart(session, labels, n_initial)
         return found
 
@@ -142,9 +151,17 @@ class Views:
             if request.args.get("revision", version, type=int) != version:
                 raise StaleRequest("The labels have changed since this model. Train it again.")
             name, content = models.file(kind, version, _query(forms.ObjectiveQuery))
-        response = send_file(BytesIO(content), "application/octet-stream", True, name)
-        response.headers["File-Name"] = quote(name)  # which a script can read without parsing
-        return response
+        return _attachment(name, content)
+
+    def export(self, suffix: str) -> Response:
+        """Return the records with their decisions or, as html, the report on the screening."""
+        with self._shared.locked() as session, TemporaryDirectory() as folder:
+            name = default_output_path(session.source.path.absolute(), f"screened.{suffix}").name
+            path = Path(folder, name)
+            files = ScreeningFiles(None, path) if suffix == "html" else ScreeningFiles(path, None)
+            files.check(session.source, [])
+            files.write(session)
+            return _attachment(name, path.read_bytes())
 
     def picture(self, row: int) -> Response:
         """A picture is asked for by its row, so no request can name a file."""
@@ -174,6 +191,12 @@ class Views:
         return self._pool_views
 
 
+def _attachment(name: str, content: bytes) -> Response:
+    response = send_file(BytesIO(content), "application/octet-stream", True, name)
+    response.headers["File-Name"] = quote(name)  # which a script can read without parsing
+    return response
+
+
 def _query(form: type[Form]) -> Form:
     return form.model_validate(request.args.to_dict())
 
@@ -188,7 +211,7 @@ def _session_state(
     done, total = session.progress()
     last = store.last_act(author)
     drawn = store.audit_rows
-    counts = session.counts()
+    counts, offered = session.counts(), set(session.classes())
     return {
         "name": session.source.path.absolute().name,
         "label_file": str(store.path),
@@ -198,11 +221,13 @@ def _session_state(
         "classes": [
             {"name": name, "count": counts[name], "key": key, "place": place}
             for place, (name, key) in enumerate(keys.items())
-            if name in counts or name == session.sought
+            if name in offered
         ],
         "trained_classes": sorted(set(session.training_labels().values())),
         "disputes": len(store.journal.disputes),
         "sought": session.sought,
+        "is_review": session.is_review,
+        "duplicates": len(session.twins),
         "expected": session.n_classes,
         "labels": counts.total(),
         "skipped": sum(label is None for label in store.answers.values()),
@@ -232,4 +257,6 @@ def _why_no_row(session: FileSession) -> str:
         return "audit" if session.budget_reached else "held"
     if len(session.known) == len(session.pool):
         return "pool"
+    if session.rule_says_stop:
+        return "rule"
     return "budget" if session.budget_reached else "held"

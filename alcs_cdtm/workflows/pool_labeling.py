@@ -12,7 +12,12 @@ from alcs_cdtm.features.table_warnings import table_warnings
 from alcs_cdtm.io.in_memory import InMemory
 from alcs_cdtm.io.spelling import duplicate_class_warnings
 from alcs_cdtm.labeling.class_names import positive_not_found
-from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_sought_class
+from alcs_cdtm.labeling.selectors import (
+    build_selector,
+    preparation_for,
+    with_sought_class,
+    with_texts,
+)
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.notes import warn_of
 from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER
@@ -79,7 +84,7 @@ class PoolLabeling:
         schema = Schema.learn(data.table, declared=declared, options=options, choice=choice)
         prepared = Prepared.of(data.table, schema, selector)
         self.preparation = "\n".join([prepared.steps, *schema.faults("The pool")])
-        selector = with_sought_class(selector, positive, data.table, schema)
+        selector = with_texts(with_sought_class(selector, positive), data.table, schema)
         by_position = data.by_position({} if known is None else known)
         by_position |= dict.fromkeys(prepared.unusable)
         selector = with_embedding_width(selector, prepared.embedding_width)

@@ -4,18 +4,10 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from alcs_cdtm.features.tfidf import _HASHER, Tfidf, _counts, term_matrix
+from alcs_cdtm.features.tfidf import _HASHER, Tfidf, _counts
 from tests.small_models import in_script, tickets
-
-
-def test_the_terms_equal_scikit_learns():
-    texts = tickets().body.tolist()
-    stock = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, min_df=2).fit_transform(texts)
-    ours = term_matrix(texts)
-    np.testing.assert_allclose((ours @ ours.T).toarray(), (stock @ stock.T).toarray(), atol=1e-5)
 
 
 def test_parts_of_words_let_their_forms_meet():

@@ -125,10 +125,10 @@ class FileStore:
     def refresh(self) -> tuple[list[int], list[int]]:
         """Take in what others did. Return the rows that their terminals and the batches hold."""
         if not self._is_open or self._is_alone_and_current():
-            return [], self._batched()
+            return [], self.waiting_in_batches()
         with self.changing():
             claimed = self._locks.claimed_by_others()
-            return [row for row in claimed if row < len(self.pool)], self._batched()
+            return [row for row in claimed if row < len(self.pool)], self.waiting_in_batches()
 
     def claim(self, row: int | None) -> bool:
         """Hold a row in place of the last one. Return False if it is no longer free."""
@@ -157,12 +157,18 @@ class FileStore:
         return name if name in classes and label not in classes else label
 
     def record(
-        self, row: int, label: str | None, act_id: str | None = None, *, is_new_class: bool = False
+        self,
+        row: int,
+        label: str | None,
+        act_id: str | None = None,
+        *,
+        is_new_class: bool = False,
+        in_order: bool = False,
     ) -> None:
         """Save an answer. If the row has another label by now, that is a disagreement.
 
         A sheet or a screen may be older than a renaming, so its label follows that, unless the
-        person is known to mean a new class.
+        person is known to mean a new class. `in_order` says that a screening's order chose the row.
         """
         with self.changing() as journal:
             if label and not is_new_class and (name := self.present_name(label)) != label:
@@ -170,8 +176,9 @@ class FileStore:
                 if message not in self._notes:
                     self.note(message)
                 label = name
-            votes = journal.votes.get(row, [])
-            self._stage_votes(row, labelled_first([*votes, self._vote(label, act_id)]))
+            votes = labelled_first([*journal.votes.get(row, []), self._vote(label, act_id)])
+            more = {"in_order": True} if in_order else {}
+            self._stage_votes(row, votes, **more)
 
     def correct(self, row: int, label: str | None, act_id: str | None = None) -> None:
         """Give a row this label, whatever it had. That also settles a disagreement."""
@@ -366,7 +373,7 @@ class FileStore:
     def _new_act_id(self) -> str:
         return f"{self._author}/{next(self._act_numbers)}"
 
-    def _batched(self) -> list[int]:
+    def waiting_in_batches(self) -> list[int]:
         waiting = [batch for batch in self.journal.batches if batch.file]
         return [row for batch in waiting for row in batch.rows.values() if row not in self.answers]
 

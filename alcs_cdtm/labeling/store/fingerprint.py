@@ -7,7 +7,7 @@ arithmetic is part of the journal's format.
 import base64
 import math
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -182,7 +182,13 @@ def compare_pools(
         new = compared(column_digests(pool, np.arange(len(pool)), then.columns))
     elif is_same(new) and then.rows == now.rows:
         return PoolChange(_among_near_duplicates(then, now))
-    if then.records and (then.free, then.id) != (now.free, now.id):
+    if then.records and len(settings.more_files) < len(pool.parts) - 1:
+        # An export that joins the pool brings columns of its own, which no earlier record has.
+        earlier = {name: pool[name] for name in pool if name in (*then.columns, then.free)}
+        pool = replace(pool, columns=earlier) if len(earlier) >= len(then.columns) else pool
+        new = {name: digest for name, digest in new.items() if name in pool.columns}
+        now = Fingerprint.of(pool, then.free, then.id)
+    elif then.records and (then.free, then.id) != (now.free, now.id):
         free_column = pool.find_name(then.free) if then.free else None
         id_column = pool.find_name(then.id) if then.id else None
         now = Fingerprint.of(pool, free_column, id_column)

@@ -54,6 +54,7 @@ class Journal:
         self.acts: dict[str, Act] = {}  # by id, in order
         self.renamings: list[tuple[str, str]] = []
         self.row_notes: dict[int, str] = {}
+        self.in_order: set[int] = set()  # the rows that were asked for as the likeliest of a class
         self.batches: list[Batch] = []
         self.audits: list[Audit] = []
         self.rewriting: Record | None = None  # a label file's next text, until it is written
@@ -163,10 +164,10 @@ class Journal:
         if "row" in record:
             self._apply_answer(record)
         elif "pool" in record:
+            n_rows_before = self.pool.rows if self.pool else 0
             self.pool = Fingerprint.model_validate(record["pool"])
-            self._renumber(
-                {int(old): self._checked_row(new) for old, new in record.get("moved", [])}
-            )
+            moved = {int(old): self._checked_row(new) for old, new in record.get("moved", [])}
+            self._renumber(moved, n_rows_before)
         elif "settings" in record:
             self._apply_settings(record)
         elif "batch" in record:
@@ -204,6 +205,8 @@ class Journal:
     def _apply_answer(self, record: Record) -> None:
         row, vote = self._checked_row(record["row"]), _vote_in(record)
         earlier = self.votes.get(row, [])
+        if record.get("in_order"):
+            self.in_order.add(row)
         if "act" not in record:  # earlier releases kept no acts, and could undo only an answer
             is_own = earlier and earlier[0].by == vote.by
             vote = vote._replace(act=earlier[0].act if is_own else f"line {self.n_records + 1}")
@@ -232,8 +235,10 @@ class Journal:
             self.acts[act.id] = act
 
     def _apply_settings(self, record: Record) -> None:
-        self.settings = Settings.model_validate(record["settings"])
+        before, self.settings = self.settings, Settings.model_validate(record["settings"])
         if "renames" not in record:
+            if before.positive != self.settings.positive:  # that order was for another class
+                self.in_order = set()
             return
         old, new = map(str, record["renames"])
         self.renamings.append((old, new))
@@ -253,7 +258,7 @@ class Journal:
         audited = (row for audit in self.audits for row in audit["rows"])
         return {*self.answers, *self.row_notes, *batched, *audited}
 
-    def _renumber(self, moved: dict[int, int]) -> None:
+    def _renumber(self, moved: dict[int, int], n_rows_before: int) -> None:
         """Follow the rows into a changed pool. One that is not in `moved` is gone."""
         self.answers = _rekeyed(self.answers, moved)
         self.votes = _rekeyed(self.votes, moved)
@@ -262,6 +267,9 @@ class Journal:
             act.row = moved.get(act.row, act.row)
         self.disputes = _rekeyed(self.disputes, moved)
         self.row_notes = _rekeyed(self.row_notes, moved)
+        # Rows that are added never had their turn, so the order so far says nothing about them.
+        has_grown = self.pool is not None and self.pool.rows > n_rows_before
+        self.in_order = set() if has_grown else {moved[r] for r in self.in_order if r in moved}
         self.audits = [_renumbered(audit, moved) for audit in self.audits]
         for batch in self.batches:
             batch.gone |= {written for written, row in batch.rows.items() if row not in moved}

@@ -54,6 +54,10 @@ class Settings(BaseModel):
     encoders: dict[str, Encoder] = Field(default_factory=dict)  # by the kind of column
     vectors: OwnVectors | None = None
     positive: str | None = None  # the class that the method Seek looks for
+    words: str | None = None  # which describe that class
+    recall: float | None = Field(default=None, gt=0, le=1)  # at which a screening stops
+    keep_duplicates: bool = False
+    more_files: list[str] = Field(default_factory=list)  # of the pool, named as `name_from` does
 
     def no_features(self) -> set[str]:
         """Return the columns that no model may read."""

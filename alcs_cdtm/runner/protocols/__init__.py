@@ -8,6 +8,7 @@ from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.protocols.classification import Classification
 from alcs_cdtm.runner.protocols.coverage import Coverage
 from alcs_cdtm.runner.protocols.learning_curve import LearningCurve
+from alcs_cdtm.runner.protocols.screening import ScreeningProtocol
 from alcs_cdtm.runner.protocols.thresholding import Thresholding
 
 PROTOCOLS: dict[str, type[Protocol]] = {
@@ -16,6 +17,7 @@ PROTOCOLS: dict[str, type[Protocol]] = {
     "learning_curve": LearningCurve,
     "active_learning": ActiveLearning,
     "thresholding": Thresholding,
+    "screening": ScreeningProtocol,
 }
 
 

@@ -59,6 +59,17 @@ function picture({ row, pool, picture: name }) {
   return h("figure.picture", withCauseOfFailure(image), name && h("figcaption.muted.small", theirs(name)));
 }
 
+function reference({ title, authors, source, year, doi, abstract }) {
+  const published = [source, year].filter(Boolean).join(", ");
+  const path = doi?.split("/").map(encodeURIComponent).join("/");
+  const doiLink = doi && h("a", { href: `https://doi.org/${path}`, target: "_blank", rel: "noreferrer" }, `doi:${doi}`);
+  return h("article.reference",
+    h("h2", { dir: "auto" }, title || h("span.blank", "No title")),
+    authors && h("p.muted.authors", { dir: "auto", title: authors }, authors),
+    (published || doi) && h("p.muted", h("i", theirs(published)), published && doi && " · ", doiLink),
+    abstract ? h("p.abstract", { dir: "auto" }, abstract) : h("p.blank", "This record has no abstract."));
+}
+
 export function rowCard(card) {
   const whole = () =>
     get(`rows/${card.row}`, { whole: 1, pool: card.pool }).then((all) => element.replaceWith(rowCard(all)), explain);
@@ -72,6 +83,7 @@ export function rowCard(card) {
   const element = h(".row-card",
     card.picture != null && picture(card),
     fields(card.fields.filter(({ first }) => first)),
+    card.reference && reference(card.reference),
     card.texts.map(text),
     fields(card.fields.filter(({ first }) => !first)),
     card.more_fields > 0 && button(`Show ${counted(card.more_fields, "more column")}`, whole));

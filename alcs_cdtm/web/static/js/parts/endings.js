@@ -10,17 +10,20 @@ const MORE = 25;
 export const leaveAudit = () => change("audit", { size: null }).catch(explain);
 
 export function ending(state) {
-  const finish = link("Get the predictions", "#finish", ".primary");
+  const finish = link(state.is_review ? "Export the records" : "Get the predictions", "#finish", ".primary");
   const labelMore = () => change("budget", { budget: state.done + MORE }).catch(explain);
   switch (state.end) {
     case "audit":
-      return empty("The audit is complete", `You answered ${counted(state.done, "row")}. They now say how good the model is.`,
+      return empty("The audit is complete", `You answered ${counted(state.done, "row")}. They now say ${state.sought === null ? "how good the model is" : "how many are still to be found"}.`,
         link("See the intervals", "#progress", ".primary"), button("Back to labelling", leaveAudit));
+    case "rule":
+      return empty("You can stop here", "The stopping rule is met: with 95% confidence, you have reached the recall that you asked for.",
+        finish, button(`Read ${MORE} more`, labelMore));
     case "budget":
       return empty("The budget is spent", `You gave ${counted(state.done, "answer")}, and all are saved.`,
         finish, button(`Label ${MORE} more`, labelMore));
     case "pool":
-      return empty("Every row has an answer", "Check the labels under Review, or download them and the model.",
+      return empty("Every row has an answer", "Check the labels under Review, or download the results.",
         link("Go to the downloads", "#finish", ".primary"), link("Review", "#review"));
     default:
       return empty("No row is free just now",

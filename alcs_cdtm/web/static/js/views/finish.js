@@ -1,17 +1,18 @@
 // The last screen: choose the objective, see what it trades, and download the results.
 
-import { download, get } from "../base/api.js";
+import { get } from "../base/api.js";
 import { fill, h, labelled, panel, svg, theirs } from "../base/dom.js";
 import { counted, number, percent } from "../base/format.js";
-import { explain, onChangeOf, refresh, session } from "../base/session.js";
+import { onChangeOf, refresh, session } from "../base/session.js";
 import { settings } from "../base/settings.js";
 import { empty, link, loader } from "../base/states.js";
-import { toast } from "../base/toast.js";
 import { chart, dot, line } from "../parts/chart.js";
 import { classBars, classChooser } from "../parts/classes.js";
+import { downloadButton } from "../parts/download.js";
 import { evaluationTable, withInterval } from "../parts/intervals.js";
 import { objectiveChoice } from "../parts/objectives.js";
 import { outdatedNotice } from "../parts/outdated.js";
+import { reviewResults } from "../parts/screening.js";
 
 const SETTLING_MS = 250; // the arrow keys pass over objectives on the way to one
 const LONG_NOTICE = 240;
@@ -22,21 +23,6 @@ const FILES = {
   model: ["Model", "To classify new files"],
   report: ["Report", "HTML: the figures, to pass on"],
 };
-
-function downloadButton(kind, query) {
-  const [title, about] = FILES[kind];
-  const remark = h("span.small", about);
-  async function onclick() {
-    if (element.ariaBusy) return;
-    [element.ariaBusy, remark.textContent] = ["true", "Preparing the file…"];
-    await download(kind, query()).then((name) => toast(`Downloaded ${name}.`), explain);
-    [element.ariaBusy, remark.textContent] = [null, about];
-  }
-  const arrow = svg("svg", { viewBox: "0 0 20 20", "aria-hidden": "true" }, svg("path", { d: "M10 3v10m-4-4l4 4 4-4M4 16.5h12" }));
-  const attributes = { type: "button", onclick, "aria-label": `Download the ${title.toLowerCase()}` };
-  const element = h(kind === "predictions" ? "button.download.primary" : "button.download", attributes, arrow, h("b", title), remark);
-  return element;
-}
 
 /** What the audit measured comes before what the model expects of itself. */
 function expectation({ evaluations, positive, chosen, few_labels: fewLabels, few_audited: fewAudited }) {
@@ -104,7 +90,7 @@ function tooEarly({ labels }) {
   const actions = [link("Go to labelling", "#label", ".primary"), link("Search the pool", "#review/pool")];
   return [
     h("section.panel", empty("A model needs two classes", "Label more rows, or search the pool for an example of another class.", ...actions)),
-    labels > 0 && panel("Download", h(".downloads", downloadButton("labels", () => ({})))),
+    labels > 0 && panel("Download", h(".downloads", downloadButton("labels", FILES.labels))),
   ];
 }
 
@@ -128,7 +114,7 @@ function modelParts(signal) {
   const chooser = classChooser("The rarest", positive, update, signal, (state) => state.trained_classes);
   const query = () => ({ ...objectives.query(), positive: chooser.value });
   const [headline, traded, results] = [h("p.headline"), h(".stack"), h(".columns")];
-  const downloads = Object.keys(FILES).map((kind) => downloadButton(kind, () => ({ ...query(), revision })));
+  const downloads = Object.keys(FILES).map((kind) => downloadButton(kind, FILES[kind], kind === "predictions", () => ({ ...query(), revision })));
   const disableModelFiles = (isOutdated) =>
     Object.keys(FILES).forEach((kind, place) => (downloads[place].disabled = isOutdated && kind !== "labels"));
   const outdated = outdatedNotice("The labels have changed since this model was trained.", "Train it again", () => load(), signal, disableModelFiles);
@@ -158,6 +144,7 @@ function modelParts(signal) {
   const usage = h("p.muted.small", "To classify another file with the model: ", h("code", "alcs-cdtm predict NEW.csv --model FILE"));
   return [
     outdated.element,
+    session.state.sought !== null && h("p.notice", "Recall on this screen is the classifier’s. For the share that you have found yourself, see Progress."),
     headline,
     h(".columns",
       panel("Objective", labelled("The class that matters most", chooser), objectives.element),
@@ -174,7 +161,10 @@ export function finishScreen(signal) {
   function draw(state) {
     drawing.abort();
     drawing = new AbortController();
-    const parts = canTrain(state) ? modelParts(AbortSignal.any([signal, drawing.signal])) : tooEarly(state);
+    const whileShown = AbortSignal.any([signal, drawing.signal]);
+    let parts;
+    if (state.is_review) parts = reviewResults(whileShown);
+    else parts = canTrain(state) ? modelParts(whileShown) : tooEarly(state);
     fill(element, h(".heading", h("h1", "Finish")), parts);
   }
   draw(session.state);

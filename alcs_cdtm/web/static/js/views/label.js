@@ -13,6 +13,7 @@ import { skipButton, undoButton } from "../parts/commands.js";
 import { ending, leaveAudit } from "../parts/endings.js";
 import { noteField } from "../parts/note.js";
 import { classPicker, saveChoice } from "../parts/picker.js";
+import { wayToStop } from "../parts/screening.js";
 
 // Nobody judges a row faster, so an earlier press is the second half of a double one.
 const GLANCE_MS = 250;
@@ -28,7 +29,8 @@ function heading(state) {
       isAudit && button("Pause", leaveAudit, ".quiet.small")));
 }
 
-function firstHelp({ labels, classes }) {
+function firstHelp({ labels, classes, is_review: isReview }) {
+  if (isReview) return labels < HELPED_LABELS ? "Decide with one key. If in doubt, include the record." : "";
   if (classes.length === 0) return "Type a name and press Enter. Each class then gets a key.";
   return labels < HELPED_LABELS ? "Press a class’s key, or type to find or add one." : "";
 }
@@ -58,7 +60,7 @@ export function labelScreen(signal) {
   const [prompt, last] = [h("p.muted.small.first-help"), h("p.last")];
   const [outlook, disputed] = [h("a.outlook", { href: "#progress" }), h("a.outlook", { href: "#review/disputed" })];
   const actions = h(".actions", skipButton(() => picker.choose({ label: null })), undoButton(signal));
-  const answers = h("section.panel.answers", { "aria-label": "Your answer" }, h("h2", "Its class"), picker.element, prompt, actions, last);
+  const answers = h("section.panel.answers", { "aria-label": "Your answer" }, h("h2", session.state.is_review ? "Your decision" : "Its class"), picker.element, prompt, actions, last);
   const element = h(".labelling", question, h(".side", answers, advice.element, disputed, outlook));
 
   async function save(choice) {
@@ -110,8 +112,11 @@ export function labelScreen(signal) {
 
   async function showOutlook(state) {
     const own = (advisedOn = state.labels_revision);
-    const said = state.audit.size === null && (await get("stopping").catch(() => null))?.advice;
-    if (own === advisedOn) fill(outlook, said && [h("b", said[0]), h("span.muted", said[1])]);
+    const signs = state.audit.size === null ? await get("stopping").catch(() => null) : null;
+    const said = signs?.advice;
+    if (own !== advisedOn) return;
+    const conditions = signs?.caveats?.length > 0 && h("span.muted", "The stopping rule has conditions that do not all hold. See Progress.");
+    fill(outlook, said && [h("b", said[0]), wayToStop(signs), h("span.muted", said[1]), conditions]);
   }
 
   function show(state, { moveOn }, delay = GLANCE_MS) {

@@ -11,11 +11,12 @@ import { classBars, shape } from "../parts/classes.js";
 import { outdatedNotice } from "../parts/outdated.js";
 import { poolMap } from "../parts/pool_map.js";
 import { openRow } from "../parts/row_dialog.js";
+import { caveats, wayToStop } from "../parts/screening.js";
 
-function tiles({ labels, rows, classes, expected, skipped, audit }) {
+function tiles({ labels, rows, duplicates, classes, expected, skipped, audit }) {
   const tile = (name, value, remark) => h(".panel", h("dt", name), h("dd", h("b", number(value)), " ", h("span.muted", remark)));
   return h("dl.tiles",
-    tile("Labels", labels, `of ${counted(rows, "row")}`),
+    tile("Labels", labels, `of ${counted(rows - duplicates, "row")}${duplicates ? `, without ${counted(duplicates, "duplicate")}` : ""}`),
     tile("Classes found", classes.filter(({ count }) => count > 0).length, `of ${number(expected)} expected`),
     tile("Skipped", skipped, ""),
     tile("Audited", audit.answered, audit.drawn ? `of ${number(audit.drawn)} drawn` : ""));
@@ -55,7 +56,7 @@ function findsChart({ finds, labels }) {
 function whenToStop(signs) {
   const [title, text] = signs.advice ?? ["Too early to tell", `The next check comes at ${counted(signs.next, "label")}, and needs two classes.`];
   const verdict = h("p", h("b", `${title}. `), h("span.muted", text));
-  if (signs.finds) return [verdict, findsChart(signs)];
+  if (signs.finds) return [verdict, wayToStop(signs), caveats(signs), findsChart(signs)];
   if (!signs.checks.length) return [verdict, h("p.muted", "It shows how many predictions your latest labels changed. Once that stays low, more labels gain little.")];
   const across = { title: "Labels", ticks: ticks(signs.checks.at(-1).n_labels, 1), format: number };
   const most = Math.max(...signs.checks.map(({ share }) => share), 2 * signs.low);

@@ -1,13 +1,15 @@
-"""Several training tables as one, so that their columns are judged on all the rows."""
+"""Several tables as one, row after row: the training files of a model, or the files of a pool."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.column import Column
+from alcs_cdtm.io.references import reference_columns
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.wording import listed
 
@@ -15,8 +17,6 @@ from alcs_cdtm.wording import listed
 @dataclass(frozen=True, eq=False)
 class _JoinedTable(Table):
     """Locates a cell in the file that it came from."""
-
-    parts: Sequence[Table] = ()
 
     def place(self, row: int) -> str:
         part, own_row = self._part_with(row)
@@ -58,6 +58,55 @@ def joined_table(tables: Sequence[Table]) -> Table:
         paths={cell: path for table in tables for cell, path in table.paths.items()},
         containers_as_text=first.containers_as_text,
         parts=tables,
+    )
+
+
+def joined_pool(tables: Sequence[Table]) -> Table:
+    """Return the rows of a pool's files, which have the same columns or all hold references."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    if all(map(reference_columns, tables)):
+        return _joined_references(tables)
+    for table in tables[1:]:
+        unshared = [name for name in first if not table.find_name(name)]
+        unshared += [name for name in table if not first.find_name(name)]
+        if unshared:
+            raise InputError(
+                f"{first.source} and {table.source} cannot be one pool: only one of them has "
+                f"{listed(unshared)}. The files need the same columns, unless each is a table of "
+                "references with a title and an abstract."
+            )
+    return joined_table(tables)
+
+
+def _joined_references(tables: Sequence[Table]) -> Table:
+    """Keep every column. A title is a title, under the name that the first file gives it."""
+    name_of_part: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    cells: dict[str, list[str]] = {}
+    n_rows = sum(map(len, tables))
+    start = 0
+    for table in tables:
+        parts = {name: part for part, name in reference_columns(table).items()}
+        for name in table:
+            if name in parts:
+                joined_name = name_of_part.setdefault(parts[name], name)
+            else:
+                joined_name = spellings.setdefault(name.casefold(), name)
+                if joined_name.casefold() in map(str.casefold, name_of_part.values()):
+                    joined_name = f"{name} ({Path(table.source).name})"
+            if joined_name not in cells:
+                cells[joined_name] = [""] * n_rows
+            cells[joined_name][start : start + len(table)] = table[name].tolist()
+        start += len(table)
+    return _JoinedTable(
+        listed(table.source for table in tables),
+        {name: Column(pa.chunked_array([texts], pa.string())) for name, texts in cells.items()},
+        notes=tuple(f"{note} in {table.source}" for table in tables for note in table.notes),
+        folder=tables[0].folder,
+        parts=tables,
+        reference_parts=name_of_part,
     )
 
 

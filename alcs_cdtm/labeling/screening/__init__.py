@@ -1,0 +1,1 @@
+"""Screening: finding nearly all rows of one class, as for a systematic review."""
