@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
+from alcs_cdtm.cli import main
 from tests.commands import invoke, read, run, spawn
+from tests.made_up_references import as_ris, references
 from tests.reporting.tex import compile_article, faults
 
 ROOT = Path(__file__).parents[1]
@@ -91,3 +94,14 @@ def test_a_strategy_and_one_config_give_a_table_a_curve_and_a_rank_diagram(tmp_p
     areas = read(out).query("metric == 'area_balanced_accuracy'").groupby("method")["value"].mean()
     assert areas["Closest"] > areas["Random"]
     assert len(list(out.glob("curves_*.png"))) == len(list(out.glob("ranks_*.png"))) == 1
+
+
+def test_the_guide_to_screening_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    papers = references(40, 8)
+    Path("pubmed.nbib").write_text(as_ris(papers[:25]))
+    papers[20:].to_csv("scopus.csv", index=False)
+    for command in blocks("docs/screening.md", "sh"):
+        result = CliRunner().invoke(main, command.split()[1:], input="y\nn\n")
+        assert result.exit_code == 0, result.output
+    assert "the review's recall" in result.stdout and Path("screened.html").exists()

@@ -1,9 +1,11 @@
 """The whole sparse TF-IDF of a pool's texts, which keeps the rare words that an embedding blurs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
@@ -18,23 +20,28 @@ def term_matrix(texts: Sequence[str]) -> Any:
 
     Returns None if no text has a word.
     """
-    rows, codes, vocabulary = _words(texts)
+    words, pairs, vocabulary = _words_and_pairs(texts)
+    pa.default_memory_pool().release_unused()
     if not vocabulary:
         return None
-    words = _counts(rows, codes, len(texts))
-    is_pair = rows[1:] == rows[:-1]
-    pair_keys = (codes[:-1].astype(np.int64) * len(vocabulary) + codes[1:])[is_pair]
-    pairs = _counts(
-        rows[1:][is_pair], np.asarray(pc.dictionary_encode(pair_keys).indices), len(texts)
-    )
     parts_by_word = DictVectorizer(dtype=np.float32).fit_transform(
-        dict.fromkeys(word_parts(word), 1) for word in vocabulary
+        Counter(word_parts(word)) for word in vocabulary
     )
     blocks = [
         _tfidf(sparse.hstack([words, pairs], format="csr"), 1 - _SHARE_OF_PARTS),
         _tfidf(sparse.csr_matrix(words @ parts_by_word), _SHARE_OF_PARTS),
     ]
     return sparse.hstack(blocks, format="csr")
+
+
+def _words_and_pairs(texts: Sequence[str]) -> tuple[Any, Any, list[str]]:
+    """Return each text's counts of words and of pairs of words, and the words themselves."""
+    rows, codes, vocabulary = _words(texts)
+    is_pair = rows[1:] == rows[:-1]
+    pair_keys = (codes[:-1].astype(np.int64) * len(vocabulary) + codes[1:])[is_pair]
+    pair_codes = np.asarray(pc.dictionary_encode(pair_keys).indices)
+    pairs = _counts(rows[1:][is_pair], pair_codes, len(texts))
+    return _counts(rows, codes, len(texts)), pairs, vocabulary
 
 
 def _words(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, list[str]]:
@@ -54,6 +61,8 @@ def _counts(rows: np.ndarray, columns: np.ndarray, n_rows: int) -> Any:
 
 
 def _tfidf(counts: Any, share: float) -> Any:
+    if counts.shape[1] == 0:  # no word is long enough to have parts
+        return counts
     matrix = weighted(counts, inverse_frequency(counts.getnnz(axis=0), counts.shape[0]))
     matrix.data *= np.float32(np.sqrt(share))
     return matrix

@@ -98,6 +98,7 @@ def main(words: tuple[str, ...]) -> None:
         (page.many_answers, JOURNALS, JOURNAL_HEADER),
         (text.encoding, text.ENCODED, text.ENCODING_HEADER),
         (text.labelling, text.LABELLED, text.LABELLING_HEADER),
+        (text.screening, text.SCREENED, text.LABELLING_HEADER),
         (study.cheap_cells, [("A study of 1,000 cells", 20)], study.HEADER),
         (study.curves, [("40 curves of 181 steps", 40)], study.CURVE_HEADER),
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),

@@ -1,4 +1,4 @@
-"""Encoding beside a bare ONNX Runtime loop, and labelling a large pool of short texts."""
+"""Encoding beside a bare ONNX Runtime loop, and labelling large pools of texts."""
 
 import os
 import resource
@@ -28,6 +28,8 @@ ENCODED = [
 ]
 ENCODING_HEADER = ["Job", "Our s", "Bare loop's s", "Ratio"]
 LABELLED = [("label, 100,000 short texts", 100_000)]
+SCREENED = [("label, screening 50,000 references", 50_000)]
+_REVIEWS = ("nagtegaal", "kitchenham", "bannach-brown", "antipsychotics", "calcium-blockers")
 LABELLING_HEADER = [
     "Job",
     "Start s",
@@ -51,10 +53,29 @@ def labelling(name: str, n_rows: int) -> list[str]:
     """CPU time and peak memory from an empty cache. Each text is Banking77's, with a new ending."""
     rows = _frame("banking77").sample(n_rows, replace=True, random_state=0)
     rows["text"] += [f" #{number}" for number in range(n_rows)]
+    return _timed_labelling(name, rows, {"classes": 77, "encoder": sentences.DEFAULT_MODEL})
+
+
+def screening(name: str, n_rows: int) -> list[str]:
+    """Each abstract is the first half of a real one and the second half of another."""
+    real = pd.concat(map(_frame, _REVIEWS))
+    first, second = (real.sample(n_rows, replace=True, random_state=seed) for seed in (0, 1))
+    halves = zip(first.abstract, second.abstract, strict=True)
+    rows = pd.DataFrame(
+        {
+            "title": [f"{title} {number}" for number, title in enumerate(first.title)],
+            "abstract": [one[: len(one) // 2] + other[len(other) // 2 :] for one, other in halves],
+            "category": first.label_included.tolist(),
+        }
+    )
+    return _timed_labelling(name, rows, {"positive": "1", "recall": 0.95})
+
+
+def _timed_labelling(name: str, rows: pd.DataFrame, options: dict) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         rows.to_csv(path := Path(folder, "pool.csv"), index=False)
-        start, waits, mib = _in_a_process(_label, path, _QUESTIONS)
-        resume, _, _ = _in_a_process(_label, path, 0)
+        start, waits, mib = _in_a_process(_label, path, options, _QUESTIONS)
+        resume, _, _ = _in_a_process(_label, path, options, 0)
     quantiles = (f"{wait:.3f}" for wait in np.quantile(waits, [0.5, 0.95, 1]))
     return [name, f"{start:.3g}", f"{resume:.3g}", *quantiles, f"{mib:,.0f}"]
 
@@ -107,9 +128,8 @@ def _bare_loop(texts: list[str], weights: Path, vocabulary: Path, most_tokens: i
         np.einsum("itw,it->iw", session.run(None, inputs)[0], mask.astype(np.float32))
 
 
-def _label(path: Path, n_questions: int) -> tuple[float, list[float], float]:
+def _label(path: Path, options: dict, n_questions: int) -> tuple[float, list[float], float]:
     os.environ[CACHE_VARIABLE] = str(path.parent)
-    options = {"classes": 77, "encoder": sentences.DEFAULT_MODEL}
     session = FileSession(open_for_labeling(path, options=options, oracle="category"), budget=10**6)
     waits, row = [], session.ask()
     opened = time.process_time()
