@@ -54,7 +54,7 @@ class Tfidf:
         idf = inverse_frequency(n_texts[kept], len(texts))
         if not len(kept):
             return cls(terms, idf, np.zeros((0, 1), np.float16))
-        matrix = weighted(counts[:, terms[kept]], idf)
+        matrix = _weighted(counts[:, terms[kept]], idf)
         axes = randomized_svd(matrix, min(_WIDTH, *matrix.shape), n_iter=2, random_state=0)[2]
         return cls(terms[kept], idf, axes.T.astype(np.float16, order="C"))
 
@@ -64,7 +64,7 @@ class Tfidf:
         counts = _counts(texts)[:, self.terms]
         if not self.is_form_known and not all(map(str.isascii, texts)):
             counts = self._in_the_known_form(texts, counts)
-        return np.asarray(weighted(counts, self.idf) @ self.axes.astype(np.float32))
+        return np.asarray(_weighted(counts, self.idf) @ self.axes.astype(np.float32))
 
     def _in_the_known_form(self, texts: Sequence[str], composed: Any) -> Any:
         """Take apart each text of which the model knows clearly more terms in that form."""
@@ -80,7 +80,7 @@ def inverse_frequency(n_texts: np.ndarray, n_all: int) -> np.ndarray:
     return (1 + np.log((1 + n_all) / (1 + n_texts))).astype(np.float32)
 
 
-def weighted(counts: Any, idf: np.ndarray) -> Any:
+def _weighted(counts: Any, idf: np.ndarray) -> Any:
     counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
     return normalize(counts, copy=False)
 

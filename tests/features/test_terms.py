@@ -5,7 +5,8 @@ from alcs_cdtm.features.terms import term_matrix
 from tests.made_up_references import references
 
 
-def test_the_terms_equal_scikit_learns():
+def test_the_terms_equal_scikit_learns(monkeypatch):
+    monkeypatch.setattr("alcs_cdtm.features.terms._BATCH_TEXTS", 15)
     texts = references(40, 5).abstract.str.removesuffix(".").tolist()
     words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True).fit_transform(texts)
     parts = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), sublinear_tf=True)
