@@ -79,11 +79,6 @@ SELECTORS = {
     ),
     "Hier": _selector("density.hsal:Hier", "HSAL that learns from the labels of a start", PAIRWISE),
     "Seek": _selector("seek:Seek", "the rows of one class first, for screening", LINEAR),
-    "ASReview": _selector(
-        "asreview_peer:ASReview",
-        "its default, for the screening protocol (extra: asreview)",
-        LINEAR,
-    ),
     "KMeans": _selector(
         "cover.kmeans_centres:KMeansCentres", "rows nearest k-means centres", LINEAR
     ),

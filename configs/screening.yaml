@@ -9,6 +9,9 @@ protocol:
 datasets: [antihistamines, hypoglycemics, antipsychotics, calcium-blockers, kitchenham, nagtegaal,
            bannach-brown]
 
-methods: [Random, ASReview, Seek]
+methods:
+  - Random
+  - {name: ASReview, class: "alcs_cdtm.selection.asreview_peer:ASReview"}
+  - Seek
 
 metrics: [mean_position, read_for_recall, read_at_stop, recall_at_stop, stop_holds]

@@ -1,10 +1,12 @@
 """An audit is a stratified random test sample, whose labels estimate recall and precision."""
 
-from collections.abc import Container, Sequence
-from typing import TypedDict
+from collections.abc import Container, Mapping, Sequence
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from alcs_cdtm.errors import InputError, suggestion
 
 _SHRINKAGE = 0.2  # the share of each row's probabilities that gives way to the pool's mean
 _PRESUMED_RECALL = 0.7  # the model's own figure is too hopeful to plan by
@@ -25,6 +27,27 @@ class Audit(TypedDict):
 
     rows: list[int]
     strata: list[Stratum]
+
+
+def predict_for_audit(
+    model: Any, X: np.ndarray, labels: Mapping[int, str], positive: str | None
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """Fit a `BalancedBlend`, and return the classes and probabilities that `draw_audit` takes.
+
+    With `positive`, they are for that class against all the others. One class gives None.
+    """
+    classes = sorted(set(labels.values()))
+    if positive is not None and positive not in classes:
+        raise InputError(f"No label is '{positive}'. {suggestion(positive, classes)}")
+    if len(classes) < 2:
+        return None
+    codes = [classes.index(label) for label in labels.values()]
+    probabilities = model.fit(X[list(labels)], codes, pool=X).predict_proba(X)
+    predicted = model.cut_.apply(probabilities)
+    if positive is None:
+        return predicted, probabilities
+    own = probabilities[:, classes.index(positive)]
+    return (predicted == classes.index(positive)).astype(int), np.column_stack([1 - own, own])
 
 
 def draw_audit(

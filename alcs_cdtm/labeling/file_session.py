@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.features.prepared import Prepared
 from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.io.labels import Labels, read_labels
 from alcs_cdtm.io.references import CITATION, reference_columns
 from alcs_cdtm.io.spelling import duplicate_class_warnings
-from alcs_cdtm.labeling.audit import draw_audit, draw_simple_audit
+from alcs_cdtm.labeling.audit import draw_audit, draw_simple_audit, predict_for_audit
 from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, opposite
 from alcs_cdtm.labeling.lookahead import Lookahead, rows_if_skipped
 from alcs_cdtm.labeling.pool_file import PoolFile
@@ -24,7 +23,6 @@ from alcs_cdtm.labeling.screening.status import Screening
 from alcs_cdtm.labeling.selectors import (
     build_selector,
     preparation_for,
-    with_sought_class,
     with_texts,
 )
 from alcs_cdtm.labeling.stopping import StoppingAdvice, StoppingRule
@@ -36,6 +34,7 @@ from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.learners.quick_model import ScaledPool
 from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection import DoubtCover
+from alcs_cdtm.selection.base import with_sought_class
 from alcs_cdtm.selection.labeling import Labeling
 from alcs_cdtm.selection.seek import Seek
 from alcs_cdtm.wording import counted, listed
@@ -383,7 +382,15 @@ class FileSession:
         self.restart()
         if len(store.audit_rows) >= size:
             return
-        prediction = self._predict_for_audit(positive)
+        is_screening = self.sought is not None and positive in (None, self.sought)
+        prediction = None
+        if not is_screening:
+            model = BalancedBlend(
+                random_state=self.settings.seed, embedding_width=self.embedding_width
+            )
+            prediction = predict_for_audit(model, self.X, self.training_labels(), positive)
+            if prediction is None:
+                store.note("With fewer than two classes known, the audit is a plain random sample.")
         with store.changing() as journal:
             claimed, batched = store.refresh()
             taken = [*self.known, *store.audit_rows, *claimed, *batched]
@@ -399,34 +406,9 @@ class FileSession:
             journal.stage(audit=audit)
             rows = counted(len(audit["rows"]), "row")
             purpose = "They test the model, so it will not learn them."
-            if self._audits_screening(positive):
+            if is_screening:
                 purpose = f"They show how many unread rows are '{self.sought}'."
             store.note(f"Drew {rows} for an audit. {purpose}")
-
-    def _audits_screening(self, positive: str | None) -> bool:
-        return self.sought is not None and positive in (None, self.sought)
-
-    def _predict_for_audit(self, positive: str | None) -> tuple[np.ndarray, np.ndarray] | None:
-        """Return each row's predicted class and probabilities, to stratify an audit; or None."""
-        if self._audits_screening(positive):
-            return None
-        labels = self.training_labels()
-        classes = sorted(set(labels.values()))
-        if positive is not None and positive not in classes:
-            raise InputError(f"No label is '{positive}'. {suggestion(positive, classes)}")
-        if len(classes) < 2:
-            self.store.note(
-                "With fewer than two classes known, the audit is a plain random sample."
-            )
-            return None
-        codes = [classes.index(label) for label in labels.values()]
-        model = BalancedBlend(random_state=self.settings.seed, embedding_width=self.embedding_width)
-        probabilities = model.fit(self.X[list(labels)], codes, pool=self.X).predict_proba(self.X)
-        predicted = model.cut_.apply(probabilities)
-        if positive is None:
-            return predicted, probabilities
-        own = probabilities[:, classes.index(positive)]
-        return (predicted == classes.index(positive)).astype(int), np.column_stack([1 - own, own])
 
     @property
     def sought(self) -> str | None:

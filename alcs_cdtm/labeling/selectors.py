@@ -1,7 +1,5 @@
 """Setting a selector up for a pool, for the command and for Python alike."""
 
-from collections.abc import Hashable
-from copy import copy
 from typing import Any
 
 from alcs_cdtm.errors import InputError
@@ -20,14 +18,6 @@ def build_selector(name: str, seed: int) -> Any:
 def preparation_for(selector: Any) -> FeatureOptions:
     """Only a selector that learns gets columns for dates and for missing values."""
     return FULL if isinstance(selector, DoubtCover | Strategy | Seek) else PLAIN
-
-
-def with_sought_class(selector: Any, positive: Hashable) -> Any:
-    """Tell a selector that seeks one class, as `Seek` does, which class that is."""
-    if hasattr(selector, "first_label") and hasattr(selector, "positive") and positive is not None:
-        selector = copy(selector)
-        selector.positive = positive
-    return selector
 
 
 def with_texts(selector: Any, table: Table, schema: Schema, words: str | None = None) -> Any:

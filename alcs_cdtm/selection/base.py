@@ -1,8 +1,10 @@
 """What a selector is, and the checks of its parameters."""
 
-from collections.abc import Collection, Generator, Mapping
+from collections.abc import Collection, Generator, Hashable, Mapping
+from copy import copy
 from math import inf
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -86,3 +88,11 @@ def check_positive(method: object, *names: str) -> None:
             raise InputError(
                 f"{type(method).__name__}'s {name} must be a positive number, not {value!r}."
             )
+
+
+def with_sought_class(selector: Any, positive: Hashable) -> Any:
+    """Tell a selector that seeks one class, as `Seek` does, which class that is."""
+    if hasattr(selector, "first_label") and hasattr(selector, "positive") and positive is not None:
+        selector = copy(selector)
+        selector.positive = positive
+    return selector

@@ -15,12 +15,12 @@ from alcs_cdtm.labeling.class_names import positive_not_found
 from alcs_cdtm.labeling.selectors import (
     build_selector,
     preparation_for,
-    with_sought_class,
     with_texts,
 )
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.notes import warn_of
 from alcs_cdtm.registry import DEFAULT_SELECTOR, SEEKER
+from alcs_cdtm.selection.base import with_sought_class
 from alcs_cdtm.selection.labeling import Labeling, checked_label
 
 _MERGE_TWINS = "give them one spelling"

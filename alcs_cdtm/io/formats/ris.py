@@ -55,7 +55,7 @@ _OTHER_FORMATS = {
 }
 
 
-class _Record(NamedTuple):
+class _TaggedRecord(NamedTuple):
     line: int
     fields: list[Field]
     is_ended: bool = True
@@ -118,7 +118,7 @@ def _first_record_line(file: File) -> str | None:
     return None
 
 
-def _ris_records(file: File, spaces: str) -> Iterator[_Record]:
+def _ris_records(file: File, spaces: str) -> Iterator[_TaggedRecord]:
     """Lines between two records, such as their numbers and links, are no part of either."""
     tagged_line = re.compile(rf"([A-Z][A-Z0-9])(?:  |{spaces})-(?: +(.*))?")
     start = 0
@@ -130,16 +130,16 @@ def _ris_records(file: File, spaces: str) -> Iterator[_Record]:
             continue
         tag, value = match[1], match[2] or ""
         if tag == "TY" and any(earlier == "TY" for earlier, _ in fields):
-            yield _Record(start, fields, is_ended=False)
+            yield _TaggedRecord(start, fields, is_ended=False)
             fields = []
         if tag != "ER":
             start = start if fields else number
             fields.append((tag, value))
         elif fields:
-            yield _Record(start, fields)
+            yield _TaggedRecord(start, fields)
             fields = []
     if fields:
-        yield _Record(start, fields, is_ended=False)
+        yield _TaggedRecord(start, fields, is_ended=False)
 
 
 def _continue_last(fields: list[Field], line: str) -> None:
@@ -150,22 +150,22 @@ def _continue_last(fields: list[Field], line: str) -> None:
         fields[-1] = tag, f"{value} {line.strip()}".strip()
 
 
-def _medline_records(file: File) -> Iterator[_Record]:
+def _medline_records(file: File) -> Iterator[_TaggedRecord]:
     start = 0
     fields: list[Field] = []
     for number, line in _numbered_lines(file):
         if _MEDLINE_START.match(line):
             if fields:
-                yield _Record(start, fields)
+                yield _TaggedRecord(start, fields)
             start, fields = number, []
         if start and (match := _MEDLINE_LINE.fullmatch(line)):
             fields.append((match[1], match[2].strip()))
         elif fields and line.startswith(" "):
             _continue_last(fields, line)
-    yield _Record(start, fields)
+    yield _TaggedRecord(start, fields)
 
 
-def _as_ris(record: _Record) -> _Record:
+def _as_ris(record: _TaggedRecord) -> _TaggedRecord:
     """Give a MEDLINE record the tags of RIS. A field that RIS has no tag for becomes a note."""
     tags = {tag for tag, _ in record.fields}
     fields = [("TY", "BOOK" if "BTI" in tags else "JOUR")]

@@ -42,7 +42,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+[+#]*", text)  # C, C++ and C# differ
 
 
-class _Record:
+class _Compared:
     """A reference in the form in which it is compared."""
 
     def __init__(self, reference: Reference) -> None:
@@ -71,13 +71,13 @@ def _equal(one: object, other: object) -> bool | None:
     return one == other if one and other else None
 
 
-def _abstracts_agree(one: _Record, other: _Record) -> bool | None:
+def _abstracts_agree(one: _Compared, other: _Compared) -> bool | None:
     if not (n_pairs := min(len(one.abstract_pairs), len(other.abstract_pairs))):
         return None
     return len(one.abstract_pairs & other.abstract_pairs) >= _SHARED_PAIRS * n_pairs
 
 
-def _authors_agree(one: _Record, other: _Record) -> bool | None:
+def _authors_agree(one: _Compared, other: _Compared) -> bool | None:
     """Each list's first name, be it a given or a family name, must be near the other's start."""
     names, other_names = (
         [w for w in _words(r.reference.authors) if len(w) > 1] for r in (one, other)
@@ -87,7 +87,7 @@ def _authors_agree(one: _Record, other: _Record) -> bool | None:
     return names[0] in other_names[:3] or other_names[0] in names[:3]
 
 
-def _sources_agree(one: _Record, other: _Record) -> bool | None:
+def _sources_agree(one: _Compared, other: _Compared) -> bool | None:
     """Nat. Commun. is Nature Communications, and BMJ is the British Medical Journal."""
     names = ([w for w in _words(r.reference.source) if w not in _FILLERS] for r in (one, other))
     short, full = sorted(names, key=len)
@@ -99,14 +99,14 @@ def _sources_agree(one: _Record, other: _Record) -> bool | None:
     return is_abbreviated or short == ["".join(word[0] for word in full)]
 
 
-def _places_agree(one: _Record, other: _Record) -> list[bool | None]:
+def _places_agree(one: _Compared, other: _Compared) -> list[bool | None]:
     """Compare the volumes, the issues and the first pages."""
     places = ((r.reference.volume, r.reference.issue, r.reference.pages) for r in (one, other))
     numbers = ([re.findall(r"^\d+", part) for part in place] for place in places)
     return list(map(_equal, *numbers))
 
 
-def _is_same_paper(one: _Record, other: _Record) -> bool:
+def _is_same_paper(one: _Compared, other: _Compared) -> bool:
     if one.reference == other.reference and (one.doi or one.abstract_pairs) and one.title:
         return True
     dois, abstracts = _equal(one.doi, other.doi), _abstracts_agree(one, other)
@@ -127,7 +127,7 @@ def _is_same_paper(one: _Record, other: _Record) -> bool:
 
 
 def _share_more_than_a_doi(
-    one: _Record, other: _Record, abstracts: bool | None, authors: bool | None
+    one: _Compared, other: _Compared, abstracts: bool | None, authors: bool | None
 ) -> bool:
     """All the abstracts of a conference may have one DOI, and an erratum that of its paper."""
     if not (one.title and other.title):
@@ -145,7 +145,7 @@ def _share_more_than_a_doi(
     return bool(has_lost_its_subtitle or is_same_abstract or (is_similar and abstracts))
 
 
-def _contradict(one: _Record, other: _Record) -> bool:
+def _contradict(one: _Compared, other: _Compared) -> bool:
     """Return whether two records cannot be one paper, though a third matches both."""
     if _equal(one.doi, other.doi) is False:
         return True
@@ -155,9 +155,9 @@ def _contradict(one: _Record, other: _Record) -> bool:
 
 def duplicate_groups(references: Sequence[Reference]) -> list[list[int]]:
     """Return the rows of each paper that has several. The first is the one to read."""
-    records = [_Record(reference) for reference in references]
+    records = [_Compared(reference) for reference in references]
     groups: list[list[int]] = []
-    members: list[list[_Record]] = []  # each group's different records
+    members: list[list[_Compared]] = []  # each group's different records
     groups_by_key: dict[str, set[int]] = defaultdict(set)
     # The fullest records go first, so that a bare one which fits two papers is seen to fit both.
     for row in sorted(range(len(records)), key=lambda row: -sum(map(bool, references[row]))):
@@ -185,7 +185,7 @@ def duplicate_groups(references: Sequence[Reference]) -> list[list[int]]:
     )
 
 
-def _fits(record: _Record, members: Sequence[_Record]) -> bool:
+def _fits(record: _Compared, members: Sequence[_Compared]) -> bool:
     matches = any(_is_same_paper(record, member) for member in members)
     return matches and not any(_contradict(record, member) for member in members)
 
@@ -193,10 +193,10 @@ def _fits(record: _Record, members: Sequence[_Record]) -> bool:
 def rows_of(wanted: Iterable[Reference], pool: Sequence[Reference]) -> list[list[int]]:
     """Return for each wanted reference the rows with its DOI, or else those with its title."""
     rows_by_key = defaultdict(list)
-    for row, record in enumerate(map(_Record, pool)):
+    for row, record in enumerate(map(_Compared, pool)):
         for key in filter(None, (record.doi, record.title)):
             rows_by_key[key].append(row)
-    return [rows_by_key[each.doi] or rows_by_key[each.title] for each in map(_Record, wanted)]
+    return [rows_by_key[each.doi] or rows_by_key[each.title] for each in map(_Compared, wanted)]
 
 
 def twins(groups: Iterable[list[int]], labels: Mapping[int, str | None]) -> dict[int, int]:

@@ -10,10 +10,10 @@ from pydantic import Field, NonNegativeInt
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.labeling.screening.recall_rule import stopping_point
-from alcs_cdtm.labeling.selectors import with_sought_class
 from alcs_cdtm.runner.protocols.cold_start import ColdStart, PoolSplit
 from alcs_cdtm.runner.result_cells import Cell, CellResult, Measurement, Workspace
 from alcs_cdtm.runner.specs import Repeats
+from alcs_cdtm.selection.base import with_sought_class
 
 
 class ScreeningProtocol(ColdStart):

@@ -143,7 +143,8 @@ def test_the_command_line_picks_from_the_config_or_adds_built_ins():
 def test_every_bundled_config_plans(path):
     if path.stem.startswith(("beyond", "real")):
         pytest.importorskip("skactiveml")
-    plan = validate_and_plan(read_config(path), datasets=["glass1"])
+    methods = ["Seek"] if path.stem == "screening" else None  # ASReview has its own environment
+    plan = validate_and_plan(read_config(path), datasets=["glass1"], methods=methods)
     assert bool(plan.cells) == bool(plan.config.all_protocols)
 
 

@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -35,3 +36,8 @@ def test_the_shares_are_those_of_the_order(own_folder, run, n_known):
         places = 1 + np.flatnonzero(papers.truth == "relevant")
         assert scores["InOrder", "mean_position"] == pytest.approx(places.mean())
         assert scores["InOrder", "read_for_recall"] == pytest.approx(places[7])
+
+
+@pytest.mark.skipif(bool(find_spec("asreview")), reason="ASReview is installed")
+def test_without_asreview_the_bundled_config_says_what_to_install(own_folder, run):
+    assert 'pip install ".[asreview]"' in run("run screening --datasets glass1", status=2).stderr
