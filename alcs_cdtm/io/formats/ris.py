@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.io.column import PADDING
 from alcs_cdtm.io.formats.file import File
 from alcs_cdtm.io.references import year_in
 from alcs_cdtm.io.table import Table
@@ -45,7 +46,8 @@ _MEDLINE_TAGS = {
 }
 
 _HEADER_LINES = 60  # some databases put the search and a copyright notice first
-_RIS_START = re.compile(r"TY( {1,2})-(?: |$)")
+_DASH = "[-\u2013]"  # a word processor turns the hyphen into an en dash
+_RIS_START = re.compile(rf"TY( {{1,2}}){_DASH}(?: |$)")
 _MEDLINE_START = re.compile(r"PMID- ?\d")
 _MEDLINE_LINE = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(.*)")
 _OTHER_FORMATS = {
@@ -104,7 +106,7 @@ def ris_lines(fields: Iterable[Field]) -> str:
 def _numbered_lines(file: File) -> Iterator[tuple[int, str]]:
     """Exports that were joined end to end have a byte-order mark at each joint."""
     for number, line in enumerate(file.lines(), start=1):
-        yield number, line.rstrip().lstrip("\ufeff")
+        yield number, line.replace("\u00a0", " ").rstrip(PADDING).lstrip("\ufeff")
 
 
 def _first_record_line(file: File) -> str | None:
@@ -120,7 +122,7 @@ def _first_record_line(file: File) -> str | None:
 
 def _ris_records(file: File, spaces: str) -> Iterator[_TaggedRecord]:
     """Lines between two records, such as their numbers and links, are no part of either."""
-    tagged_line = re.compile(rf"([A-Z][A-Z0-9])(?:  |{spaces})-(?: +(.*))?")
+    tagged_line = re.compile(rf"([A-Z][A-Z0-9])(?:  |{spaces}){_DASH}(?: +(.*))?")
     start = 0
     fields: list[Field] = []
     for number, line in _numbered_lines(file):

@@ -54,6 +54,7 @@ def test_the_fields_are_those_that_rispy_reads(saved):
         CLEAN.replace("TI  -", "T1  -").replace("AB  -", "N2  -").replace("AU  -", "A1  -"),
         CLEAN.replace("PY  - 2001", "Y1  - 2001/05//").replace("DO  - ", "DO  - https://doi.org/"),
         CLEAN.replace("  - ", " - "),
+        CLEAN.replace("AB  - ", "AB\u00a0\u00a0\u2013\u00a0"),
         CLEAN.replace("\nTY", "\n\ufeffTY"),
         CLEAN.replace("A.\nAU  - ", "A.\n"),
     ],
