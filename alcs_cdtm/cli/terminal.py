@@ -82,6 +82,8 @@ def _act(session: FileSession, row: int, answer: str, classes: list[str]) -> boo
             warn([str(error)])
         return False
     session.tell(row, None if answer == _SKIP else answer, is_new_class=answer not in classes)
+    if session.is_review and answer not in (*classes, _SKIP):
+        warn([f"'{answer}' is a new class, and counts as excluded. {_UNDO} takes it back."])
     if row in session.store.journal.disputes:
         warn([session.disagreement(row)])
     return answer != _SKIP
@@ -133,8 +135,9 @@ def _read_answer(session: FileSession, classes: list[str]) -> str:
             return _COMMANDS[answer.lower()]
         if answer in classes or answer.startswith((_CORRECT, _RENAME)):
             return answer
-        if answer.lower() in (shortcuts := _decision_keys(session)):
-            return shortcuts[answer.lower()]
+        key = "y" if answer.lower() in ("yes", "include") else answer.lower()
+        if key in (decisions := _decision_keys(session)):
+            return decisions[key]
         if not answer or answer.startswith("/"):
             warn([_HELP])
             continue
@@ -153,7 +156,7 @@ def _read_answer(session: FileSession, classes: list[str]) -> str:
 def _decision_keys(session: FileSession) -> dict[str, str]:
     """A review's two decisions need not be typed out."""
     classes = session.classes()
-    return dict(zip("yn", classes, strict=True)) if session.is_review and len(classes) == 2 else {}
+    return {"y": classes[0], "n": classes[1]} if session.is_review else {}
 
 
 def _help_on_decisions(session: FileSession) -> str | None:

@@ -345,7 +345,7 @@ def _kinds(
         if name in ignore:
             continue
         if reference_texts and name not in declared:
-            kinds[name] = _kind_among_references(name, reference_texts)
+            kinds[name] = _kind_among_references(table, name, reference_texts)
             continue
         if table[name].field_of in settled and name not in declared:  # it goes with its struct
             settled.add(name)
@@ -367,10 +367,11 @@ def _kinds(
     return kinds
 
 
-def _kind_among_references(name: str, reference_texts: Collection[str]) -> str:
+def _kind_among_references(table: Table, name: str, reference_texts: Collection[str]) -> str:
     if name in reference_texts:
         return TEXT
-    return ID if is_named_like_an_id(name) else CITATION_DETAIL
+    is_unique_id = is_named_like_an_id(name) and len(table[name].distinct.texts) == len(table)
+    return ID if is_unique_id else CITATION_DETAIL
 
 
 def _picture_columns(

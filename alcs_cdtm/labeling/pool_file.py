@@ -24,6 +24,7 @@ from alcs_cdtm.io.own_vectors import with_vectors
 from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.references import read_references, reference_columns, text_columns
 from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.class_names import lookalike
 from alcs_cdtm.labeling.screening.duplicates import duplicate_groups
 from alcs_cdtm.labeling.store.answers import FileStore
 from alcs_cdtm.labeling.store.fingerprint import Fingerprint
@@ -264,9 +265,12 @@ def open_for_labeling(
     oracle: str | None = None,
 ) -> PoolFile:
     """Open a pool whose label file will be written, and settle the method that chooses its rows."""
+    if label_path is None:
+        _refuse_reordered_files(path, more_paths)
     label_path = _label_path(path, label_path)
     options = dict(options or {})
     check_output(label_path, [options.get("embeddings"), *more_paths], labels=True)
+    is_method_named = bool(options.get("method") and options.get("positive"))
     if options.get("method"):
         options["method"] = find_selector(options["method"])[0]
     elif options.get("positive"):
@@ -294,10 +298,13 @@ def open_for_labeling(
     settings.method = pool.method
     is_screening = pool.method == SEEKER and settings.positive is not None
     if not is_screening and (given := [key for key in ("recall", "words") if options.get(key)]):
-        raise InputError(
-            f"`{given[0]}` is for screening. Name the class to look for with `positive`, and no "
-            "other `method`."
+        mend = (
+            "Leave `method` out"
+            if is_method_named
+            else "Name the class to look for with `positive`"
         )
+        raise InputError(f"`{given[0]}` is for screening. {mend}.")
+    _refuse_misspelt_positive(pool)
     is_encoder_open = not (pool.encoder or settings.encoders or pool.embeddings or settings.vectors)
     if is_screening and is_encoder_open and pool.holds_references and _reads_abstracts(pool):
         pool.encoder = NO_MODEL  # a sentence model takes minutes, and adds nothing to this order
@@ -305,6 +312,28 @@ def open_for_labeling(
         settings.classes = 2
     settings.classes = pool.n_classes
     return pool
+
+
+def _refuse_misspelt_positive(pool: PoolFile) -> None:
+    earlier, now = pool.saved_settings.positive, pool.settings.positive
+    labels = set(pool.journal.answers.values()) if pool.journal else set()
+    if earlier and now and earlier in labels and now not in labels and lookalike(now, [earlier]):
+        raise InputError(
+            f"No label is '{now}', and the screening so far looked for '{earlier}'. Give that as "
+            "`positive`, or change its name with `rename`."
+        )
+
+
+def _refuse_reordered_files(path: Path, more_paths: Sequence[Path]) -> None:
+    """The label file is named after the first file, so another order would silently start over."""
+    if default_output_path(path, "labels.csv").exists():
+        return
+    for other in more_paths:
+        if (labels := default_output_path(other, "labels.csv")).exists():
+            raise InputError(
+                f"{labels} holds labels for {other}. To go on with them, name {other} first. To "
+                "start afresh, name a new label file with `out`."
+            )
 
 
 def _reads_abstracts(pool: PoolFile) -> bool:

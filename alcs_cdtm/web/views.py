@@ -213,7 +213,7 @@ def _session_state(
     drawn = store.audit_rows
     counts, offered = session.counts(), set(session.classes())
     return {
-        "name": session.source.path.absolute().name,
+        "name": ", ".join(path.absolute().name for path in session.source.paths),
         "label_file": str(store.path),
         "rows": len(session.pool),
         "revision": store.journal.n_records,

@@ -93,9 +93,16 @@ def test_only_titles_and_abstracts_are_learned_from_unless_more_is_named(papers,
 
 
 def test_a_decision_takes_one_letter(papers, run, cells):
-    said = run(SCREEN, "y", "n", "irrelevant", "/quit").stderr
+    said = run(SCREEN, "y", "n", "irrelevant", "Yes", "maybe", "/quit").stderr
+    assert "'maybe' is a new class, and counts as excluded" in said
     assert "Type y for 'relevant' or n for 'irrelevant'." in said and "Did you mean" not in said
-    assert cells("a.labels.csv").label.tolist() == ["relevant", "irrelevant", "irrelevant"]
+    assert cells("a.labels.csv").label.tolist() == [
+        "relevant",
+        "irrelevant",
+        "irrelevant",
+        "relevant",
+        "maybe",
+    ]
 
 
 def test_a_few_words_start_the_search(papers, run, cells):
@@ -112,7 +119,7 @@ def test_known_records_start_it_and_are_no_evidence_for_the_stop(papers, run, ce
     labels = cells("refs.labels.csv")
     assert labels.row[:3].tolist() == list(map(str, known.index))
     assert set(labels.label) == {"relevant"} and "the search missed" in said
-    assert "That leaves out 3 labels chosen by search" in said
+    assert "leaves out 3 labels chosen by search" in said
 
 
 def test_labels_from_outside_the_order_do_not_meet_the_rule(papers, run):
@@ -128,8 +135,27 @@ def test_a_later_export_joins_the_pool_and_the_evidence_starts_afresh(papers, ru
     before = cells("a.labels.csv")
     pd.read_csv("b.csv").assign(Publisher="A press").to_csv("b.csv", index=False)
     said = run("label a.ris b.csv", "/quit").stderr
-    assert "Query" in said and "before the pool grew" in said
+    assert "Query" in said and f"Records joined the pool after {len(before)} answers" in said
+    run("label a.ris b.csv --report r.html")
+    report = Path("r.html").read_text()
+    assert "Records were added after" in report and "Outside that order" not in report
+    assert "name a.ris first" in run("label b.csv a.ris --positive relevant", status=2).stderr
     assert cells("a.labels.csv").equals(before)
+
+
+def test_a_look_for_another_class_does_not_cost_the_stop(papers, run):
+    run(f"{ONE_FILE} --recall 0.8")
+    assert "looked for 'relevant'" in run("label refs.csv --positive Relevant", status=2).stderr
+    run("label refs.csv --positive irrelevant")
+    assert "You can stop" in run("label refs.csv --positive relevant").stderr
+    assert "You can stop" in run("label refs.csv --rename relevant in").stderr
+
+
+def test_an_audit_gives_no_recall_once_records_have_joined(papers, run):
+    run("label a.ris --positive relevant --oracle C1 --words zebra")
+    assert "review's recall" in run("label a.ris --oracle C1 --audit 20").stdout
+    said = run("label a.ris b.csv").stdout
+    assert "does not cover 80 unread records" in said and "review's recall" not in said
 
 
 def test_batches_end_at_the_stop(papers, run, cells):

@@ -78,6 +78,11 @@ def _order(session: FileSession, screening: Screening) -> list[str]:
             f"Outside that order, {counted(screening.n_out_of_order, 'record')} got a decision, "
             "for example as known beforehand or found by a search."
         )
+    if screening.before_growth:
+        said.append(
+            f"Records were added after {len(screening.before_growth):,} had been read, and only "
+            "the reading since then counted as evidence for stopping."
+        )
     if hidden := listed(session.settings.hidden):
         said.append(f"This was a simulation, with answers taken from the column {hidden}.")
     return said
@@ -108,6 +113,6 @@ def _outcome(screening: Screening) -> str:
     n_screened, n_found = len(screening.decisions), len(screening.finds)
     skipped = f" and {screening.n_skipped:,} skipped" if screening.n_skipped else ""
     return (
-        f"Of {counted(n_screened, 'screened record')}, {n_found:,} were included and "
-        f"{n_screened - n_found:,} excluded; {screening.n_unread:,} were left unread{skipped}."
+        f"Screening covered {counted(n_screened, 'record')}, with {n_found:,} included and "
+        f"{n_screened - n_found:,} excluded, and left {screening.n_unread:,} unread{skipped}."
     )

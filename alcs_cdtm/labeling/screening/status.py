@@ -14,7 +14,7 @@ from alcs_cdtm.labeling.screening.recall_rule import SIGNIFICANCE, RecallTest
 from alcs_cdtm.labeling.screening.unread_estimate import UnreadEstimate, estimate_unread
 from alcs_cdtm.labeling.stopping import StoppingAdvice
 from alcs_cdtm.labeling.store.answers import FileStore
-from alcs_cdtm.wording import counted
+from alcs_cdtm.wording import counted, listed
 
 CONFIDENCE = f"{1 - SIGNIFICANCE:.0%}"
 
@@ -28,6 +28,8 @@ class Screening:
     labels : every answer in the order given, with None for a skip. Duplicates have none.
     twins : the row that is read for each duplicate.
     in_order : the rows that the tool asked for as the likeliest. Only they speak for a stop.
+    before_growth : the rows answered before others joined the pool. Those others never had their
+        turn, so these no longer speak for a stop.
     target : the recall at which to stop, if one was set.
     n_waiting : the unanswered rows in batches.
     """
@@ -37,6 +39,7 @@ class Screening:
     labels: Mapping[int, str | None]
     twins: Mapping[int, int]
     in_order: Collection[int]
+    before_growth: Collection[int]
     audits: Sequence[Audit]
     target: float | None
     n_waiting: int = 0
@@ -56,7 +59,8 @@ class Screening:
             len(store.pool),
             {row: label for row, label in known.items() if row not in twins},
             twins,
-            set(journal.in_order),
+            {row for row, sought in journal.in_order.items() if sought == positive},
+            set(journal.before_growth),
             list(journal.audits),
             store.settings.recall,
             len(store.waiting_in_batches()),
@@ -95,7 +99,11 @@ class Screening:
     def test(self) -> RecallTest | None:
         if self.target is None:
             return None
-        asked = (label for row, label in self.labels.items() if row in self.in_order)
+        asked = (
+            label
+            for row, label in self.labels.items()
+            if row in self.in_order and row not in self.before_growth
+        )
         is_relevant = np.array([label == self.positive for label in asked if label], dtype=bool)
         return RecallTest(is_relevant, len(self.finds), self.n_unread, self.target)
 
@@ -162,11 +170,18 @@ class Screening:
         said = []
         if self.n_out_of_order and self.n_unread:
             said.append(
-                "The stopping rule holds only for records that were read in the tool's order. "
-                f"That leaves out {counted(self.n_out_of_order, 'label')} chosen by search, given "
-                "beforehand, or given under another method or before the pool grew. Such finds "
-                "count towards the recall, but such labels are no evidence that nothing is left."
+                "The stopping rule holds only for records that were read in the tool's order, so "
+                f"it leaves out {counted(self.n_out_of_order, 'label')} chosen by search or in "
+                "another way. A find among those still counts towards the recall."
             )
+        if self.before_growth and self.n_unread:
+            said.append(
+                f"Records joined the pool after {counted(len(self.before_growth), 'answer')}. The "
+                "stopping rule takes its evidence only from the records read since."
+            )
+        if len(others := sorted(set(self.decisions) - {self.positive})) > 1:
+            names = listed(f"'{name}'" for name in others)
+            said.append(f"Every label but '{self.positive}' counts as excluded: {names}.")
         if self.n_skipped:
             said.append(
                 f"The stopping rule says nothing about {counted(self.n_skipped, 'skipped record')}"
@@ -189,14 +204,18 @@ class Screening:
             f"about {estimate.left:,.0f} such records are still unread (95% interval: "
             f"{estimate.low:,} to {estimate.high:,})"
         )
+        if estimate.n_uncovered:
+            return (
+                f"{said}. That does not cover {counted(estimate.n_uncovered, 'unread record')} "
+                "that joined the pool later or waited in a batch, so it gives no recall for the "
+                "review."
+            )
         if n_found := len(self.finds):
             recall, low, high = (
                 f"{floor(1000 * n_found / (n_found + n_left)) / 10:g}%"
                 for n_left in (estimate.left, estimate.high, estimate.low)
             )
             said += f", and the review's recall is about {recall} ({low} to {high})"
-        if estimate.n_uncovered:
-            said += f". That leaves out {estimate.n_uncovered:,} unread that could not be drawn"
         return f"{said}."
 
 

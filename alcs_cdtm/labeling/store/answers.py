@@ -177,7 +177,7 @@ class FileStore:
                     self.note(message)
                 label = name
             votes = labelled_first([*journal.votes.get(row, []), self._vote(label, act_id)])
-            more = {"in_order": True} if in_order else {}
+            more = {"in_order": self.settings.positive} if in_order else {}
             self._stage_votes(row, votes, **more)
 
     def correct(self, row: int, label: str | None, act_id: str | None = None) -> None:

@@ -54,7 +54,8 @@ class Journal:
         self.acts: dict[str, Act] = {}  # by id, in order
         self.renamings: list[tuple[str, str]] = []
         self.row_notes: dict[int, str] = {}
-        self.in_order: set[int] = set()  # the rows that were asked for as the likeliest of a class
+        self.in_order: dict[int, str] = {}  # the class for whose likeliest row each was asked
+        self.before_growth: set[int] = set()  # the rows answered before others joined the pool
         self.batches: list[Batch] = []
         self.audits: list[Audit] = []
         self.rewriting: Record | None = None  # a label file's next text, until it is written
@@ -205,8 +206,8 @@ class Journal:
     def _apply_answer(self, record: Record) -> None:
         row, vote = self._checked_row(record["row"]), _vote_in(record)
         earlier = self.votes.get(row, [])
-        if record.get("in_order"):
-            self.in_order.add(row)
+        if sought := _LABEL.validate_python(record.get("in_order")):
+            self.in_order[row] = sought
         if "act" not in record:  # earlier releases kept no acts, and could undo only an answer
             is_own = earlier and earlier[0].by == vote.by
             vote = vote._replace(act=earlier[0].act if is_own else f"line {self.n_records + 1}")
@@ -235,13 +236,12 @@ class Journal:
             self.acts[act.id] = act
 
     def _apply_settings(self, record: Record) -> None:
-        before, self.settings = self.settings, Settings.model_validate(record["settings"])
+        self.settings = Settings.model_validate(record["settings"])
         if "renames" not in record:
-            if before.positive != self.settings.positive:  # that order was for another class
-                self.in_order = set()
             return
         old, new = map(str, record["renames"])
         self.renamings.append((old, new))
+        self.in_order = {row: new if name == old else name for row, name in self.in_order.items()}
         for act in self.acts.values():  # so that no undo brings the old name back
             if act.label == old:
                 act.label = new
@@ -267,9 +267,10 @@ class Journal:
             act.row = moved.get(act.row, act.row)
         self.disputes = _rekeyed(self.disputes, moved)
         self.row_notes = _rekeyed(self.row_notes, moved)
-        # Rows that are added never had their turn, so the order so far says nothing about them.
-        has_grown = self.pool is not None and self.pool.rows > n_rows_before
-        self.in_order = set() if has_grown else {moved[r] for r in self.in_order if r in moved}
+        self.in_order = _rekeyed(self.in_order, moved)
+        self.before_growth = {moved[row] for row in self.before_growth if row in moved}
+        if self.pool and self.pool.rows > n_rows_before:
+            self.before_growth = set(self.answers)
         self.audits = [_renumbered(audit, moved) for audit in self.audits]
         for batch in self.batches:
             batch.gone |= {written for written, row in batch.rows.items() if row not in moved}

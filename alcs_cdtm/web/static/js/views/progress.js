@@ -38,7 +38,7 @@ function classesFound({ found, answers }) {
   const up = { title: "Classes", ticks: ticks(Math.max(found.length, expected) + 1, 1), format: number };
   const since = answers - last.at;
   const said = last.at === 0 ? ["All of them came with the pool."]
-    : ["The latest, “", theirs(last.label), `”, came with answer ${number(last.at)}`, since ? `, ${counted(since, "answer")} ago.` : "."];
+    : ["The latest, “", theirs(last.label), `”, came with answer ${number(last.at)}`, since ? `, which was ${counted(since, "answer")} ago.` : "."];
   return [h("p.muted", said), chart(`${counted(found.length, "class")} found in ${counted(answers, "answer")}`, across, up, (x, y) => [
     threshold(x, y, expected, across.ticks.at(-1), `${number(expected)} expected`),
     steps(x, y, found.map(({ at }) => at), answers),
@@ -88,7 +88,7 @@ export function progressScreen(signal) {
       : empty("No labels yet", "Label a few rows, and this screen fills in.", link("Go to labelling", "#label", ".primary"));
     fill(element, h(".heading", h("h1", "Progress")), outdated.element, tiles(state),
       h(".columns", panel("When to stop", stop), auditPanel()),
-      h(".columns", h(".pile", panel("Labels per class", counts), panel("Classes found over time", found)), panel("Map of the pool", map)));
+      h(".columns", h(".pile", panel("Labels per class", counts), !state.is_review && panel("Classes found over time", found)), panel("Map of the pool", map)));
   }
 
   draw();
