@@ -1,5 +1,6 @@
 """Print the tables of docs/performance.md. WORDS keep only the lines that hold one of them."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 
@@ -8,6 +9,7 @@ from joblib import cpu_count
 from tabulate import tabulate
 from tqdm import tqdm
 
+from alcs_cdtm.notes import NoteWarning
 from scripts.bench import commands, jobs, page, study, text
 from scripts.bench.measure import Job, measure
 
@@ -89,6 +91,7 @@ def threaded(method: str, n_rows: int) -> list[str]:
 @click.command(help=__doc__)
 @click.argument("words", nargs=-1)
 def main(words: tuple[str, ...]) -> None:
+    warnings.simplefilter("ignore", NoteWarning)
     tables = [
         (commands.label, LABELLED, COMMAND_HEADER),
         (commands.predict, PREDICTED, COMMAND_HEADER),
@@ -98,12 +101,13 @@ def main(words: tuple[str, ...]) -> None:
         (page.many_answers, JOURNALS, JOURNAL_HEADER),
         (text.encoding, text.ENCODED, text.ENCODING_HEADER),
         (text.labelling, text.LABELLED, text.LABELLING_HEADER),
-        (text.screening, text.SCREENED, text.LABELLING_HEADER),
         (study.cheap_cells, [("A study of 1,000 cells", 20)], study.HEADER),
         (study.curves, [("40 curves of 181 steps", 40)], study.CURVE_HEADER),
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
         (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),
         (threaded, THREADED, ["Method", "Rows", "1 thread, s", f"{cpu_count()} threads", "Ratio"]),
+        # Last, as its large table would count towards the peak memory of every later job.
+        (text.screening, text.SCREENED, text.LABELLING_HEADER),
     ]
     for line_of, cases, header in tables:
         kept = [case for case in cases if any(word in case[0] for word in words or [""])]
