@@ -195,7 +195,8 @@ def label(
             "you cannot tell), save it, and run this command again."
         )
     elif session.is_review:
-        warn([None if export else "To get the records with their decisions, add --export FILE.ris"])
+        if not export:
+            warn(["To get the records with their decisions, add --export FILE.ris"])
     elif session.counts():
         warn([_next_step(session, reading)])
 

@@ -20,11 +20,7 @@ from alcs_cdtm.labeling.lookahead import Lookahead, rows_if_skipped
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.screening.duplicates import joining_notes, twins
 from alcs_cdtm.labeling.screening.status import Screening
-from alcs_cdtm.labeling.selectors import (
-    build_selector,
-    preparation_for,
-    with_texts,
-)
+from alcs_cdtm.labeling.selectors import build_selector, preparation_for, with_texts
 from alcs_cdtm.labeling.stopping import StoppingAdvice, StoppingRule
 from alcs_cdtm.labeling.store.acts import Act
 from alcs_cdtm.labeling.store.answers import PoolMoved
@@ -292,10 +288,8 @@ class FileSession:
         done, total = self.progress()
         if total is not None and done + len(claimed) >= total:
             return None
-        taken, answers = (
-            {*claimed, *batched, *self.store.audit_rows, *self.twins},
-            self.store.answers,
-        )
+        taken = {*claimed, *batched, *self.store.audit_rows, *self.twins}
+        answers = self.store.answers
         return self._lookahead.next_row(lambda row: row not in taken and row not in answers)
 
     def _loop_passing_over(self, rows: list[int]) -> Labeling:

@@ -77,6 +77,11 @@ class PoolFile:
         return self.saved_settings.preparation if self.journal and self.journal.pool else None
 
     @property
+    def sought(self) -> str | None:
+        """The class that is screened for, if the pool's method is the one that screens."""
+        return self.settings.positive if self.settings.method == SEEKER else None
+
+    @cached_property
     def holds_references(self) -> bool:
         """Whether the rows are read as references. A pool that an earlier release began is not."""
         earlier = self.earlier_preparation
@@ -296,7 +301,7 @@ def open_for_labeling(
     if settings.label and settings.label == pool.oracle:
         raise InputError("`label` and `oracle` name the same column: nothing is left to ask.")
     settings.method = pool.method
-    is_screening = pool.method == SEEKER and settings.positive is not None
+    is_screening = pool.sought is not None
     if not is_screening and (given := [key for key in ("recall", "words") if options.get(key)]):
         mend = (
             "Leave `method` out"

@@ -222,6 +222,7 @@ def render_page(result: ClassifiedFile) -> str:
     return render(
         "alcs_cdtm.prediction",
         "page.html",
+        generator=GENERATOR,
         source=Path(result.table.source).name,
         headline=" ".join(headline(result)),
         notes=result.model.threshold_notes() + target_notes(result.model, result.evaluations),

@@ -27,7 +27,6 @@ from alcs_cdtm.labeling.screening.status import Screening
 from alcs_cdtm.labeling.store.settings import TREATMENTS, named_in
 from alcs_cdtm.prediction.classifier import ClassifierSpec
 from alcs_cdtm.prediction.training_set import TrainingSet, unlabelled_note
-from alcs_cdtm.registry import SEEKER
 from alcs_cdtm.wording import listed
 
 
@@ -238,11 +237,9 @@ def _with_labels(
             notes += store.sync_notes
             notes += several_label_notes(set(store.answers.values()), str(pool.label_path))
             audits += store.journal.audits
-            if pool.settings.method == SEEKER and pool.settings.positive is not None:
+            if pool.sought is not None:
                 own = in_column | store.answers
-                screening = Screening.of(
-                    pool.settings.positive, store, own, twins(pool.duplicate_groups, own)
-                )
+                screening = Screening.of(pool.sought, store, own, twins(pool.duplicate_groups, own))
             disputed += store.journal.disputes
             for row, label in store.answers.items():
                 if answers.get(row) is None:

@@ -16,7 +16,6 @@ from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.screening.export import DecidedPool, check_export
 from alcs_cdtm.labeling.screening.report import GENERATOR, render_report
-from alcs_cdtm.registry import SEEKER
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class ScreeningFiles:
             is_no_label_file = not journal_path(self.export).exists() and _is_export(self.export)
             check_output(self.export, in_use, labels=is_no_label_file)
         if self.report:
-            if pool.method != SEEKER or pool.settings.positive is None:
+            if pool.sought is None:
                 raise InputError(
                     "The `report` is on a screening, which needs `positive`. For a report on a "
                     "model, run 'predict'."
