@@ -18,7 +18,7 @@ NTU_SETS ?= appendicitis,parkinsons,sonar,ex8b,heart,haberman,ionosphere,clean1,
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
 .DEFAULT_GOAL := table2
-.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real screening ablations bench test test-lowest lint expected
+.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real names screening ablations bench test test-lowest lint expected
 
 DEMO := results/demo/page-blocks
 demo: install
@@ -56,6 +56,9 @@ beyond: $(VENV)/.peers
 
 real: $(VENV)/.peers
 	$(RUN) configs/real_labelling.yaml configs/real_prediction.yaml
+
+names: $(VENV)/.text
+	$(RUN) configs/class_names.yaml
 
 # ASReview needs an older pandas, so this comparison has an environment of its own.
 screening:
@@ -98,6 +101,6 @@ $(VENV)/.base: pyproject.toml
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.asreview $(VENV)/.peers $(VENV)/.bench $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
+$(VENV)/.asreview $(VENV)/.text $(VENV)/.peers $(VENV)/.bench $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@

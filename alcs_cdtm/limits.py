@@ -8,6 +8,7 @@ from alcs_cdtm.errors import InputError
 MAX_VALUES = 250_000_000
 
 # The most labelled rows on which `predict` trains an SVM.
+MAX_CLASSES = 1000
 MAX_SVM_ROWS = 20_000
 
 # How much a config may ask for. Each limit is far beyond any study, and quick to check.

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from alcs_cdtm.cli.options import INPUT_TABLE, OUTPUT_FILE, OutputFile, file_options, warn
+from alcs_cdtm.cli.options import (
+    CLASSES,
+    INPUT_FILE,
+    INPUT_TABLE,
+    OUTPUT_FILE,
+    OutputFile,
+    file_options,
+    warn,
+)
+from alcs_cdtm.files import check_output
 from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
@@ -23,7 +32,17 @@ _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 
 @click.command()
 @click.argument("pools", metavar="POOL...", type=INPUT_TABLE, nargs=-1, required=True)
-@click.option("--classes", type=_COUNT, metavar="L", help="How many you expect; more may turn up.")
+@click.option(
+    "--classes",
+    type=CLASSES,
+    metavar="NAMES|COUNT",
+    help="The names of the classes, such as refund,login,other, or how many classes you expect.",
+)
+@click.option(
+    "--class-file",
+    type=INPUT_FILE,
+    help="A file with the name of a class, and optionally its description, on each row.",
+)
 @click.option(
     "--budget", type=_COUNT, metavar="Q", help="Stop at Q queries, earlier runs included."
 )
@@ -93,6 +112,7 @@ _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 @file_options
 def label(
     pools: tuple[Path, ...],
+    class_file: Path | None,
     out: Path | None,
     budget: int | None,
     oracle: str | None,
@@ -121,6 +141,7 @@ def label(
     Each answer is saved before the next question. Run the command again to resume.
     """
     from alcs_cdtm.io.formats.file import ReadOptions
+    from alcs_cdtm.labeling.declared_classes import declared_classes
     from alcs_cdtm.labeling.pool_file import open_for_labeling
 
     ways = {"--batch": batch, "--oracle": oracle, "--web": web}
@@ -131,6 +152,10 @@ def label(
     reading = ReadOptions(header, encoding, sheet)
     is_screening = options["recall"] or options["words"] or known
     options["positive"] = None if audit and not is_screening else positive
+    names = options.pop("classes") if isinstance(options["classes"], list) else None
+    options["declared"] = declared_classes(names, class_file)
+    for written in filter(None, (out, batch, export, report)):
+        check_output(written, [class_file], labels=True)
     source = open_for_labeling(
         pools[0], out, options, more_paths=pools[1:], reading=reading, oracle=oracle
     )
@@ -197,7 +222,7 @@ def label(
     elif session.is_review:
         if not export:
             warn(["To get the records with their decisions, add --export FILE.ris"])
-    elif session.counts():
+    elif session.counts() or session.names:
         warn([_next_step(session, reading)])
 
 
@@ -209,7 +234,7 @@ def _show_screening(session: "FileSession", screening: "Screening") -> None:
 
 
 def _next_step(session: "FileSession", reading: "ReadOptions") -> str:
-    if len(session.counts()) < 2:
+    if len(session.counts()) < 2 and not session.names:
         return "Predicting takes two classes. Label more rows to find another."
     pool, labels = session.source.path, session.store.path
     command = ["alcs-cdtm", "predict", str(pool), "--labels", str(labels)]

@@ -43,6 +43,20 @@ class OutputFile(click.Path):
         return super().convert(value, param, ctx)
 
 
+class _Classes(click.ParamType):
+    """A number of classes, or their names with commas between them."""
+
+    name = "classes"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not isinstance(value, str):
+            return value
+        if re.fullmatch(r"\s*[-+]?\d[\d_]*\s*", value):
+            return click.IntRange(min=1).convert(int(value.replace("_", "")), param, ctx)
+        return [name.strip() for name in value.split(",") if name.strip()]
+
+
+CLASSES = _Classes()
 INPUT_FILE = _InputFile(exists=True, dir_okay=False, path_type=Path)
 INPUT_TABLE = _InputFile(exists=True, path_type=Path)  # or a folder of pictures, or of Parquet
 MODEL_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)  # its reader checks its size

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alcs_cdtm.cli.options import (
+    CLASSES,
     INPUT_FILE,
     INPUT_TABLE,
     MODEL_FILE,
@@ -31,7 +32,15 @@ _METRICS_FILE = OutputFile(
     {f"{_METRIC}(,{_METRIC})*": "Did you mean --objective? The file holds every metric."}
 )
 _MODEL_OPTIONS = ("learner", "method", "objective", "positive")
-_TRAINING_OPTIONS = ("train", "labels", "train_embeddings", "seed", *_MODEL_OPTIONS)
+_TRAINING_OPTIONS = (
+    "train",
+    "labels",
+    "train_embeddings",
+    "seed",
+    "classes",
+    "class_file",
+    *_MODEL_OPTIONS,
+)
 _TRAINING_COLUMN_OPTIONS = ("ignore", "categorical", "numeric")
 _GOALS = "balanced (default), f1, accuracy, precision=0.8, recall=0.9 or cost=20."
 
@@ -65,6 +74,17 @@ class _PredictCommand(click.Command):
     multiple=True,
     help="Your own vectors for the --train before it; repeatable.",
 )
+@click.option(
+    "--classes",
+    type=CLASSES,
+    metavar="NAMES",
+    help="The names of the classes, such as refund,login,other. Texts then need no labels.",
+)
+@click.option(
+    "--class-file",
+    type=INPUT_FILE,
+    help="A file with the name of a class, and optionally its description, on each row.",
+)
 @click.option("--objective", metavar="GOAL", help=_GOALS)
 @click.option("--positive", metavar="CLASS", help="The objective's class. Default: the rarest.")
 @click.option("--save", type=OUTPUT_FILE, help="Keep the model in this file.")
@@ -89,19 +109,25 @@ def predict(
     """Classify the rows of NEW, at a threshold that is fair to rare classes or meets an objective.
 
     Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
+    Texts can also be classified by the names of the classes alone (--classes).
     """
     from alcs_cdtm.io.formats.file import ReadOptions
+    from alcs_cdtm.labeling.declared_classes import declared_classes
     from alcs_cdtm.notes import recorded_warnings
     from alcs_cdtm.prediction.model import Model
     from alcs_cdtm.prediction.output_files import OutputFiles
     from alcs_cdtm.prediction.training_files import TableFile
 
+    if isinstance(options["classes"], int):
+        raise InputError("Here `classes` takes the names of the classes, such as refund,login.")
     reading = ReadOptions(header, encoding, sheet)
     columns = {key: options[key] for key in _COLUMN_OPTIONS}
     to_classify = TableFile(new, reading, columns, options["embeddings"])
     files = OutputFiles(out or default_output_path(new, "predictions.csv"), report, metrics, save)
     training_inputs = [*options["train"], *options["labels"], *options["train_embeddings"]]
-    files.check([new, options["model"], options["embeddings"], *training_inputs])
+    files.check(
+        [new, options["model"], options["embeddings"], options["class_file"], *training_inputs]
+    )
     notes: list[str] = []
     try:
         with recorded_warnings(notes):
@@ -114,6 +140,7 @@ def predict(
                     first,
                     more_files=more_files,
                     to_classify=to_classify,
+                    classes=declared_classes(options["classes"], options["class_file"]) or None,
                     encoder=options["encoder"],
                     accept_changes=options["accept_changes"],
                     random_state=options["seed"] or 0,

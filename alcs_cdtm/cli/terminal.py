@@ -15,6 +15,7 @@ from alcs_cdtm.cli.options import warn
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.spelling import equal_ignoring_format
+from alcs_cdtm.labeling.class_keys import class_keys
 from alcs_cdtm.labeling.class_names import lookalike, tidy
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.lookahead import in_background
@@ -42,7 +43,7 @@ def prompt_for_labels(session: FileSession) -> None:
         _complete_classes(session)
     layout = _RowLayout(session)
     if session.ask() is not None:
-        warn([_HELP, _help_on_decisions(session)])
+        warn([_HELP, _help_on_decisions(session), *_guidelines(session)])
     advice: Future[StoppingAdvice | None] | None = None
     while (row := session.ask()) is not None:
         if advice and advice.done():
@@ -138,6 +139,8 @@ def _read_answer(session: FileSession, classes: list[str]) -> str:
         key = "y" if answer.lower() in ("yes", "include") else answer.lower()
         if key in (decisions := _decision_keys(session)):
             return decisions[key]
+        if answer in (by_key := _classes_by_key(session)):
+            return by_key[answer]
         if not answer or answer.startswith("/"):
             warn([_HELP])
             continue
@@ -150,7 +153,28 @@ def _read_answer(session: FileSession, classes: list[str]) -> str:
         meant = lookalike(answer, classes)
         if answer.lower() in ("skip", "undo", "quit", "q"):
             meant = _COMMANDS[f"/{answer.lower()}"]
-        return meant if meant and confirm_typo(answer, meant) else answer
+        if meant:
+            return meant if confirm_typo(answer, meant) else answer
+        question = printable(f"'{answer}' is not a declared class. Add it as a new class?")
+        if not session.settings.declared_as_given or click.confirm(question, err=True):
+            return answer
+
+
+def _classes_by_key(session: FileSession) -> dict[str, str]:
+    """Declared classes have the keys that they have on the page."""
+    if not session.settings.declared_as_given or session.is_review:
+        return {}
+    offered = session.classes()
+    return {key: name for name, key in class_keys(session).items() if key and name in offered}
+
+
+def _help_on_keys(session: FileSession) -> str | None:
+    keys = [f"{key} {name}" for key, name in _classes_by_key(session).items()]
+    return f"Keys: {', '.join(keys)}" if keys else None
+
+
+def _guidelines(session: FileSession) -> list[str]:
+    return [f"  {name}: {text}" for name, text in session.settings.declared.items() if text]
 
 
 def _decision_keys(session: FileSession) -> dict[str, str]:
@@ -218,7 +242,7 @@ class _RowLayout:
             click.echo(line.rstrip(), err=True)
         if self._n_hidden:
             warn([f"  ... and {self._n_hidden} more columns"])
-        warn([classes_found(self._session)])
+        warn([classes_found(self._session), _help_on_keys(self._session)])
 
     def _line(self, name: str, cell: str) -> str:
         start = printable(f"  {name:<{self._name_width}}  ")

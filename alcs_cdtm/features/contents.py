@@ -57,7 +57,10 @@ class ContentLookup:
 
     def read_texts(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
         distinct, codes_by_row, _ = table[name].distinct
-        cells = distinct.to_pylist()
+        return self.add_texts(distinct.to_pylist(), encoder)[codes_by_row]
+
+    def add_texts(self, cells: Sequence[str], encoder: Encoder) -> np.ndarray:
+        """Return the key of each of the distinct `cells`."""
         texts = [cell for cell in cells if cell]
         digests = [content_digest(text.encode()) for text in texts]
         vectors = np.zeros((len(texts), 0), np.float32)
@@ -65,7 +68,7 @@ class ContentLookup:
             vectors = sentence_vectors(encoder, texts, digests)
         keys = np.full(len(cells), np.nan)
         keys[[cell != "" for cell in cells]] = self._add(digests, vectors, texts)
-        return keys[codes_by_row]
+        return keys
 
     def read_pictures(self, table: Table, name: str, encoder: Encoder) -> np.ndarray:
         paths = picture_paths(table, name)

@@ -1,6 +1,6 @@
 """All the texts, pictures and vectors of a row as one vector of a fixed length."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -77,9 +77,12 @@ class Embedding:
     length: float
 
     @classmethod
-    def fit(cls, schema: Schema, values: np.ndarray, other_variance: float) -> Self:
+    def fit(
+        cls, schema: Schema, values: np.ndarray, other_variance: float, texts: Sequence[str] = ()
+    ) -> Self:
+        """`texts` are further ones that must have a place in it, however few the rows are."""
         rows = np.sort(np.random.default_rng(0).permutation(len(values))[:_SAMPLE_ROWS])
-        sample = values[rows]
+        sample = np.vstack([values[rows], schema.rows_of_texts(list(filter(None, texts)))])
         with one_blas_thread():
             blocks = {
                 j: _ColumnBlock.fit(schema.features[j], sample[:, j]) for j in schema.embedded
@@ -102,10 +105,14 @@ class Embedding:
         return int(self.axes.shape[1])
 
     def __call__(self, schema: Schema, values: np.ndarray) -> np.ndarray:
-        with one_blas_thread():
-            rows = _joined(self.blocks, schema, values).astype(float) @ self.axes
+        rows = self.directions(schema, values)
         rows[~rows.any(axis=1), -1] = 1  # blank rows meet where the others vary least
-        return self.length * _unit(rows)
+        return self.length * rows
+
+    def directions(self, schema: Schema, values: np.ndarray) -> np.ndarray:
+        """Return rows of length 1, or of zeros for a blank."""
+        with one_blas_thread():
+            return _unit(_joined(self.blocks, schema, values).astype(float) @ self.axes)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         arrays = {"axes": self.axes, "length": np.array(self.length)}

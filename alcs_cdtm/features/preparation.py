@@ -1,6 +1,6 @@
 """The one preparation: from a table's values to the matrix that every method takes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -99,7 +99,8 @@ class Preparation(TransformerMixin, BaseEstimator):
         self.schema = schema
         self.scale = scale
 
-    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+    def fit(self, X: ArrayLike, y: Any = None, *, name_texts: Sequence[str] = ()) -> Self:
+        """`name_texts` stand for the classes, and get a place in the embedding of the texts."""
         values = validate_data(self, X, dtype=float, ensure_all_finite="allow-nan")
         if self.schema:
             kinds: list[str] = [feature.kind for feature in self.schema.features]
@@ -128,7 +129,9 @@ class Preparation(TransformerMixin, BaseEstimator):
         self.embedding_: Embedding | None = None
         if self.schema and self.schema.embedded:
             others = self.transform(values[:: 1 + len(values) // _EMBEDDED_ROWS])
-            self.embedding_ = Embedding.fit(self.schema, values, others.var(axis=0).sum())
+            self.embedding_ = Embedding.fit(
+                self.schema, values, others.var(axis=0).sum(), name_texts
+            )
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:

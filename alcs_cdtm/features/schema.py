@@ -1,6 +1,6 @@
 """The kinds of the columns, inferred from the training table. Later tables are read with them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Self
 
@@ -307,6 +307,16 @@ class Schema(BaseModel, frozen=True):
         for place, feature in enumerate(self.features):
             blanks = is_incidental(feature.name, has_content)
             values[:, place] = feature.read(table, trusts_mark=trusts_mark, blanks_odd_cells=blanks)
+        return values
+
+    def rows_of_texts(self, texts: Sequence[str]) -> np.ndarray:
+        """Return, as `read` would, rows that hold one of the texts in every column of free text."""
+        values = np.full((len(texts), len(self.features)), np.nan)
+        for place, feature in enumerate(self.features):
+            if texts and feature.kind == TEXT and feature.encoder:
+                distinct, codes_by_row = np.unique(np.array(texts, object), return_inverse=True)
+                keys = feature.contents.add_texts(distinct.tolist(), feature.encoder)
+                values[:, place] = keys[codes_by_row]
         return values
 
     def with_training_column_names(

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.learners.blend.named_blend import with_class_names
+from alcs_cdtm.name_vectors import NameVectors
 
 _SHRINKAGE = 0.2  # the share of each row's probabilities that gives way to the pool's mean
 _PRESUMED_RECALL = 0.7  # the model's own figure is too hopeful to plan by
@@ -30,18 +32,23 @@ class Audit(TypedDict):
 
 
 def predict_for_audit(
-    model: Any, X: np.ndarray, labels: Mapping[int, str], positive: str | None
+    model: Any,
+    X: np.ndarray,
+    labels: Mapping[int, str],
+    positive: str | None,
+    names: NameVectors | None = None,
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Fit a `BalancedBlend`, and return the classes and probabilities that `draw_audit` takes.
 
     With `positive`, they are for that class against all the others. One class gives None.
     """
-    classes = sorted(set(labels.values()))
+    classes = sorted({*labels.values(), *(names.labels if names else ())}, key=str)
     if positive is not None and positive not in classes:
-        raise InputError(f"No label is '{positive}'. {suggestion(positive, classes)}")
+        raise InputError(f"No label is '{positive}'. {suggestion(positive, map(str, classes))}")
     if len(classes) < 2:
         return None
     codes = [classes.index(label) for label in labels.values()]
+    model = with_class_names(model, names.for_classes(classes) if names else None)
     probabilities = model.fit(X[list(labels)], codes, pool=X).predict_proba(X)
     predicted = model.cut_.apply(probabilities)
     if positive is None:

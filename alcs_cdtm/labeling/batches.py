@@ -138,7 +138,7 @@ def is_batch(path: Path) -> bool:
 def _with_misspellings_settled(
     filled: Filled, session: FileSession, was_meant: WasMeant | None
 ) -> Filled:
-    """Ask about each new label that resembles a class, or note it if there is nobody to ask."""
+    """Ask about each new label that resembles a class, or say so if there is nobody to ask."""
     classes = session.classes()
     meant: dict[str | None, str | None] = {None: None}
     for label in dict.fromkeys(label for _, label in filled if label):
@@ -147,6 +147,13 @@ def _with_misspellings_settled(
         if known and was_meant:
             if was_meant(label, known):
                 meant[label] = known
+        elif known in session.settings.declared and known is not None:
+            if not equal_ignoring_format(label, known):
+                raise InputError(
+                    f"'{label}' is not a declared class. Did you mean '{known}'? Correct the "
+                    "sheet, or add the new class to `classes`. No answer was taken."
+                )
+            meant[label] = known
         elif known and not equal_ignoring_format(label, known):
             session.store.note(
                 f"'{label}' is a new class. Did you mean '{known}'? Then merge the two with "

@@ -16,6 +16,7 @@ from alcs_cdtm.io.references import CITATION, reference_columns
 from alcs_cdtm.io.spelling import duplicate_class_warnings
 from alcs_cdtm.labeling.audit import draw_audit, draw_simple_audit, predict_for_audit
 from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, opposite
+from alcs_cdtm.labeling.declared_classes import not_found_note, notes_on_encoder, spelt_as_labels
 from alcs_cdtm.labeling.lookahead import Lookahead, rows_if_skipped
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.screening.duplicates import joining_notes, twins
@@ -30,7 +31,7 @@ from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.learners.quick_model import ScaledPool
 from alcs_cdtm.progress import busy, tracked
 from alcs_cdtm.selection import DoubtCover
-from alcs_cdtm.selection.base import with_sought_class
+from alcs_cdtm.selection.base import with_declared_classes, with_sought_class
 from alcs_cdtm.selection.labeling import Labeling
 from alcs_cdtm.selection.seek import Seek
 from alcs_cdtm.wording import counted, listed
@@ -78,20 +79,23 @@ class FileSession:
         table, schema = source.learn_schema(settings.preparation, accept_changes)
         self.store = source.label_store(accept_changes, self._labeller)
         self.store.refuse_another_kind_of_file()
-        prepared = Prepared.of(table, schema, selector)
+        self._pool_labels = read_labels(self.pool, settings.label) if settings.label else None
+        if self._pool_labels:
+            self.store.pool_classes = self._pool_labels.classes
+        in_use = self.store.classes() - set(settings.declared)
+        settings.declared = spelt_as_labels(settings.declared, in_use)
+        self._prepared = prepared = Prepared.of(table, schema, selector, settings.declared)
         self.schema = prepared.schema
         self._unusable = dict.fromkeys(prepared.unusable)
         self.X = prepared.X
-        self.scaled_pool = ScaledPool(prepared.X, prepared.embedding_width)
         self.embedding_width = prepared.embedding_width
         selector = with_sought_class(selector, settings.positive)
         selector = with_texts(selector, self.pool, schema, settings.words)
         self.selector = with_embedding_width(selector, prepared.embedding_width)
         self.n_classes = source.n_classes
-        self.stopping = StoppingRule(self.scaled_pool, self.n_classes)
-        self._pool_labels = read_labels(self.pool, settings.label) if settings.label else None
-        if self._pool_labels:
-            self.store.pool_classes = self._pool_labels.classes
+        self._loop_revision: int | None = None  # the store's, as far as the loop knows it
+        self._declared: dict[str, str] | None = None  # as the models know them
+        self._follow_declared_classes()
         self._initial_labels: dict[int, str] = {}
         self._names_applied: dict[str, str] | None = None
         self._twins: tuple[int, dict[int, int]] | None = None  # with the store's revision
@@ -99,6 +103,8 @@ class FileSession:
         notes = [
             *table_notes(self.pool, schema, prepared.steps, len(self.twins)),
             *source.encoder_changes(),
+            *prepared.notes,
+            *notes_on_encoder(schema, settings.declared),
             *(self._pool_labels.notes if self._pool_labels else ()),
         ]
         has_new_file = len(source.more_paths) > len(source.saved_settings.more_files)
@@ -108,9 +114,19 @@ class FileSession:
             self.store.note(note)
         self._lookahead = Lookahead(self._loop_passing_over)
         self.found_no_row = False
-        self._loop_revision: int | None = None  # the store's, as far as the loop knows it
         self._reserved: tuple[list[int], list[int]] = [], []
         self._row: int | None = None
+
+    def _follow_declared_classes(self) -> None:
+        """Give the classes' present names and descriptions to the selector and the quick model."""
+        if self._declared == self.settings.declared:
+            return
+        self._declared = dict(self.settings.declared)
+        self.names = self._prepared.name_vectors(self._declared)
+        self.scaled_pool = ScaledPool(self.X, self.embedding_width, self.names)
+        self.stopping = StoppingRule(self.scaled_pool, self.n_classes)
+        self.selector = with_declared_classes(self.selector, self.names)
+        self._loop_revision = None
 
     def _create_files(self) -> None:
         """Create or update the files, and say what the session starts from."""
@@ -164,8 +180,8 @@ class FileSession:
         return self._twins[1]
 
     def classes(self) -> list[str]:
-        """Return the classes to choose from: those in use, and those that are expected."""
-        in_use = list(self.counts())
+        """Return the classes to choose from: the declared, those in use and any expected."""
+        in_use = list(dict.fromkeys([*self.settings.declared, *self.counts()]))
         if self.sought is None:
             return in_use
         classes = list(dict.fromkeys([self.sought, *in_use]))
@@ -198,6 +214,7 @@ class FileSession:
     def refresh(self) -> None:
         """Take in what others did, and let go of our row if one of them has answered it."""
         self.store.refresh()
+        self._follow_declared_classes()
         if self._row in self.store.answers:
             self.restart()
 
@@ -274,6 +291,7 @@ class FileSession:
     @busy("Choosing a row")
     def _choose_row(self) -> int | None:
         claimed, batched = self.store.refresh()
+        self._follow_declared_classes()
         if self.audit_size is not None:
             return next(iter(self._open_audit_rows([*claimed, *batched])), None)
         if self.rule_says_stop:
@@ -363,6 +381,7 @@ class FileSession:
         new = checked_class_name(new)
         how = "merged into" if self.store.rename(old, new, act_id) else "renamed to"
         self.store.note(f"'{old}' was {how} '{new}'.")
+        self._follow_declared_classes()
         self.restart()
 
     def start_audit(self, size: int, positive: str | None = None) -> None:
@@ -382,7 +401,9 @@ class FileSession:
             model = BalancedBlend(
                 random_state=self.settings.seed, embedding_width=self.embedding_width
             )
-            prediction = predict_for_audit(model, self.X, self.training_labels(), positive)
+            prediction = predict_for_audit(
+                model, self.X, self.training_labels(), positive, self.names
+            )
             if prediction is None:
                 store.note("With fewer than two classes known, the audit is a plain random sample.")
         with store.changing() as journal:
@@ -455,7 +476,8 @@ class FileSession:
         if self.found_no_row and waiting:
             notes.append(f"Other rows wait in {listed(waiting)}.")
         notes += map(self.disagreement, self.store.journal.disputes)
-        return notes + duplicate_class_warnings(self.counts(), "merge them with `rename` OLD NEW")
+        notes += not_found_note(self.settings.declared, self.counts())
+        return notes + duplicate_class_warnings(self.classes(), "merge them with `rename` OLD NEW")
 
     def disagreement(self, row: int) -> str:
         journal = self.store.journal

@@ -68,7 +68,10 @@ class PoolFile:
     @property
     def n_classes(self) -> int:
         if self.settings.classes is None:
-            raise InputError("Give `classes`, the number of classes you expect. A guess will do.")
+            raise InputError(
+                "Give `classes`, the number of classes you expect (a guess will do), or their "
+                "names with commas between them."
+            )
         return self.settings.classes
 
     @property

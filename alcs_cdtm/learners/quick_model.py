@@ -5,7 +5,7 @@ DoubtCover asks by it, the page suggests a class by it, and the sign to stop com
 
 from collections.abc import Hashable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -13,7 +13,9 @@ from scipy.special import softmax
 from alcs_cdtm.learners.bayesian_logistic import NEARLY_STRAIGHT, BayesianLogistic
 from alcs_cdtm.learners.blend.sampling import class_sample, row_sample
 from alcs_cdtm.learners.feature_blocks import BlockWeights, FeatureBlocks, ScaledRows
+from alcs_cdtm.learners.name_model import NameModel, are_names_useful, embedding_of
 from alcs_cdtm.learners.ridge import Ridge
+from alcs_cdtm.name_vectors import NameVectors
 
 _SAMPLE_ROWS = 2000
 _TRAINING_ROWS = 3000  # shared evenly among the classes
@@ -31,10 +33,16 @@ def fit_on_embedding(Z: np.ndarray, codes: np.ndarray, pool: np.ndarray) -> Ridg
 
 
 class ScaledPool:
-    """A pool with its feature blocks, which are learned from a fixed sample of its rows."""
+    """A pool with its feature blocks, which are learned from a fixed sample of its rows.
 
-    def __init__(self, X: np.ndarray, embedding_width: int | None) -> None:
+    `names` are those of the declared classes, if the pool has texts to match them with.
+    """
+
+    def __init__(
+        self, X: np.ndarray, embedding_width: int | None, names: NameVectors | None = None
+    ) -> None:
         self.X = X
+        self.names = names
         self.sample_rows = row_sample(np.arange(len(X)), _SAMPLE_ROWS, np.random.default_rng(0))
         self._embedding_width = embedding_width
 
@@ -95,15 +103,27 @@ class QuickModel:
             is_number = pool.blocks.scaling.is_number
             self._model = fit_on_columns(training.columns, codes[kept], is_number)
             self._offsets = np.log(np.bincount(codes) / np.bincount(codes[kept]))
-        self._of_sample = self._probabilities(pool.sample)
+        self._predict_the_sample()
+
+    def _predict_the_sample(self) -> None:
+        self._of_sample = self._probabilities(self._pool.sample)
         self.shares = self._of_sample.mean(axis=0).clip(np.finfo(float).tiny)
 
     @classmethod
-    def fit(cls, pool: ScaledPool, labels: Mapping[int, Hashable]) -> Self | None:
-        """Return the model of these labels, or None if they hold fewer than two classes."""
-        if len(set(labels.values())) < 2:
-            return None
-        return cls(pool, labels)
+    def fit(cls, pool: ScaledPool, labels: Mapping[int, Hashable]) -> "QuickModel | None":
+        """Return the model of these labels and of the pool's names; None with too few of both."""
+        plain = cls(pool, labels) if len(set(labels.values())) > 1 else None
+        if pool.names is None or not pool.blocks.embedding_width:
+            return plain
+        # The labelled classes come first, in the order of the plain model's.
+        names = pool.names.for_classes(dict.fromkeys([*labels.values(), *pool.names.labels]))
+        code_of = {label: code for code, label in enumerate(names.labels)}
+        codes = np.array([code_of[label] for label in labels.values()], dtype=int)
+        texts = embedding_of(pool.X[list(labels)], names.width)
+        if plain and not are_names_useful(names, texts, codes):
+            return plain
+        name_model = NameModel.fit(names, texts, codes, pool.sample.embedding)
+        return _NamedQuickModel(pool, list(names.labels), name_model, plain)
 
     def probabilities(self, rows: list[int]) -> np.ndarray:
         return self._probabilities(self._pool.scaled(rows))
@@ -128,5 +148,24 @@ class QuickModel:
         return np.array(self.classes)[(self._of_sample / self.shares).argmax(axis=1)]
 
     def _probabilities(self, rows: ScaledRows) -> np.ndarray:
-        Z = self._weights.join(rows) if self._weights else rows.columns
-        return softmax(self._model.scores(Z) + self._offsets, axis=1)
+        return softmax(self._scores(rows) + self._offsets, axis=1)
+
+    def _scores(self, rows: ScaledRows) -> np.ndarray:
+        return self._model.scores(self._weights.join(rows) if self._weights else rows.columns)
+
+
+class _NamedQuickModel(QuickModel):
+    """The quick model of the classes that have labels, if there are two, with a `NameModel`."""
+
+    def __init__(
+        self, pool: ScaledPool, classes: list[Any], name_model: NameModel, plain: QuickModel | None
+    ) -> None:
+        self._pool = pool
+        self.classes = classes
+        self._name_model = name_model
+        self._plain = plain
+        self._predict_the_sample()
+
+    def _probabilities(self, rows: ScaledRows) -> np.ndarray:
+        label_scores = self._plain._scores(rows) if self._plain else None
+        return self._name_model.probabilities(self._name_model.scores(rows.embedding), label_scores)

@@ -11,6 +11,7 @@ from sklearn.svm import SVC
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.schema import FIRST_RELEASE, FULL, PLAIN, FeatureOptions
 from alcs_cdtm.learners import BalancedBlend
+from alcs_cdtm.learners.blend.named_blend import NamedBlend
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.limits import MAX_SVM_ROWS, check_size
 from alcs_cdtm.registry import LEARNERS, RULES, canonical_name
@@ -117,7 +118,7 @@ class ClassScores:
 
     @classmethod
     def of(cls, classifier: Any, X: np.ndarray) -> Self:
-        if isinstance(classifier, BalancedBlend):
+        if isinstance(classifier, BalancedBlend | NamedBlend):
             return cls.through_cut(classifier.predict_proba(X), classifier.cut_)
         if isinstance(rule := getattr(classifier, "rule_", None), ObjectiveCut):
             return cls.through_cut(rule.probabilities(X), rule.cut_)

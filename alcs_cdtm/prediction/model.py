@@ -12,6 +12,7 @@ import pandas as pd
 from alcs_cdtm.alignment import aligned
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
+from alcs_cdtm.features.name_texts import fit_with_names
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.features.summary import later_table_notes, summary, table_notes
@@ -21,6 +22,8 @@ from alcs_cdtm.io.in_memory import InMemory
 from alcs_cdtm.io.kinds import IMAGE, NUMBER, declared_kinds, find_id, is_id
 from alcs_cdtm.io.labels import read_labels, several_label_notes
 from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.declared_classes import declared_classes
+from alcs_cdtm.learners.blend.named_blend import NamedBlend, with_class_names
 from alcs_cdtm.notes import allowing_many_classes, warn_of
 from alcs_cdtm.prediction import evaluation
 from alcs_cdtm.prediction.classifier import ClassifierSpec, ClassScores
@@ -78,8 +81,9 @@ class Model:
     def train(
         cls,
         data: Any,
-        labels: Any,
+        labels: Any = None,
         *,
+        classes: Iterable[Any] | Mapping[Any, str] | None = None,
         objective: str = "balanced",
         positive: Any = None,
         ignore: Iterable[str] = (),
@@ -98,6 +102,8 @@ class Model:
         labels : str, mapping or array-like of shape (n_rows,)
             A column of `data`; the answers that `label_pool` returned for it; or a label for each
             row. None and NaN are no label. A Series is matched to the rows by its index.
+        classes : list of names, or mapping from name to description, optional
+            For texts, the names inform the model, which then needs no `labels` at all.
         objective : str, default="balanced"
             `balanced`, `f1`, `accuracy`, `precision=0.8`, `recall=0.9` or `cost=20`.
         positive : label, optional
@@ -122,9 +128,16 @@ class Model:
         schema = Schema.learn(
             table, ignore=left_out, declared=declared, choice=EncoderChoice(encoder)
         )
+        if labels is None and classes is not None:
+            labels = {}
         by_row, label_notes = _labels_by_row(given, aligned(labels, data, "`labels`"), column)
         training = TrainingSet.of(
-            table, schema, by_row, "`labels`", from_active_learning=isinstance(labels, Mapping)
+            table,
+            schema,
+            by_row,
+            "`labels`",
+            from_active_learning=isinstance(labels, Mapping),
+            declared=declared_classes(classes),
         )
         model = cls._fit(training, spec, positive, ColumnRoles(label=column))
         steps = summary(schema, model.preparation, training.values)
@@ -146,6 +159,7 @@ class Model:
         *,
         more_files: Sequence[TableFile] = (),
         to_classify: TableFile | str | Path | None = None,
+        classes: Iterable[Any] | Mapping[Any, str] | None = None,
         learner: str | None = None,
         method: str | None = None,
         objective: str | None = None,
@@ -164,7 +178,9 @@ class Model:
         if labels:
             file = replace(file, label_files=(Path(labels), *file.label_files))
         later = _table_file(to_classify or file)
-        data = load_training_data([file, *more_files], later, spec, encoder, accept_changes)
+        data = load_training_data(
+            [file, *more_files], later, spec, encoder, accept_changes, declared_classes(classes)
+        )
         training, settings = data.training, data.pools[0].file.settings
         truth_column = next(filter(None, (pool.truth_column for pool in data.pools)), None)
         roles = ColumnRoles(label=truth_column, id=settings.id, renamed=settings.renamed)
@@ -251,10 +267,28 @@ class Model:
     def threshold_notes(self) -> list[str]:
         """Say if the objective is out of reach, or the rule fell back to something simpler."""
         if self.cut:
-            shortfall = self.cut.shortfall(self.classes)
-            return [shortfall] if shortfall else []
+            return list(filter(None, [self.cut.shortfall(self.classes), self._note_on_names()]))
         fallback = getattr(getattr(self.classifier, "rule_", None), "note_", None)
         return [f"{self.spec.method} used {fallback}."] if fallback else []
+
+    @property
+    def rests_on_names(self) -> bool:
+        """Whether the model has too few labels to learn from, and goes by the classes' names."""
+        return isinstance(self.classifier, NamedBlend) and self.classifier.blend_ is None
+
+    def _note_on_names(self) -> str | None:
+        if self.rests_on_names:
+            return (
+                "The predictions rest on the names of the classes, so their accuracy is unmeasured "
+                "until an audit. To measure it, give 'label' the same classes and ask it for an "
+                "audit."
+            )
+        if isinstance(self.classifier, NamedBlend) and self.classifier.names_disagree_:
+            return (
+                "The labels do not agree with the meaning of the classes' names, so the model "
+                "goes by the labels alone."
+            )
+        return None
 
     @classmethod
     @busy("Fitting the model")
@@ -264,9 +298,14 @@ class Model:
         requested = training.position(positive)
         is_refitted = not spec.uses_builtin_threshold  # when its model file is loaded
         values = training.labelled(training.values) if is_refitted else training.values
-        preparation = Preparation(training.schema).fit(values)
+        preparation = Preparation(training.schema)
+        names = fit_with_names(
+            preparation, values, training.declared if training.uses_names else {}
+        )
         spec.check_size(len(training.y), preparation.n_features_out_)
         classifier = spec.classifier(requested, preparation.embedding_width)
+        if names:
+            classifier = with_class_names(classifier, names.for_classes(training.classes))
         X = preparation.transform(values)
         with allowing_many_classes():
             if is_refitted:
@@ -322,7 +361,7 @@ class Model:
         result = ClassifiedFile(self, table, values, self.classify(values), id_column, None)
         result.notes.extend(notes)
         if found := evaluation.against_truth(result, self.roles.label, self.roles.renamed):
-            if np.isin(self.checksums, _row_checksums(values)).all():
+            if len(self.checksums) and np.isin(self.checksums, _row_checksums(values)).all():
                 caveat = "These rows include the training set, so the figures are too good."
                 found = replace(found, caveats=(caveat,))
             result.evaluations.append(found)

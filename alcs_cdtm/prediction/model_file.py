@@ -22,6 +22,7 @@ from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.files import check_output, write_atomically
 from alcs_cdtm.io.formats.file import read_bytes
 from alcs_cdtm.learners import BalancedBlend
+from alcs_cdtm.learners.blend.named_blend import NamedBlend
 from alcs_cdtm.prediction.classifier import ClassifierSpec
 from alcs_cdtm.progress import busy
 
@@ -29,8 +30,9 @@ if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
 
 # Version 2 added texts, pictures and vectors. Version 3 added keys that change what is predicted:
-# for containers, for an encoder's settings, and `refit_groups_copies`.
-VERSION = 3
+# for containers, for an encoder's settings, and `refit_groups_copies`. Version 4 added models that
+# use the classes' names.
+VERSION = 4
 _FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
 _DAMAGE = (
     ValueError,
@@ -166,8 +168,10 @@ def _with_encoder(schema: Schema, name: str, path: Path) -> Schema:
 def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
     preparation = Preparation.restored(found.columns, found.preparation, arrays)
     refit_data = None
+    classifier: Any
     if found.recipe.uses_builtin_threshold:
-        classifier = BalancedBlend.from_arrays(arrays)
+        kind = NamedBlend if NamedBlend.is_in(arrays) else BalancedBlend
+        classifier = kind.from_arrays(arrays)
     else:
         refit_data = arrays["X"], arrays["y"]
         found.recipe.check_size(*arrays["X"].shape)

@@ -114,6 +114,10 @@ def _predicted(result: ClassifiedFile) -> str:
     about = ""
     if model.cut and objective not in ("balanced", "accuracy") and not is_macro_f1:
         about = f" for '{model.classes[model.positive]}'"
+    if model.rests_on_names:
+        return (
+            f"By the names of the classes, the model predicts: {_listed(result.predicted_counts)}."
+        )
     return f"{model.spec}{about} predicts: {_listed(result.predicted_counts)}."
 
 

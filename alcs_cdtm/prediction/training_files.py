@@ -11,6 +11,7 @@ import numpy as np
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.encoders.record import Encoder
+from alcs_cdtm.features.name_texts import Descriptions
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.files import journal_path
 from alcs_cdtm.io.formats.file import ReadOptions
@@ -123,8 +124,12 @@ def load_training_data(
     spec: ClassifierSpec,
     encoder: str | None,
     accept_changes: bool,
+    declared: Descriptions,
 ) -> TrainingData:
-    """Read training files and their labels. Leave out dates and ids that `to_classify` lacks."""
+    """Read training files and their labels. Leave out dates and ids that `to_classify` lacks.
+
+    Classes that are `declared` now take the place of those that the label files keep.
+    """
     notes: list[str] = []
     # A pool is opened once for each of its label files, as each has its own journal and settings.
     openings = [
@@ -136,12 +141,17 @@ def load_training_data(
     ]
     opened = [each for of_file in openings for each in of_file]
     _check_named_columns(files[0].columns, opened)
+    for each in opened:
+        if each.label_path is None:
+            _find_label_column(each, is_optional=bool(declared) and len(opened) == 1)
     pools = []
     for of_file in openings:
         if to_classify.path.samefile(of_file[0].path):
             for each in of_file:
                 each.embeddings = each.embeddings or to_classify.embeddings
         pools.append(_with_labels(of_file, spec, accept_changes, notes, is_alone=len(opened) == 1))
+    if not declared:
+        declared = {name: text for each in opened for name, text in each.settings.declared.items()}
 
     first = opened[0]
     table, schema = pools[0].table, first.schema
@@ -167,6 +177,8 @@ def load_training_data(
         " with ".join(map(str, sources)),
         from_active_learning=any(file.label_files for file in files),
         parts=[pool.table for pool in pools],
+        declared=declared,
+        may_use_names=spec.uses_builtin_threshold,
     )
     return TrainingData(pools, training, read_ahead, list(dict.fromkeys(notes)))
 
@@ -251,23 +263,27 @@ def _with_labels(
     if rows := listed(dict.fromkeys(disputed)):
         where = "these rows" if is_alone else f"these rows of {first.path}"
         notes.append(f"Labellers disagree on {where}, so the first counts: {rows}.")
-    if not first.label_path and (n_blank := len(first.table) - len(known)):
+    if first.settings.label and not first.label_path and (n_blank := len(first.table) - len(known)):
         notes.append(unlabelled_note(n_blank, None if is_alone else first.path))
     truth_column = next(filter(None, truth_columns), None)
     duplicates = twins(first.duplicate_groups, known) if first.label_path else {}
     return LabelledPool(first, tables[0], known, audits, truth_column, duplicates, screening)
 
 
+def _find_label_column(pool: PoolFile, *, is_optional: bool) -> None:
+    settings, table = pool.settings, pool.table
+    settings.label = settings.label or table.label
+    if not settings.label and not is_optional:
+        raise InputError(
+            f"Say where the labels are: `label` with a column of {table.source} "
+            f"({listed(table)}), or `labels` with the file that 'label' wrote. For texts, the "
+            "names of the `classes` are enough."
+        )
+
+
 def _settle_label_column(pool: PoolFile, notes: list[str]) -> str | None:
     """Settle which column trains the model, and return the one that holds the truth."""
-    settings, table = pool.settings, pool.table
-    if pool.label_path is None:
-        settings.label = settings.label or table.label
-        if not settings.label:
-            raise InputError(
-                f"Say where the labels are: `label` with a column of {table.source} "
-                f"({listed(table)}), or `labels` with the file that 'label' wrote."
-            )
+    settings = pool.settings
     truth_column = settings.label or next(iter(settings.hidden), None)
     if settings.label in settings.hidden:
         notes.append(f"'{truth_column}' was the oracle, so only {pool.label_path} is used.")

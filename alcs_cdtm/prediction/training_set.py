@@ -8,16 +8,20 @@ from typing import Any, Self
 import numpy as np
 
 from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.features.language import language_notes
+from alcs_cdtm.features.name_texts import Descriptions, can_use_names
 from alcs_cdtm.features.schema import Schema
+from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.labels import sort_labels
 from alcs_cdtm.io.numerals import parse
 from alcs_cdtm.io.spelling import duplicate_class_warnings, matcher
 from alcs_cdtm.io.table import Table
+from alcs_cdtm.labeling.declared_classes import notes_on_encoder, spelt_as_labels
+from alcs_cdtm.limits import MAX_CLASSES
 from alcs_cdtm.wording import counted, listed
 
 # Below this many labels, one row moves a class's recall by more than 0.2.
 _ENOUGH_LABELS = 5
-_MOST_CLASSES = 1000
 _MOST_DISTINCT_SHARE = 0.9  # of a column's labels; if more of them differ, they are ids
 _LEAK_ROWS = 20_000
 
@@ -37,6 +41,8 @@ class TrainingSet:
     classes: tuple[Any, ...]
     is_biased_sample: bool
     faults: list[str]  # on the unreadable pictures of each part but the last, which `schema` knows
+    declared: dict[Any, str]  # the named classes' descriptions
+    uses_names: bool  # then `classes` holds the declared ones too, with or without a label
 
     @classmethod
     def of(
@@ -48,12 +54,19 @@ class TrainingSet:
         *,
         from_active_learning: bool,
         parts: Sequence[Table] = (),
+        declared: Descriptions | None = None,
+        may_use_names: bool = True,
     ) -> Self:
         """`source` says where the labels are, for messages. `table` may join several `parts`."""
         # The classes are checked before the slow encoding, and again without the unreadable rows.
         names = list(set(map(str, labels.values())))
-        _check_classes(names, source)
-        if not from_active_learning:  # what a person answered is a class, however rare
+        declared = spelt_as_labels(declared or {}, set(labels.values()))
+        uses_names = may_use_names and can_use_names(schema, declared)
+        named = set(declared) if uses_names else set()
+        if declared and not uses_names and len(names) < 2:
+            raise InputError(_why_names_are_not_enough(table, schema, may_use_names))
+        _check_classes(list({*names, *map(str, named)}), source)
+        if labels and not from_active_learning:  # what a person answered is a class, however rare
             _refuse_ids_and_measurements(names, len(labels), len(table), source)
         *earlier, last = parts or [table]
         blocks, faults = [], []
@@ -63,22 +76,25 @@ class TrainingSet:
         values = np.vstack([*blocks, schema.read(last)]) if blocks else schema.read(last)
         if (is_unusable := schema.unusable(values)).any():
             labels = {row: label for row, label in labels.items() if not is_unusable[row]}
-        by_text = {str(label): label for label in set(labels.values())}
-        if len(by_text) < len(set(labels.values())):
+        distinct = set(labels.values()) | named
+        by_text = {str(label): label for label in distinct}
+        if len(by_text) < len(distinct):
             raise InputError(f"{source} mixes labels such as 1 and '1'. Give them one type.")
         classes = tuple(by_text[text] for text in sort_labels(by_text))
         _check_classes(list(by_text), source)
         codes = {label: code for code, label in enumerate(classes)}
         rows = np.sort(np.fromiter(labels, dtype=int))
-        y = np.array([codes[labels[row]] for row in rows.tolist()])
+        y = np.array([codes[labels[row]] for row in rows.tolist()], dtype=int)
         n_usable = len(table) - int(is_unusable.sum())
         # Assume bias if a selector picked the rows, or if under half of them have labels.
         is_biased_sample = len(rows) < (n_usable if from_active_learning else n_usable / 2)
-        return cls(table, schema, values, rows, y, classes, is_biased_sample, faults)
+        return cls(
+            table, schema, values, rows, y, classes, is_biased_sample, faults, declared, uses_names
+        )
 
     @property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.y)
+        return np.bincount(self.y, minlength=len(self.classes))
 
     def labelled(self, matrix: np.ndarray) -> np.ndarray:
         """Return the labelled rows of a matrix, with no copy if those are all."""
@@ -96,6 +112,13 @@ class TrainingSet:
         notes = self.faults + duplicate_class_warnings(
             map(str, self.classes), "give them one spelling"
         )
+        notes += language_notes(self.schema, self.values)
+        if self.uses_names:
+            notes += notes_on_encoder(self.schema, self.declared)
+        if not len(self.y):
+            return notes
+        if unknown := [f"'{name}'" for name in self.declared if name not in self.classes]:
+            notes.append(f"No row is labelled {listed(unknown)}, so the model cannot predict that.")
         are_numbers = _as_numbers([str(label) for label in self.classes]) is not None
         if are_numbers and len(self.classes) > max(20, len(self.y) / 2):
             notes.append(
@@ -141,6 +164,22 @@ def unlabelled_note(n_rows: int, file: Path | None = None) -> str:
     return f"Training leaves out {counted(n_rows, 'row')}{where} with no label."
 
 
+def _why_names_are_not_enough(table: Table, schema: Schema, may_use_names: bool) -> str:
+    if not may_use_names:
+        reason = "Only the default learner uses them, so leave `learner` and `method` out"
+    elif not schema.named(TEXT):
+        reason = (
+            f"They are matched with free text, and no column of {table.source} is read as such. "
+            "Name one with `text`"
+        )
+    else:
+        reason = "These names are codes with no meaning. Describe each class in a `class_file`"
+    return (
+        f"The names of the classes cannot stand in for labels here. {reason}, or label rows of "
+        "two classes."
+    )
+
+
 def _check_classes(classes: list[str], source: str) -> None:
     if len(classes) < 2:
         held = f"only the class '{classes[0]}'" if classes else "no labels"
@@ -148,10 +187,10 @@ def _check_classes(classes: list[str], source: str) -> None:
         raise InputError(
             f"{source} holds {held}. Predicting takes two classes: label at least {needed}."
         )
-    if len(classes) > _MOST_CLASSES:
+    if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{source} has {len(classes):,} different values, and a model takes at most "
-            f"{_MOST_CLASSES:,} classes. If they are ids or measurements, name another column with "
+            f"{MAX_CLASSES:,} classes. If they are ids or measurements, name another column with "
             "`label`. If they are classes, merge some."
         )
 

@@ -24,7 +24,7 @@ class Trainer:
         self.pool = pool
         self._learner = learner  # an EstimatorFactory
         self._seed = seed
-        self._rows: list[int] = []
+        self._rows: list[int] | None = None
         self._model: Any = None
 
     def fit(self, rows: list[int]) -> Any:

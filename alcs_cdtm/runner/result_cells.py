@@ -72,6 +72,7 @@ class Workspace:
     schema: Schema | None = None  # the kinds of the columns, if they are to be prepared
     splits: Sequence[Split] = ()  # those that came with the data, if any
     groups: np.ndarray | None = None  # rows with the same number stay in one fold
+    declared: dict[str, str] = field(default_factory=dict)  # each class's name and description
     picks: dict[str, Any] = field(default_factory=dict)  # kept in the store as well
     fits: dict[Any, Any] = field(default_factory=dict)
 

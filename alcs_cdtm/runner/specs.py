@@ -105,6 +105,7 @@ class DatasetSpec(Section):
     openml: PositiveInt | None = None
     imbalance: Imbalance | None = None
     repeats: Repeats | None = None
+    class_names: bool | Literal["shuffled", "codes"] | dict[Name, str] = False
     path: Path | None = None
     label: Name | None = None
     ignore: list[Name] = Field(default_factory=list)
@@ -143,7 +144,8 @@ class DatasetSpec(Section):
     def file_options(self) -> dict[str, Any]:
         where = {"name", "builtin", "openml", "path", "test", "partitions", "data"}
         return self.model_dump(
-            exclude=where | {"imbalance", "repeats", "group_copies"}, exclude_defaults=True
+            exclude=where | {"imbalance", "repeats", "group_copies", "class_names"},
+            exclude_defaults=True,
         )
 
     @model_validator(mode="after")

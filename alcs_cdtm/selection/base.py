@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from alcs_cdtm.errors import InputError, suggestion
+from alcs_cdtm.name_vectors import NameVectors
 
 Queries = Generator[int, int | None, None]
 
@@ -88,6 +89,14 @@ def check_positive(method: object, *names: str) -> None:
             raise InputError(
                 f"{type(method).__name__}'s {name} must be a positive number, not {value!r}."
             )
+
+
+def with_declared_classes(selector: Any, names: NameVectors | None) -> Any:
+    """Give the classes' names to a selector that can use them, as `DoubtCover` can."""
+    if hasattr(selector, "name_vectors") and selector.name_vectors is not names:
+        selector = copy(selector)
+        selector.name_vectors = names
+    return selector
 
 
 def with_sought_class(selector: Any, positive: Hashable) -> Any:

@@ -121,8 +121,7 @@ class Labeling:
         return self.answers
 
     def _restart(self) -> None:
-        first = getattr(self._selector, "first_label", None)  # of a selector that seeks a class
-        self._class_numbers: dict[Hashable, int] = {} if first is None else {first: 0}
+        self._class_numbers = {label: n for n, label in enumerate(_first_labels(self._selector))}
         self._row = self._reply = None
         known = {row: self._class_number(label) for row, label in self.answers.items()}
         if hasattr(self._selector, "queries"):
@@ -144,6 +143,14 @@ class Labeling:
 
     def _is_row(self, row: object) -> bool:
         return isinstance(row, Integral) and 0 <= int(row) < len(self._X)
+
+
+def _first_labels(selector: Any) -> tuple[Hashable, ...]:
+    """Return the labels that a selector knows beforehand: the one it seeks, or those with names."""
+    if (sought := getattr(selector, "first_label", None)) is not None:
+        return (sought,)
+    names = getattr(selector, "name_vectors", None)
+    return names.labels if names else ()
 
 
 def checked_label(label: Any) -> Hashable:

@@ -10,7 +10,8 @@ import numpy as np
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
-from alcs_cdtm.selection.base import Queries, Selector
+from alcs_cdtm.name_vectors import NameVectors
+from alcs_cdtm.selection.base import Queries, Selector, with_declared_classes
 from alcs_cdtm.selection.labeling import Labeling
 from alcs_cdtm.selection.strategy import StrategySelector
 
@@ -32,6 +33,8 @@ class Staged(Selector):
     embedding_width : int, optional
         Passed on to both selectors.
     """
+
+    name_vectors: NameVectors | None = None  # set by `with_declared_classes`, and passed on
 
     def __init__(
         self,
@@ -85,6 +88,8 @@ class Staged(Selector):
 
     def _loop(self, selector: Any, X: np.ndarray, n_classes: int, **options: Any) -> Labeling:
         selector = with_embedding_width(selector, self.embedding_width)
+        if self.name_vectors:
+            selector = with_declared_classes(selector, self.name_vectors.numbered())
         return Labeling(selector, X, n_classes, **options)
 
     def _batch(self, X: np.ndarray, n_classes: int, known: dict[int, int | None]) -> Iterator[int]:

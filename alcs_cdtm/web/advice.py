@@ -44,12 +44,12 @@ class Adviser:
         self._lock = threading.Lock()
 
     def advise(self, row: int, labels: LabelByRow, sought: str | None) -> dict[str, Any]:
-        model = self._model(labels, len(labels) - 1).result()
+        model = self._model(labels, max(len(labels) - 1, 0)).result()
         point = self._pool.points([row])
         remoteness = self._remoteness(point, labels)
         self._model(labels, len(labels))
         # A class that was renamed or corrected away since the fit must not come back.
-        classes = set(labels.values())
+        classes = {*labels.values(), *(self._pool.names.labels if self._pool.names else ())}
         if model is None or not classes.issuperset(model.classes):
             return {"suggestions": [], "reason": _reason(remoteness, {"kind": "gap"})}
         probabilities = model.probabilities([row])[0]

@@ -32,6 +32,7 @@ def build_app(shared: SharedSession, wording: Wording = str) -> Flask:
         "undo": (forms.Undo, shared.undo),
         "note": (forms.Note, shared.annotate),
         "rename": (forms.Renaming, shared.rename),
+        "describe": (forms.Guideline, shared.describe),
         "audit": (forms.AuditRequest, shared.audit),
         "budget": (forms.Budget, shared.set_budget),
     }

@@ -8,11 +8,10 @@ from contextlib import contextmanager
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, lookalike, tidy
+from alcs_cdtm.labeling.declared_classes import LONGEST_NAME, checked_description
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.store.answers import PoolMoved
 from alcs_cdtm.web import forms
-
-_LONGEST_CLASS = 200
 
 
 class StaleRequest(Exception):
@@ -119,9 +118,18 @@ class SharedSession:
             new = _class_name(form.new)
             if new == form.old or form.act in session.store.journal.acts:
                 return
-            if new in session.counts() and not form.merges:
+            if new in session.store.classes() and not form.merges:
                 raise StaleRequest(f"'{new}' is a class already, so renaming would merge the two.")
             session.rename(form.old, new, form.act)
+
+    def describe(self, form: forms.Guideline) -> None:
+        with self.locked(form.pool) as session:
+            text, now = checked_description(form.text), session.settings.declared.get(form.name, "")
+            if now not in (form.was, text):
+                raise StaleRequest(
+                    f"Somebody has changed that guideline in the meantime, to: {now}"
+                )
+            session.store.describe(form.name, text)
 
     def audit(self, form: forms.AuditRequest) -> None:
         with self.locked(form.pool) as session:
@@ -181,6 +189,6 @@ def _label_of(form: forms.Answer, session: FileSession) -> str | None:
 
 
 def _class_name(typed: str) -> str:
-    if len(tidy(typed)) > _LONGEST_CLASS:
-        raise InputError(f"A class's name can have {_LONGEST_CLASS} characters. Shorten it.")
+    if len(tidy(typed)) > LONGEST_NAME:
+        raise InputError(f"A class's name can have {LONGEST_NAME} characters. Shorten it.")
     return checked_class_name(typed)

@@ -58,6 +58,14 @@ class Renaming(Edit):
     merges: bool = False
 
 
+class Guideline(Edit):
+    """A class's description. `was` is the one that the page showed."""
+
+    name: Label
+    text: str
+    was: str
+
+
 class AuditRequest(Edit):
     """`size` is the total, as for the command. None goes back to ordinary labelling."""
 

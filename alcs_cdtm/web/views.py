@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from alcs_cdtm.files import default_output_path
 from alcs_cdtm.io.picture_files import Unreadable
+from alcs_cdtm.labeling.class_keys import class_keys
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.screening.output_files import ScreeningFiles
 from alcs_cdtm.labeling.stopping import check_counts
@@ -19,7 +20,6 @@ from alcs_cdtm.prediction.report import doubted_labels, report_as_json
 from alcs_cdtm.web import forms, review
 from alcs_cdtm.web.advice import Adviser
 from alcs_cdtm.web.cards import Cards, picture_to_show
-from alcs_cdtm.web.class_keys import class_keys
 from alcs_cdtm.web.edits import SharedSession, StaleRequest
 from alcs_cdtm.web.model import ModelCache, tradeoffs
 from alcs_cdtm.web.progress import PoolMap, discoveries, screening_progress, stopping_chart
@@ -38,9 +38,14 @@ class _PoolViews:
     def __init__(self, session: FileSession) -> None:
         self.table = session.pool
         self.cards = Cards(session)
-        self.adviser = Adviser(session.scaled_pool)
         self.map = PoolMap(session.scaled_pool)
         self.search = PoolSearch(session.pool, self.cards.columns)
+        self.follow_declared_classes(session)
+
+    def follow_declared_classes(self, session: FileSession) -> None:
+        """The models learn from the classes' names and descriptions, which can be edited."""
+        self.declared = dict(session.settings.declared)
+        self.adviser = Adviser(session.scaled_pool)
         self.models = ModelCache(session.source)
 
 
@@ -188,6 +193,8 @@ class Views:
     def _views_of(self, session: FileSession) -> _PoolViews:
         if self._pool_views.table is not session.pool:
             self._pool_views = _PoolViews(session)
+        if self._pool_views.declared != session.settings.declared:
+            self._pool_views.follow_declared_classes(session)
         return self._pool_views
 
 
@@ -210,7 +217,8 @@ def _session_state(
     store = session.store
     done, total = session.progress()
     last = store.last_act(author)
-    drawn = store.audit_rows
+    drawn, declared = store.audit_rows, session.settings.declared
+    named = session.names.labels if session.names else ()
     counts, offered = session.counts(), set(session.classes())
     return {
         "name": ", ".join(path.absolute().name for path in session.source.paths),
@@ -219,11 +227,17 @@ def _session_state(
         "revision": store.journal.n_records,
         "labels_revision": store.revision,
         "classes": [
-            {"name": name, "count": counts[name], "key": key, "place": place}
+            {
+                "name": name,
+                "count": counts[name],
+                "key": key,
+                "place": place,
+                "guideline": declared.get(name),
+            }
             for place, (name, key) in enumerate(keys.items())
             if name in offered
         ],
-        "trained_classes": sorted(set(session.training_labels().values())),
+        "trained_classes": sorted({*session.training_labels().values(), *map(str, named)}),
         "disputes": len(store.journal.disputes),
         "sought": session.sought,
         "is_review": session.is_review,

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from alcs_cdtm.labeling.class_keys import with_keys_for
 from alcs_cdtm.web.advice import fitted_count
-from alcs_cdtm.web.class_keys import with_keys_for
 from tests.web.tab import Tab
 
 LABELS = "pool.labels.csv"

@@ -1,7 +1,7 @@
 """A sentence model's vector for each text."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
@@ -19,6 +19,7 @@ from alcs_cdtm.features.encoders.vector_cache import cached_vectors
 
 DEFAULT_MODEL = TEXT_MODEL  # for English
 _CHARACTERS_A_TOKEN = 20  # ample; it spares the tokenizer most of a huge cell
+_ENGLISH_TOKENS = 30_522
 _TOKENS_A_BATCH = 512
 _TEXTS_A_STEP = 1024
 # Each takes an array of texts by tokens by width.
@@ -45,6 +46,14 @@ def sentence_vectors(
         return dict(zip(places, model.encode([texts[place] for place in places]), strict=True))
 
     return cached_vectors(encoder, digests, encode, _TEXTS_A_STEP)[np.argsort(order)]
+
+
+def english_vocabulary(encoder: Encoder) -> Container[str] | None:
+    """Return the tokens that a model knows, if they are those of BERT for English."""
+    files = _model(encoder).files
+    if files.settings("config.json").get("vocab_size") != _ENGLISH_TOKENS:
+        return None
+    return files.settings("tokenizer.json").get("model", {}).get("vocab")
 
 
 class SentenceModel:

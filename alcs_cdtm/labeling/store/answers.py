@@ -139,9 +139,10 @@ class FileStore:
             return is_free
 
     def classes(self) -> set[str]:
-        """Return the classes that some row has, in the answers or in the pool's own labels."""
+        """Return the declared classes, and those of the answers and of the pool's own labels."""
         from_pool = {self.settings.renamed.get(name, name) for name in self.pool_classes}
-        return from_pool | {label for label in set(self.answers.values()) if label}
+        answered = {label for label in set(self.answers.values()) if label}
+        return from_pool | answered | set(self.settings.declared)
 
     def present_name(self, label: str) -> str:
         """Return the class that has taken over from one that was renamed or merged away."""
@@ -200,12 +201,21 @@ class FileStore:
     def rename(self, old: str, new: str, act_id: str | None = None) -> bool:
         """Rename a class in the answers and in the pool's own labels. Return whether it merged."""
         with self.changing():
-            if old not in (classes := self.classes()):
-                raise InputError(f"There is no class '{old}'. {suggestion(old, sorted(classes))}")
-            merges = new != old and new in classes
+            self._check_class(old)
+            merges = new != old and new in self.classes()
             act_id = act_id or self._new_act_id()
             self._stage_renaming(old, new, act=act_id, by=self.labeller, merges=merges)
             return merges
+
+    def describe(self, name: str, description: str) -> None:
+        """Give a class its description. If it was not declared, it is from now on."""
+        with self.changing():
+            self._check_class(name)
+            self.share_settings({"declared": self.settings.declared | {name: description}})
+
+    def _check_class(self, name: str) -> None:
+        if name not in (classes := self.classes()):
+            raise InputError(f"There is no class '{name}'. {suggestion(name, sorted(classes))}")
 
     def share_settings(self, changes: dict[str, Any], **more: Any) -> None:
         """Change settings that hold for everybody, and leave the last run's options as they are."""
@@ -330,10 +340,12 @@ class FileStore:
             journal.commit()
 
     def _follow_shared_settings(self) -> None:
-        """Take over the names and the keys of the classes, whoever changed them."""
+        """Take over the classes' names, keys and descriptions, whoever changed them."""
         journal, settings = self.journal, self.settings
         settings.renamed = self._first_settings.renamed | journal.settings.renamed
         settings.keys = journal.settings.keys
+        if self._is_open:  # until then, the classes that were declared now overrule the saved ones
+            settings.declared = journal.settings.declared
         settings.positive = self._first_settings.positive
         for old, new in journal.renamings[self._n_earlier_renamings :]:
             if settings.positive == old:
@@ -351,6 +363,12 @@ class FileStore:
                 (name, key) for name, key in settings.keys.items() if name != new or name == old
             ]
             changes["keys"] = {new if name == old else name: key for name, key in kept}
+        if old in settings.declared:
+            kept_description = settings.declared.get(new) or settings.declared[old]
+            declared = {
+                new if name == old else name: text for name, text in settings.declared.items()
+            }
+            changes["declared"] = declared | {new: kept_description}
         if journal.settings.positive == old:
             changes["positive"] = new
         self.share_settings(changes, renames=[old, new], **more)

@@ -58,6 +58,8 @@ class Settings(BaseModel):
     recall: float | None = Field(default=None, gt=0, le=1)  # at which a screening stops
     keep_duplicates: bool = False
     more_files: list[str] = Field(default_factory=list)  # of the pool, named as `name_from` does
+    declared: dict[str, str] = Field(default_factory=dict)  # the named classes' descriptions
+    declared_as_given: dict[str, str] = Field(default_factory=dict)  # before any edit on the page
 
     def no_features(self) -> set[str]:
         """Return the columns that no model may read."""
@@ -78,6 +80,9 @@ class Settings(BaseModel):
     def merged(self, table: Table, options: Mapping[str, Any]) -> "Settings":
         """Lay the options given now over these, spelling columns as the table does."""
         given = {key: value for key, value in options.items() if value not in (None, ())}
+        if declared := given.pop("declared", None):
+            given |= {"declared": self._redeclared(declared), "declared_as_given": declared}
+            given["classes"] = max(given.get("classes", 0), len(given["declared"]))
         merged = self.model_dump() | given
         # A remembered column that is gone is for the comparison of pools to report.
         for key in ("id", "label"):
@@ -92,6 +97,18 @@ class Settings(BaseModel):
         for key in TREATMENTS:
             merged[key] = [column for column in treatments if treatments[column] == key]
         return Settings(**merged)
+
+    def _redeclared(self, given: Mapping[str, str]) -> dict[str, str]:
+        """Take what is new in the given classes. Running a command again undoes no later edit."""
+        if given == self.declared_as_given:
+            return self.declared
+        declared = {}
+        for name, description in given.items():
+            was_given = name in self.declared_as_given and name not in self.declared
+            present = self.renamed.get(name, name) if was_given else name
+            is_new = description and description != self.declared_as_given.get(name)
+            declared[present] = description if is_new else self.declared.get(present, description)
+        return declared
 
     def _treatments(self, table: Table, given: Mapping[str, Any]) -> dict[str, str]:
         """A column has one treatment. Those given now add to the others, and overrule them."""

@@ -1,6 +1,6 @@
 """BalancedBlend: four kinds of model, weighed out of fold, and a cut for the stated objective."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -27,6 +27,7 @@ _SCALING_ROWS = 10_000
 _POOL_ROWS = 10_000
 _RIDGE_SCALE_ROWS = 1000  # on which the spread of the ridge scores is measured
 _HELD_OUT_SCORES = 2_000_000  # rows times classes
+_LEAST_UNLABELLED_SHARE = 0.25  # of an even share
 # As model files spell them.
 _SCALING_KEY = "taming"
 _WIDTH_KEY = "embedded"
@@ -106,7 +107,9 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
             pool_rows = row_sample(whole_pool, _POOL_ROWS, rng)
         with one_blas_thread():
             self._fit_members(rows, codes, pool_rows, rng)
-        self._fit_cut(objective, rows, codes, pool_rows)
+        self.priors_, self.cut_ = cut_for(
+            objective, self._probabilities, self.out_of_fold_proba_, rows, codes, pool_rows
+        )
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -143,7 +146,7 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         require(classes.ndim == 1 and classes.size > 1, "classes")
         weights = numbers(arrays, "weights")
         require(names.ndim == 1 and names.size > 0 and weights.shape == names.shape, "weights")
-        cut = _stored_cut(arrays, len(classes))
+        cut = stored_cut(arrays, len(classes))
         model = cls(objective=cut.objective, positive=classes.tolist()[cut.positive])
         model.classes_ = classes
         model.cut_ = cut
@@ -207,24 +210,6 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         self.weights_ = {name: weight for name, weight in named if weight or name == first}
         self._members = fitted(self.weights_, slice(None))
 
-    def _fit_cut(
-        self, objective: Objective, X: np.ndarray, codes: np.ndarray, pool: np.ndarray | None
-    ) -> None:
-        held = np.flatnonzero(~np.isnan(self.out_of_fold_proba_[:, 0]))
-        self.priors_ = np.bincount(codes) / len(codes)
-        truth = None
-        if pool is not None:
-            probabilities = self._probabilities(pool)
-            # The trees know their own rows by heart, which would promise too much of new ones.
-            for place, row in _matches(pool, X, held):
-                probabilities[place] = self.out_of_fold_proba_[row]
-            self.priors_ = probabilities.mean(axis=0)
-        elif len(np.unique(codes[held])) > 1:
-            probabilities, truth = self.out_of_fold_proba_[held], codes[held]
-        else:
-            probabilities = self._probabilities(X)
-        self.cut_ = choose_cut(objective, probabilities, truth, self.priors_)
-
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
         n_classes = len(self.classes_)
         weights = np.array(list(self.weights_.values()))
@@ -239,6 +224,35 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         return softmax(np.tensordot(weights, scores, 1) + self._offsets, axis=1)
 
 
+def cut_for(
+    objective: Objective,
+    predict: Callable[[np.ndarray], np.ndarray],
+    out_of_fold: np.ndarray,
+    X: np.ndarray,
+    codes: np.ndarray,
+    pool: np.ndarray | None,
+) -> tuple[np.ndarray, Cut]:
+    """Return the classes' shares and the cut, for a model that can `predict` probabilities."""
+    held = np.flatnonzero(~np.isnan(out_of_fold[:, 0]))
+    counts = np.bincount(codes, minlength=out_of_fold.shape[1])
+    truth = None
+    if pool is not None:
+        probabilities = predict(pool)
+        # The trees know their own rows by heart, which would promise too much of new ones.
+        for place, row in _matches(pool, X, held):
+            probabilities[place] = out_of_fold[row]
+        priors = probabilities.mean(axis=0)
+    else:
+        priors = counts / len(codes)
+        if len(np.unique(codes[held])) > 1:
+            probabilities, truth = out_of_fold[held], codes[held]
+        else:
+            probabilities = predict(X)
+    # A class that is known only by its name may not occur at all, and must not get a huge weight.
+    shares = np.where(counts > 0, priors, priors.clip(_LEAST_UNLABELLED_SHARE / len(counts)))
+    return priors, choose_cut(objective, probabilities, truth, shares)
+
+
 def _matches(pool: np.ndarray, X: np.ndarray, rows: np.ndarray) -> list[tuple[int, int]]:
     """Pair each row of `pool` with an equal one among the `rows` of `X`, if there is any."""
     keys = [values.tobytes() for values in pool]
@@ -247,7 +261,7 @@ def _matches(pool: np.ndarray, X: np.ndarray, rows: np.ndarray) -> list[tuple[in
     return [(place, found[key]) for place, key in enumerate(keys) if key in found]
 
 
-def _stored_cut(arrays: Mapping[str, np.ndarray], n_classes: int) -> Cut:
+def stored_cut(arrays: Mapping[str, np.ndarray], n_classes: int) -> Cut:
     weights = numbers(arrays, "cut.weights")
     names = ("positive", "precision", "recall", "reached")
     positive, precision, recall, reached = (numbers(arrays, f"cut.{name}").item() for name in names)

@@ -110,12 +110,12 @@ def weigh(
         return usual, np.zeros(n_classes)
     rows = class_sample(codes, ceil(_WEIGHING_ROWS / n_classes), rng)
     scores, codes = scores[:, rows].astype(float), codes[rows]
-    weights, _ = _best_weights(scores, codes, usual, np.full(len(usual), np.inf))
+    weights, _ = best_weights(scores, codes, usual, np.full(len(usual), np.inf))
     is_kept = (weights >= _LEAST_WEIGHT) | (np.arange(len(usual)) == weights.argmax())
-    return _best_weights(scores, codes, usual, np.where(is_kept, np.inf, 0))
+    return best_weights(scores, codes, usual, np.where(is_kept, np.inf, 0))
 
 
-def _best_weights(
+def best_weights(
     scores: np.ndarray, codes: np.ndarray, usual: np.ndarray, most: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Minimise the class-balanced log loss, with a pull that few labels cannot overcome."""

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import joblib
@@ -16,10 +18,11 @@ from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.data.catalog import DatasetUnavailable, load_dataset
 from alcs_cdtm.data.dataset import Dataset, read_dataset
 from alcs_cdtm.data.openml import openml_table
-from alcs_cdtm.errors import InputError
+from alcs_cdtm.errors import InputError, suggestion
 from alcs_cdtm.folds import Split
 from alcs_cdtm.io.formats.file import ReadOptions
 from alcs_cdtm.io.in_memory import InMemory
+from alcs_cdtm.io.kinds import TEXT
 from alcs_cdtm.io.labels import NO_LABEL, read_labels
 from alcs_cdtm.io.numerals import parse
 from alcs_cdtm.io.reader import read_table
@@ -39,6 +42,7 @@ class DatasetInput:
     is_builtin: bool = False
     splits: Sequence[Split] = ()
     protocol_options: dict[str, Any] = field(default_factory=dict)  # which win over the protocol's
+    declared: dict[str, str] = field(default_factory=dict)  # if its `class_names` are switched on
 
     @property
     def name(self) -> str:
@@ -48,11 +52,12 @@ class DatasetInput:
     def digest(self) -> str:
         data = self.dataset
         splitting = joblib.hash([self.splits, data.groups])
-        return digest(data.digest, splitting, data.schema.model_dump() if data.schema else None)
+        schema = data.schema.model_dump() if data.schema else None
+        return digest(data.digest, splitting, schema, *self.declared.items())
 
     def workspace(self) -> Workspace:
         data = self.dataset
-        return Workspace(data.X, data.y, data.schema, self.splits, data.groups)
+        return Workspace(data.X, data.y, data.schema, self.splits, data.groups, self.declared)
 
     def adapted(self, protocol: Protocol) -> Protocol:
         """Return the protocol as it applies to this dataset."""
@@ -103,10 +108,37 @@ def load_inputs(specs: list[DatasetSpec]) -> tuple[dict[str, DatasetInput], dict
                 groups = np.unique(firsts, return_inverse=True)[1]
                 loaded = DatasetInput(replace(loaded.dataset, groups=groups))
             options = spec.model_dump(include={"imbalance", "repeats"}, exclude_none=True)
-            inputs[loaded.name] = replace(loaded, protocol_options=options)
+            inputs[loaded.name] = replace(
+                loaded, protocol_options=options, declared=_declared(spec, loaded.dataset)
+            )
     if absent and not inputs:
         raise InputError("No dataset is available. " + " ".join(absent.values()))
     return inputs, absent
+
+
+def _declared(spec: DatasetSpec, data: Dataset) -> dict[str, str]:
+    """Return the name and description that methods are told for each class, in the classes' order.
+
+    Shuffled names and codes are controls, which show what misleading and useless names cost.
+    """
+    if not spec.class_names:
+        return {}
+    if not (data.schema and data.schema.named(TEXT)):
+        raise InputError(f"'class_names' are matched with free text, and '{spec.name}' has none.")
+    names, rng = list(data.classes), np.random.default_rng(0)
+    if isinstance(spec.class_names, dict):
+        if strays := [name for name in spec.class_names if name not in names]:
+            raise InputError(
+                f"'{spec.name}' has no class '{strays[0]}'. {suggestion(strays[0], names)}"
+            )
+        return {name: spec.class_names.get(name, "") for name in names}
+    if spec.class_names == "shuffled":  # in one cycle, so that no class keeps its name
+        cycle = rng.permutation(len(names))
+        names = [names[place] for place in np.roll(cycle, 1)[np.argsort(cycle)]]
+    elif spec.class_names == "codes":
+        codes = list(map("".join, product(ascii_lowercase, repeat=3)))
+        names = rng.choice(codes, len(names), replace=False).tolist()
+    return dict.fromkeys(names, "")
 
 
 def _load(spec: DatasetSpec) -> DatasetInput:

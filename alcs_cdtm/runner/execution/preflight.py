@@ -15,6 +15,7 @@ from alcs_cdtm.registry import LEARNERS
 from alcs_cdtm.runner.execution.factories import EstimatorFactory
 from alcs_cdtm.runner.execution.inputs import DatasetInput
 from alcs_cdtm.runner.predictions import Predictions
+from alcs_cdtm.runner.protocols.active_learning import ActiveLearning
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.protocols.thresholding import Thresholding
 from alcs_cdtm.runner.scorers import Scorer
@@ -82,6 +83,8 @@ def check_dataset(protocol: Protocol, given: DatasetInput, method: EstimatorFact
     data = given.dataset
     if len(data.classes) < 2:
         raise InputError(f"The dataset '{data.name}' has one class. Is its label the right column?")
+    if given.declared and not isinstance(protocol, ActiveLearning):
+        raise InputError(f"The 'class_names' of '{data.name}' need the protocol active_learning.")
     n_folds = 0 if protocol.splitter else protocol.folds or 0
     if data.groups is not None and n_folds > (n_groups := data.groups.max() + 1):
         raise InputError(f"'{data.name}' has only {n_groups} groups. Lower 'folds' to that.")

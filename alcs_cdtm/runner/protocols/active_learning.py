@@ -6,7 +6,7 @@ from itertools import count
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
-from pydantic import AfterValidator, Field, PositiveInt
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.limits import MAX_BUDGETS
@@ -22,10 +22,19 @@ from alcs_cdtm.runner.result_cells import Cell, Measurement, Workspace, digest, 
 from alcs_cdtm.runner.specs import TunableSpec
 from alcs_cdtm.selection.staged import Staged, note_on_start
 
+
+def _in_order(budgets: list[int]) -> list[int]:
+    if not any(budgets):
+        raise ValueError(
+            "A budget of 0, which tests the classes' names alone, needs a larger one beside it."
+        )
+    return sorted(set(budgets))
+
+
 Budgets = Annotated[
-    list[PositiveInt],
+    list[NonNegativeInt],
     Field(min_length=1, max_length=MAX_BUDGETS),
-    AfterValidator(lambda budgets: sorted(set(budgets))),
+    AfterValidator(_in_order),
 ]
 SHORT_OF_BUDGET = "fewer rows than the budget were picked"
 _DRAWS_FOR_A_START = 1000
@@ -83,7 +92,7 @@ class ActiveLearning(ColdStart):
         began = time.perf_counter()
         model = self._trainer(cell, pool).fit(rows)
         predicted = model.predict(pool.X_test)
-        seconds = picks["seconds"][len(rows) - 1] + time.perf_counter() - began
+        seconds = (picks["seconds"][len(rows) - 1] if rows else 0) + time.perf_counter() - began
         measured = measurement_of(cell, model, pool, predicted, seconds)
         measured.result.notes += self._notes_on_start(selector)
         if len(rows) < budget:
@@ -115,7 +124,7 @@ class ActiveLearning(ColdStart):
         return Trainer(cell.learner, self.learner_seed(cell.repeat, cell.fold or 0), pool)
 
     def _n_picks(self, selector: Any, options: dict[str, Any]) -> Any:
-        return options["budget"] if needs_each_budget(selector) else self.budgets[-1]
+        return max(options["budget"], 1) if needs_each_budget(selector) else self.budgets[-1]
 
     def _start_length(self, selector: Any) -> int:
         """Return how many of the shared random rows the method begins with."""

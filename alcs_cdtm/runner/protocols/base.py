@@ -7,8 +7,10 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.features.name_texts import fit_with_names
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import Split, group_splits, stratified_splits
+from alcs_cdtm.name_vectors import NameVectors
 from alcs_cdtm.registry import Entry
 from alcs_cdtm.runner.result_cells import Cell, Measurement, Workspace, seed_from
 from alcs_cdtm.runner.sampling import held_out_split, sample, splitters_splits, thinned, with_noise
@@ -161,12 +163,14 @@ class Protocol(Section):
 
     def prepared(
         self, workspace: Workspace, train: np.ndarray, test: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, int | None]:
-        """Return the matrices of the training and the test rows, and their embedding's width."""
+    ) -> tuple[np.ndarray, np.ndarray, int | None, NameVectors | None]:
+        """Return the training and the test matrix, their embedding's width, and any names."""
         preparation = Preparation(workspace.schema, scale=self.scale)
-        X_train = preparation.fit_transform(workspace.X[train])
+        values = workspace.X[train]
+        names = fit_with_names(preparation, values, workspace.declared)
+        X_train = preparation.transform(values)
         X_test = preparation.transform(workspace.X[test]) if len(test) else X_train[:0]
-        return X_train, X_test, preparation.embedding_width
+        return X_train, X_test, preparation.embedding_width, names.numbered() if names else None
 
     def learner_seed(self, repeat: int, fold: int) -> int:
         """Number the folds across repeats. No method's name enters, so comparisons are paired."""

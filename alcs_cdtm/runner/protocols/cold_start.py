@@ -9,13 +9,15 @@ import numpy as np
 from sklearn.dummy import DummyClassifier
 
 from alcs_cdtm.errors import InputError
+from alcs_cdtm.learners.blend.named_blend import NamedBlend, with_class_names
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
+from alcs_cdtm.name_vectors import NameVectors
 from alcs_cdtm.registry import SELECTORS, Entry
 from alcs_cdtm.runner.held_out import details_of, fit
 from alcs_cdtm.runner.predictions import Predictions
 from alcs_cdtm.runner.protocols.base import Protocol
 from alcs_cdtm.runner.result_cells import Cell, CellResult, Measurement, Workspace
-from alcs_cdtm.selection.base import is_selector
+from alcs_cdtm.selection.base import is_selector, with_declared_classes
 from alcs_cdtm.selection.labeling import Labeling
 
 # The cold-start experiments end at five labels per class.
@@ -35,10 +37,12 @@ class PoolSplit:
     groups: np.ndarray | None = None
     embedding_width: int | None = None
     rows: np.ndarray | None = None  # the pool's row numbers in the dataset
+    names: NameVectors | None = None
 
     def labeling(self, selector: Any, budget: int, start: Sequence[int] = ()) -> Labeling:
         """Return the loop that asks until it has `budget` labels, those of the `start` included."""
         selector = with_embedding_width(selector, self.embedding_width)
+        selector = with_declared_classes(selector, self.names)
         known = {row: self.y.item(row) for row in start[:budget]}
         return Labeling(selector, self.X, self.n_classes, known=known, budget=budget - len(known))
 
@@ -57,10 +61,11 @@ def fit_learner(learner: Any, pool: PoolSplit, rows: list[int]) -> Any:
     A learner that takes a `pool` is shown the rows that the labelled ones were chosen from.
     """
     X, y = pool.X[rows], pool.y[rows]
-    if (y == y[0]).all():
-        return DummyClassifier().fit(X, y)
+    learner = with_class_names(with_embedding_width(learner, pool.embedding_width), pool.names)
+    if len(set(y)) < 2 and not isinstance(learner, NamedBlend):
+        # With no label at all, any one class does as well as guessing.
+        return DummyClassifier().fit(pool.X[:1], y[:1] if len(y) else [0])
     groups = None if pool.groups is None else pool.groups[rows]
-    learner = with_embedding_width(learner, pool.embedding_width)
     fit(learner, X, y, pool=pool.X if len(rows) < len(pool.X) else None, groups=groups)
     return learner
 
@@ -105,10 +110,12 @@ class ColdStart(Protocol):
     def pool(self, cell: Cell, workspace: Workspace) -> PoolSplit:
         trial, fold = self.trial_of(cell, workspace), cell.fold or 0
         train, test = self.fold_rows(workspace, trial)[fold]
-        X, X_test, width = self.prepared(workspace, train, test)
+        X, X_test, width, names = self.prepared(workspace, train, test)
         groups = None if workspace.groups is None else workspace.groups[train]
         y = self.training_labels(workspace, train, trial, fold)
-        return PoolSplit(X, y, X_test, workspace.y[test], workspace.n_classes, groups, width, train)
+        return PoolSplit(
+            X, y, X_test, workspace.y[test], workspace.n_classes, groups, width, train, names
+        )
 
     def trial_of(self, cell: Cell, workspace: Workspace) -> int:
         """Return the number that seeds the cell's split. A protocol may pass some numbers over."""

@@ -82,7 +82,7 @@ class Thresholding(Protocol):
             if not (is_whole or cell.options.get("every_fold")):
                 folds.append(None)
                 continue
-            X_train, X_test, width = self.prepared(workspace, train, test)
+            X_train, X_test, width, _ = self.prepared(workspace, train, test)
             extras = {"groups": None if groups is None else groups[train]}
             y_train = self.training_labels(workspace, train, cell.repeat, number)
             folds.append(

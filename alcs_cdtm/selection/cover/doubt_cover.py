@@ -13,6 +13,7 @@ from alcs_cdtm.learners.feature_blocks import FeatureBlocks, coded_labels, embed
 from alcs_cdtm.learners.quick_model import QuickModel, ScaledPool, fit_on_columns
 from alcs_cdtm.learners.robust_scaling import RobustScaling
 from alcs_cdtm.limits import LINEAR
+from alcs_cdtm.name_vectors import NameVectors
 from alcs_cdtm.selection.base import Queries, Selector
 from alcs_cdtm.selection.cover.balanced_cover import GreedyCover, standardised_columns
 from alcs_cdtm.selection.cover.herding import Herding
@@ -55,6 +56,7 @@ class DoubtCover(Selector):
 
     limits = LINEAR
     embedding_width: int | None = None  # for a subclass whose constructor does not set it
+    name_vectors: NameVectors | None = None  # set by `with_declared_classes`
 
     def __init__(self, *, embedding_width: int | None = None) -> None:
         self.embedding_width = embedding_width
@@ -67,7 +69,11 @@ class DoubtCover(Selector):
     ) -> Queries:
         width = embedding_width_of(X, self.embedding_width)
         blocks = FeatureBlocks.fit(row_sample(X, _SCALING_ROWS, np.random.default_rng(0)), width)
-        strategy = Herding(X, blocks) if width else _TableStrategy(X, blocks.scaling, n_classes)
+        strategy = (
+            Herding(X, blocks, self.name_vectors)
+            if width
+            else _TableStrategy(X, blocks.scaling, n_classes)
+        )
         for row, answer in known.items():
             strategy.record(row, answer)
         while len(strategy.answers) < len(X):

@@ -22,7 +22,7 @@ function reasonInWords({ reason, method, suggestions }) {
     case "far":
       return [
         `It is less like your labelled rows than ${percent(Math.min(reason.share, 0.99))} of the pool, so `,
-        classes.length < expected ? "it may be of a class not yet found." : "the model has little to go by.",
+        classes.filter(({ count }) => count > 0).length < expected ? "it may be of a class not yet found." : "the model has little to go by.",
       ];
     case "border":
       return isShown ? ["The model is torn between ", first, " and ", second, "."] : "The model is torn between two classes.";

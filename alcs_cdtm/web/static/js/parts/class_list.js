@@ -6,6 +6,7 @@ import { counted } from "../base/format.js";
 import { change, onState, session } from "../base/session.js";
 import { empty, link } from "../base/states.js";
 import { className } from "./classes.js";
+import { editGuideline } from "./guidelines.js";
 
 function openRenaming(title, old, text, field, control, merges) {
   const problem = h("p.problem", { role: "alert" });
@@ -41,14 +42,14 @@ export function classList(signal) {
   let drawn = null;
 
   function draw(state) {
-    const classes = state.classes.filter(({ count }) => count > 0);
+    const classes = state.classes.filter(({ count, guideline }) => count > 0 || guideline !== null);
     if (drawn === JSON.stringify(classes)) return;
     drawn = JSON.stringify(classes);
     const action = (verb, act, each) =>
       h("button", { type: "button", "aria-label": `${verb} ${each.name}`, onclick: () => act(each) }, verb);
     const item = (each) =>
       h("li", className(each.name), h("span.muted", counted(each.count, "label")),
-        h(".actions", action("Rename", rename, each), classes.length > 1 && action("Merge", merge, each)));
+        h(".actions", action("Describe", editGuideline, each), action("Rename", rename, each), classes.length > 1 && action("Merge", merge, each)));
     fill(element, classes.length ? h("ul.class-list", classes.map(item))
       : empty("No classes yet", "A class appears with its first label.", link("Go to labelling", "#label", ".primary")));
   }

@@ -11,6 +11,7 @@ import { rowCard, rowTitle, whenVisible } from "../parts/card.js";
 import { className } from "../parts/classes.js";
 import { skipButton, undoButton } from "../parts/commands.js";
 import { ending, leaveAudit } from "../parts/endings.js";
+import { guidelinePanel } from "../parts/guidelines.js";
 import { noteField } from "../parts/note.js";
 import { classPicker, saveChoice } from "../parts/picker.js";
 import { wayToStop } from "../parts/screening.js";
@@ -61,7 +62,7 @@ export function labelScreen(signal) {
   const [outlook, disputed] = [h("a.outlook", { href: "#progress" }), h("a.outlook", { href: "#review/disputed" })];
   const actions = h(".actions", skipButton(() => picker.choose({ label: null })), undoButton(signal));
   const answers = h("section.panel.answers", { "aria-label": "Your answer" }, h("h2", session.state.is_review ? "Your decision" : "Its class"), picker.element, prompt, actions, last);
-  const element = h(".labelling", question, h(".side", answers, advice.element, disputed, outlook));
+  const element = h(".labelling", question, h(".side", answers, advice.element, guidelinePanel(signal), disputed, outlook));
 
   async function save(choice) {
     try {

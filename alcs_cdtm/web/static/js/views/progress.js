@@ -13,11 +13,16 @@ import { poolMap } from "../parts/pool_map.js";
 import { openRow } from "../parts/row_dialog.js";
 import { caveats, wayToStop } from "../parts/screening.js";
 
+const NAMED_MISSING = 8;
+
 function tiles({ labels, rows, duplicates, classes, expected, skipped, audit }) {
   const tile = (name, value, remark) => h(".panel", h("dt", name), h("dd", h("b", number(value)), " ", h("span.muted", remark)));
+  const missing = classes.filter(({ count, guideline }) => count === 0 && guideline !== null).map(({ name }) => name);
+  const more = missing.length > NAMED_MISSING ? ` and ${number(missing.length - NAMED_MISSING)} more` : "";
+  const notFound = missing.length ? [". Not found yet: ", theirs(missing.slice(0, NAMED_MISSING).join(", ")), more] : [];
   return h("dl.tiles",
     tile("Labels", labels, `of ${counted(rows - duplicates, "row")}${duplicates ? `, without ${counted(duplicates, "duplicate")}` : ""}`),
-    tile("Classes found", classes.filter(({ count }) => count > 0).length, `of ${number(expected)} expected`),
+    tile("Classes found", classes.filter(({ count }) => count > 0).length, [`of ${number(expected)} expected`, notFound]),
     tile("Skipped", skipped, ""),
     tile("Audited", audit.answered, audit.drawn ? `of ${number(audit.drawn)} drawn` : ""));
 }
