@@ -34,7 +34,7 @@ class Tab:
     def get(self, path, status=200, **query):
         return self.open(f"api/{path}", status, query_string=query).json
 
-    def post(self, name, status=200, **data):
+    def post(self, name, /, status=200, **data):
         data = {"pool": self.state["pool"], **data}
         said = self.open(f"api/{name}", status, method="POST", json=data).json
         self.state = said if status == 200 else self.state
