@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 
 _ROUNDING_BITS = 16  # of a float's 52: matrix products may round equal rows differently
 _are_ignored = ContextVar("copies_are_ignored", default=False)
@@ -50,7 +49,7 @@ def copy_groups(X: Any) -> np.ndarray | None:
 
 
 def _as_table(X: Any) -> np.ndarray:
-    if issparse(X):
+    if hasattr(X, "tolil"):  # a sparse matrix
         matrix = X.tolil()
         X = [
             f"{columns} {values}" for columns, values in zip(matrix.rows, matrix.data, strict=True)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedGroupKFold
 
 from alcs_cdtm.errors import InputError
 
@@ -76,6 +75,8 @@ def stratified_splits(codes: np.ndarray, n_folds: int, seed: int, repeat: int) -
 
     Experiments use these, so that anyone can score another method on the same rows.
     """
+    from sklearn.model_selection import RepeatedStratifiedKFold
+
     splitter = RepeatedStratifiedKFold(n_splits=n_folds, n_repeats=repeat + 1, random_state=seed)
     with warnings.catch_warnings():
         # Classes with fewer rows than folds are what the experiments are about.
@@ -87,6 +88,8 @@ def group_splits(
     codes: np.ndarray, groups: np.ndarray, n_folds: int, seed: int | None
 ) -> list[Split]:
     """Return scikit-learn's stratified, shuffled folds that keep each group whole."""
+    from sklearn.model_selection import StratifiedGroupKFold
+
     n_folds = min(n_folds, len(np.unique(groups)), int(np.bincount(codes).max()))
     if n_folds < 2:
         return []

@@ -1,9 +1,18 @@
 """Sums that come out the same on any number of cores."""
 
+import os
+import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
+
+Part = TypeVar("Part")
+
+_MOST_THREADS = 4  # NumPy's short calls then spend their time waiting for the interpreter
 
 
 def one_blas_thread() -> AbstractContextManager:
@@ -11,6 +20,19 @@ def one_blas_thread() -> AbstractContextManager:
     return blas().limit(limits=1)
 
 
-@cache
+def on_every_core(work: Callable[[Part], None], parts: Iterable[Part]) -> None:
+    """Do independent parts of a job in threads, but in no more than OMP_NUM_THREADS allows."""
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    n_threads = int(allowed) if allowed.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS)
+    with ThreadPoolExecutor(max(n_threads, 1)) as threads:
+        list(threads.map(work, parts))
+
+
 def blas() -> ThreadpoolController:
+    return _blas_libraries("scipy.linalg" in sys.modules)
+
+
+@cache
+def _blas_libraries(has_scipy: bool) -> ThreadpoolController:
+    """SciPy brings a BLAS of its own, so look again once it is loaded."""
     return ThreadpoolController().select(user_api="blas")

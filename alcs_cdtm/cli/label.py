@@ -47,6 +47,9 @@ _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
     "--budget", type=_COUNT, metavar="Q", help="Stop at Q queries, earlier runs included."
 )
 @click.option(
+    "--more", type=_COUNT, metavar="N", help="Ask N further questions, whatever was asked before."
+)
+@click.option(
     "--method",
     metavar="NAME",
     help="What chooses the rows: a name from 'alcs-cdtm methods', or module:Class for a Strategy "
@@ -115,6 +118,7 @@ def label(
     class_file: Path | None,
     out: Path | None,
     budget: int | None,
+    more: int | None,
     oracle: str | None,
     batch: Path | None,
     batch_size: int,
@@ -147,6 +151,9 @@ def label(
     ways = {"--batch": batch, "--oracle": oracle, "--web": web}
     if len(given := [flag for flag, value in ways.items() if value]) > 1:
         raise click.UsageError(f"{given[0]} and {given[1]} are two ways to answer. Choose one.")
+    if more and (budget or audit):
+        other = "--budget" if budget else "--audit"
+        raise click.UsageError(f"--more and {other} both say how many rows to ask for. Give one.")
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
     reading = ReadOptions(header, encoding, sheet)
@@ -174,10 +181,11 @@ def label(
     session = FileSession(
         source,
         budget=budget,
+        more=more,
         labeller=labeller,
         accept_changes=accept_changes,
         # A budget goes on past a stop that an earlier run asked for.
-        stops_by_rule=bool(options["recall"]) or budget is None,
+        stops_by_rule=bool(options["recall"]) or not (budget or more),
     )
     if known:
         label_known_records(session, known)

@@ -23,7 +23,7 @@ from alcs_cdtm.wording import printable
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.evaluation import ClassifiedFile
-    from alcs_cdtm.prediction.training_files import TableFile
+    from alcs_cdtm.prediction.table_file import TableFile
 
 _COLUMN_OPTIONS = ("id", "label", "ignore", "categorical", "numeric", "text", "image")
 _OPTION_ORDER = "alcs_cdtm.option_order"
@@ -39,7 +39,9 @@ _TRAINING_OPTIONS = (
     "seed",
     "classes",
     "class_file",
-    *_MODEL_OPTIONS,
+    "learner",
+    "method",
+    "doubts",
 )
 _TRAINING_COLUMN_OPTIONS = ("ignore", "categorical", "numeric")
 _GOALS = "balanced (default), f1, accuracy, precision=0.8, recall=0.9 or cost=20."
@@ -92,6 +94,21 @@ class _PredictCommand(click.Command):
 @click.option("--out", type=OUTPUT_FILE, help="The predictions. Default: NEW.predictions.csv.")
 @click.option("--report", type=OUTPUT_FILE, help="The HTML page. Default: beside the predictions.")
 @click.option("--metrics", type=_METRICS_FILE, help="Write the report's figures as a table.")
+@click.option(
+    "--shares",
+    metavar="CLASS=SHARE",
+    multiple=True,
+    help="Correct the probabilities for a class that is more or less common in NEW than in "
+    "training, as in fraud=0.1. The word 'estimate' takes the shares from NEW itself.",
+)
+@click.option(
+    "--explain", is_flag=True, help="Add each row's three main reasons to the predictions."
+)
+@click.option(
+    "--doubts",
+    type=OUTPUT_FILE,
+    help="Write every training label with the model's doubt of it, the most doubted first.",
+)
 @click.option("--learner", metavar="NAME", help=f"{', '.join(LEARNERS)}. Default: BalancedBlend.")
 @click.option("--method", metavar="NAME", help="A threshold rule, in place of an objective.")
 @file_options
@@ -112,18 +129,21 @@ def predict(
     Texts can also be classified by the names of the classes alone (--classes).
     """
     from alcs_cdtm.io.formats.file import ReadOptions
-    from alcs_cdtm.labeling.declared_classes import declared_classes
     from alcs_cdtm.notes import recorded_warnings
     from alcs_cdtm.prediction.model import Model
     from alcs_cdtm.prediction.output_files import OutputFiles
-    from alcs_cdtm.prediction.training_files import TableFile
+    from alcs_cdtm.prediction.shares import typed_shares
+    from alcs_cdtm.prediction.table_file import TableFile
 
     if isinstance(options["classes"], int):
         raise InputError("Here `classes` takes the names of the classes, such as refund,login.")
+    shares = typed_shares(options["shares"])
     reading = ReadOptions(header, encoding, sheet)
     columns = {key: options[key] for key in _COLUMN_OPTIONS}
     to_classify = TableFile(new, reading, columns, options["embeddings"])
-    files = OutputFiles(out or default_output_path(new, "predictions.csv"), report, metrics, save)
+    files = OutputFiles(
+        out or default_output_path(new, "predictions.csv"), report, metrics, save, options["doubts"]
+    )
     training_inputs = [*options["train"], *options["labels"], *options["train_embeddings"]]
     files.check(
         [new, options["model"], options["embeddings"], options["class_file"], *training_inputs]
@@ -134,7 +154,11 @@ def predict(
             if options["model"]:
                 _refuse_training_options(options)
                 model = Model.load(options["model"], encoder=options["encoder"])
+                if options["objective"] is not None or options["positive"] is not None:
+                    model = model.with_objective(options["objective"], options["positive"])
             else:
+                from alcs_cdtm.labeling.declared_classes import declared_classes
+
                 first, *more_files = _training_files(to_classify, options)
                 model = Model.train_on_file(
                     first,
@@ -147,15 +171,20 @@ def predict(
                     **{name: options[name] for name in _MODEL_OPTIONS},
                 )
             notes += model.notes
-            result = model.predict_file(to_classify)
+            result = model.predict_file(to_classify, shares=shares, explain=options["explain"])
             notes += result.notes
-            notes += files.write(result)
+            notes += files.write(result, model)
     finally:
         warn(notes)
     _show(result)
     n_written = result.is_classified.sum()
     click.echo(printable(f"Wrote {n_written:,} predictions to {files.predictions}."))
-    others = {"Report": files.report, "Metrics": files.metrics, "Model": files.model}
+    others = {
+        "Report": files.report,
+        "Metrics": files.metrics,
+        "Model": files.model,
+        "Doubts": files.doubts,
+    }
     warn(f"{what}: {path}" for what, path in others.items() if path)
 
 
@@ -197,19 +226,31 @@ def _refuse_training_options(options: dict[str, Any]) -> None:
 
 
 def _show(result: "ClassifiedFile") -> None:
+    from alcs_cdtm.prediction.costs import cost_table
+    from alcs_cdtm.prediction.report import headline, metric_table, target_notes, unusual_note
+
+    *answers, predicted = headline(result)
+    for sentence in answers:
+        click.echo(printable(sentence))
+    click.echo()
+    if costs := cost_table(result):
+        _show_table(f"{costs.title}:", costs.header, costs.lines)
+    for evaluation in result.evaluations:
+        title = f"{evaluation.title}, with 95% intervals:"
+        _show_table(title, *metric_table(evaluation), evaluation.caveat)
+    click.echo(printable(predicted))
+    warn([unusual_note(result), *target_notes(result.model, result.evaluations)])
+
+
+def _show_table(
+    title: str, header: list[str], lines: list[list[str]], caveat: str | None = None
+) -> None:
     from tabulate import tabulate
 
-    from alcs_cdtm.prediction.report import headline, metric_table, target_notes
-
-    for evaluation in result.evaluations:
-        header, lines = metric_table(evaluation)
-        lines = [[printable(cell) for cell in line] for line in lines]
-        align = ["left"] + ["right"] * (len(header) - 1)
-        click.echo(printable(f"{evaluation.title}, with 95% intervals:"))
-        click.echo(tabulate(lines, header, disable_numparse=True, colalign=align))
-        if evaluation.caveat:
-            click.echo(evaluation.caveat)
-        click.echo()
-    for sentence in headline(result):
-        click.echo(printable(sentence))
-    warn(target_notes(result.model, result.evaluations))
+    lines = [[printable(cell) for cell in line] for line in lines]
+    align = ["left"] + ["right"] * (len(header) - 1)
+    click.echo(printable(title))
+    click.echo(tabulate(lines, header, disable_numparse=True, colalign=align))
+    if caveat:
+        click.echo(printable(caveat))
+    click.echo()

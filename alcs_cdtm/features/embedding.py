@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sklearn.decomposition import PCA
 
 from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.features.schema import Feature, Schema
@@ -81,6 +80,8 @@ class Embedding:
         cls, schema: Schema, values: np.ndarray, other_variance: float, texts: Sequence[str] = ()
     ) -> Self:
         """`texts` are further ones that must have a place in it, however few the rows are."""
+        from sklearn.decomposition import PCA
+
         rows = np.sort(np.random.default_rng(0).permutation(len(values))[:_SAMPLE_ROWS])
         sample = np.vstack([values[rows], schema.rows_of_texts(list(filter(None, texts)))])
         with one_blas_thread():

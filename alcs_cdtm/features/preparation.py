@@ -1,13 +1,10 @@
 """The one preparation: from a table's values to the matrix that every method takes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alcs_cdtm.features.embedding import Embedding
 from alcs_cdtm.features.schema import FIRST_RELEASE, LARGEST, Schema
@@ -74,7 +71,7 @@ class State(NamedTuple):
     marked: list[int]
 
 
-class Preparation(TransformerMixin, BaseEstimator):
+class Preparation:
     """Fill blanks with the median, scale numbers, take dates apart, encode categories and texts.
 
     Parameters
@@ -99,9 +96,9 @@ class Preparation(TransformerMixin, BaseEstimator):
         self.schema = schema
         self.scale = scale
 
-    def fit(self, X: ArrayLike, y: Any = None, *, name_texts: Sequence[str] = ()) -> Self:
+    def fit(self, X: ArrayLike, *, name_texts: Sequence[str] = ()) -> Self:
         """`name_texts` stand for the classes, and get a place in the embedding of the texts."""
-        values = validate_data(self, X, dtype=float, ensure_all_finite="allow-nan")
+        values = np.asarray(X, dtype=float)
         if self.schema:
             kinds: list[str] = [feature.kind for feature in self.schema.features]
         else:
@@ -134,19 +131,31 @@ class Preparation(TransformerMixin, BaseEstimator):
             )
         return self
 
+    def fit_transform(self, X: ArrayLike) -> np.ndarray:
+        return self.fit(X).transform(X)
+
     def transform(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self)
-        values = validate_data(self, X, reset=False, dtype=float, ensure_all_finite="allow-nan")
-        matrix = np.zeros((len(values), self.n_features_out_))
-        n_plain = matrix.shape[1] - (self.embedding_.width if self.embedding_ else 0)
-        step = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // max(n_plain, 1))
-        for start in range(0, len(values), step):  # so that the rows stay in the cache
-            self._write(values[start : start + step], matrix[start : start + step, :n_plain])
+        values = np.asarray(X, dtype=float)
+        matrix, n_plain = np.zeros((len(values), self.n_features_out_)), self.n_plain_columns
+        self.plain_columns(values, matrix[:, :n_plain])
         if self.embedding_ and self.schema:
             for start in range(0, len(values), _EMBEDDED_ROWS):
                 rows = slice(start, start + _EMBEDDED_ROWS)
                 matrix[rows, n_plain:] = self.embedding_(self.schema, values[rows])
         return matrix
+
+    def plain_columns(self, values: np.ndarray, zeros: np.ndarray | None = None) -> np.ndarray:
+        """Return all the output columns but the embedding, in `zeros` if those are given."""
+        matrix = np.zeros((len(values), self.n_plain_columns)) if zeros is None else zeros
+        step = max(_FEWEST_BLOCK_ROWS, _BLOCK_VALUES // max(matrix.shape[1], 1))
+        for start in range(0, len(values), step):  # so that the rows stay in the cache
+            self._write(values[start : start + step], matrix[start : start + step])
+        return matrix
+
+    @property
+    def n_plain_columns(self) -> int:
+        n_levels = sum(encoding.width for encoding in self.one_hot_)
+        return len(self.scaled_) + n_levels + len(self.missing_indicators_)
 
     @property
     def embedding_width(self) -> int | None:
@@ -159,7 +168,6 @@ class Preparation(TransformerMixin, BaseEstimator):
         return None if self.scale == "none" else 0
 
     def _write(self, values: np.ndarray, matrix: np.ndarray) -> None:
-        """Fill in the rows of `matrix`: all the output columns but the embedding."""
         place = len(self.scaled_)
         if self.scaled_:
             matrix[:, :place] = _scaled(values, self.scaled_)
@@ -184,7 +192,7 @@ class Preparation(TransformerMixin, BaseEstimator):
 
     @property
     def n_features_out_(self) -> int:
-        return len(self.sources())
+        return self.n_plain_columns + (self.embedding_.width if self.embedding_ else 0)
 
     def state(self) -> State:
         return State(self.scaled_, self.one_hot_, self.missing_indicators_)
@@ -198,7 +206,6 @@ class Preparation(TransformerMixin, BaseEstimator):
         preparation.scaled_, preparation.one_hot_, preparation.missing_indicators_ = state
         embedding = Embedding.from_arrays(schema, arrays or {}) if schema.embedded else None
         preparation.embedding_ = embedding
-        preparation.n_features_in_ = len(schema.features)
         # A state that does not fit the schema fails here, and not on the user's rows.
         row = np.zeros((1, len(schema.features)))
         row[:, schema.embedded] = np.nan
@@ -231,11 +238,6 @@ class Preparation(TransformerMixin, BaseEstimator):
         while most > _FEWEST_LEVELS and np.minimum(sizes, most).sum() > room:
             most -= 1
         return most
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 def _encoding(source: int, counts: np.ndarray, most: int) -> OneHotEncoding:

@@ -1,7 +1,7 @@
 """Texts as vectors with no model: TF-IDF of words, pairs of words and parts of words, then SVD."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal, Self
@@ -9,10 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
+import scipy
 
 from alcs_cdtm.io.kinds import UNSPACED
 
@@ -27,7 +24,7 @@ _PART_LENGTH, _LONGEST_WORD = 4, 30
 # them then stand for its words.
 _ON_ITS_OWN = rf"([{UNSPACED}]\pM*|[^\pL\pM\pN\s])"
 # Model files hold these hashes, so the terms and this number are part of their format.
-_HASHER = FeatureHasher(2**22, input_type="string", alternate_sign=False, dtype=np.float32)
+_HASHES = 2**22
 
 
 @dataclass(frozen=True)
@@ -45,6 +42,8 @@ class Tfidf:
 
     @classmethod
     def fit(cls, texts: Sequence[str]) -> Self:
+        from sklearn.utils.extmath import randomized_svd
+
         texts = list(dict.fromkeys(text for text in texts if text)) or [""]
         counts = _counts(texts)
         terms, n_texts = np.unique(counts.indices, return_counts=True)
@@ -72,7 +71,7 @@ class Tfidf:
         new_terms = (every_term > 0) > (_counts(texts) > 0)
         n_known = new_terms[:, self.terms].getnnz(axis=1)
         is_apart = n_known >= _BEYOND_CHANCE_TERMS + _BEYOND_CHANCE_SHARE * new_terms.getnnz(axis=1)
-        both = sparse.vstack([composed, every_term[:, self.terms]], format="csr")
+        both = scipy.sparse.vstack([composed, every_term[:, self.terms]], format="csr")
         return both[np.arange(len(texts)) + len(texts) * is_apart]
 
 
@@ -81,6 +80,8 @@ def inverse_frequency(n_texts: np.ndarray, n_all: int) -> np.ndarray:
 
 
 def _weighted(counts: Any, idf: np.ndarray) -> Any:
+    from sklearn.preprocessing import normalize
+
     counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
     return normalize(counts, copy=False)
 
@@ -97,15 +98,22 @@ def _counts(texts: Sequence[str], form: Literal["NFKC", "NFKD"] = "NFKC") -> Any
     lines = spaced_words(texts, form).to_pylist()
     words: dict[str, int] = {}
     places = [[words.setdefault(word, len(words)) for word in line.split()] for line in lines]
-    pairs = _HASHER.transform(map(" ".join, pairwise(line.split())) for line in lines)
+    pairs = hashed_counts(map(" ".join, pairwise(line.split())) for line in lines)
     if not words:
         return pairs
     ends = np.cumsum([0, *map(len, places)])
     columns = np.fromiter((place for row in places for place in row), np.int32, ends[-1])
-    by_word = sparse.csr_matrix(
+    by_word = scipy.sparse.csr_matrix(
         (np.ones(ends[-1], np.float32), columns, ends), (len(lines), len(words))
     )
-    return pairs + by_word @ _HASHER.transform(map(_word_and_parts, words))
+    return pairs + by_word @ hashed_counts(map(_word_and_parts, words))
+
+
+def hashed_counts(terms_by_text: Iterable[Iterable[str]]) -> Any:
+    from sklearn.feature_extraction import FeatureHasher
+
+    hasher = FeatureHasher(_HASHES, input_type="string", alternate_sign=False, dtype=np.float32)
+    return hasher.transform(terms_by_text)
 
 
 def _word_and_parts(word: str) -> Iterator[str]:

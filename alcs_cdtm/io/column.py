@@ -90,6 +90,15 @@ class Column:
         return cls(_texts(cells), is_category=is_category)
 
     @classmethod
+    def of_value(cls, value: Any) -> "Column":
+        """Return what `of` would for a Series of one value, but several times as fast."""
+        if type(value) is str:
+            return cls(_texts([value]))
+        if type(value) is float or (type(value) is int and abs(value) < _EXACT_WHOLE_NUMBERS):
+            return cls(pa.chunked_array([np.array([value])]), stores_numbers=True)
+        return cls.of(pd.Series([value]))
+
+    @classmethod
     def of_containers(cls, given: Sequence[Any]) -> "Column":
         """Take Python's values, of which any may be a list, a struct, bytes or a picture."""
         values = list(map(unpacked, given))

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -113,6 +113,14 @@ class Table:
         named = [(str(name), Column.of(values)) for name, values in frame.infer_objects().items()]
         return cls.of(source, named, **more)
 
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any], source: str) -> "Table":
+        """Return a table of one row, without the time that a DataFrame takes."""
+        if not isinstance(record, Mapping | pd.Series):
+            raise InputError(f"{source} must be a dict of cells by column, or one text.")
+        named = [(str(name), Column.of_value(value)) for name, value in record.items()]
+        return cls.of(source, named, is_in_memory=True)
+
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
@@ -121,6 +129,12 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]
+
+    def take(self, rows: np.ndarray) -> "Table":
+        """Return the plain cells of these rows."""
+        columns = {name: replace(c, cells=c.cells.take(rows)) for name, c in self.columns.items()}
+        lines = None if self.lines is None else np.asarray(self.lines)[rows]
+        return replace(self, columns=columns, lines=lines)
 
     def find_name(self, name: str) -> str | None:
         """Return the name as the table spells it: the same, or the only one in another case."""

@@ -5,12 +5,16 @@ import csv
 import gzip
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
@@ -24,6 +28,7 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 60  # in characters
 _MOST_DECIMALS = 15
+_BLOCK_ROWS = 100_000
 
 
 def escape_formula(cell: str) -> str:
@@ -95,9 +100,48 @@ def write_table(
         data = csv_bytes(rows, "\t" if ".tsv" in suffixes else ",", is_read_back=is_read_back)
         if bom:
             data = codecs.BOM_UTF8 + data
-    if path.suffix.lower() == ".gz":
-        data = gzip.compress(data)
-    write_atomically(path, data)
+    _write(path, data)
+
+
+def write_columns(path: Path, columns: Mapping[str, np.ndarray]) -> None:
+    """Write a table that is not read back, as `write_table` would, but a million rows a second."""
+    suffixes = {suffix.lower() for suffix in path.suffixes}
+    if suffixes & {".xlsx", ".parquet", ".jsonl"}:
+        rows = zip(*(cells.tolist() for cells in columns.values()), strict=True)
+        write_table(path, chain([list(columns)], rows), is_read_back=False)
+        return
+    check_format(path)
+    separator = "\t" if ".tsv" in suffixes else ","
+    blocks = [csv_bytes([list(columns)], separator, is_read_back=False)]
+    for start in range(0, len(next(iter(columns.values()))), _BLOCK_ROWS):
+        texts = [
+            _csv_cells(cells[start : start + _BLOCK_ROWS], separator) for cells in columns.values()
+        ]
+        lines = pc.binary_join_element_wise(*texts, separator)
+        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
+        blocks += [joined[0].as_buffer().to_pybytes(), b"\n"]
+    _write(path, b"".join(blocks))
+
+
+def _csv_cells(cells: np.ndarray, separator: str) -> Any:
+    """Arrow spells numbers and plain texts. The few other texts go through `csv_bytes`."""
+    if cells.dtype != object:
+        texts = pa.array(cells).cast(pa.string())
+        if cells.dtype.kind == "f" and (is_whole := cells == cells.round()).any():
+            return pc.replace_with_mask(
+                texts, is_whole, pa.array(map(str, cells[is_whole].tolist()))
+            )
+        return texts
+    distinct = pa.array(cells, pa.string()).dictionary_encode()
+    is_special = pc.match_substring_regex(distinct.dictionary, r'^[=@+-]|[,"\t\r\n]')
+    special = distinct.dictionary.filter(is_special).to_pylist()
+    spelt = [csv_bytes([[cell]], separator, is_read_back=False)[:-1].decode() for cell in special]
+    texts = pc.replace_with_mask(distinct.dictionary, is_special, pa.array(spelt, pa.string()))
+    return texts.take(distinct.indices)
+
+
+def _write(path: Path, data: bytes) -> None:
+    write_atomically(path, gzip.compress(data) if path.suffix.lower() == ".gz" else data)
 
 
 def check_format(path: Path) -> None:

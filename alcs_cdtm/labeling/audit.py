@@ -1,13 +1,12 @@
 """An audit is a stratified random test sample, whose labels estimate recall and precision."""
 
 from collections.abc import Container, Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from alcs_cdtm.errors import InputError, suggestion
-from alcs_cdtm.learners.blend.named_blend import with_class_names
 from alcs_cdtm.name_vectors import NameVectors
 
 _SHRINKAGE = 0.2  # the share of each row's probabilities that gives way to the pool's mean
@@ -25,26 +24,36 @@ class Stratum(TypedDict):
 
 
 class Audit(TypedDict):
-    """The drawn rows in the order in which to ask for them, and the strata that they came from."""
+    """The drawn rows in the order in which to ask for them, and the strata that they came from.
+
+    `n_labels` trained the model that drew it. An audit of only a part of the pool has an `overlap`:
+    the rows of earlier audits that lie in that part.
+    """
 
     rows: list[int]
     strata: list[Stratum]
+    n_labels: NotRequired[int]
+    overlap: NotRequired[list[int]]
 
 
 def predict_for_audit(
     model: Any,
     X: np.ndarray,
-    labels: Mapping[int, str],
-    positive: str | None,
+    labels: Mapping[int, Any],
+    positive: Any,
     names: NameVectors | None = None,
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Fit a `BalancedBlend`, and return the classes and probabilities that `draw_audit` takes.
 
     With `positive`, they are for that class against all the others. One class gives None.
     """
+    from alcs_cdtm.learners.blend.named_blend import with_class_names
+
     classes = sorted({*labels.values(), *(names.labels if names else ())}, key=str)
     if positive is not None and positive not in classes:
-        raise InputError(f"No label is '{positive}'. {suggestion(positive, map(str, classes))}")
+        raise InputError(
+            f"No label is '{positive}'. {suggestion(str(positive), map(str, classes))}"
+        )
     if len(classes) < 2:
         return None
     codes = [classes.index(label) for label in labels.values()]
@@ -89,7 +98,7 @@ def draw_audit(
         proba = np.asarray(probabilities, dtype=float)[rows]
     n, rng = min(int(n), len(rows)), np.random.default_rng(seed)
 
-    proba = (1 - _SHRINKAGE) * proba + _SHRINKAGE * proba.mean(axis=0)
+    proba = _shrunk(proba)
     expected = n * _shares_of_audit(codes, proba)
     members = _stratify(codes, _balanced_confidence(codes, proba), expected)
     counts = _apportion([expected[group].sum() for group in members], list(map(len, members)), n)
@@ -108,6 +117,19 @@ def draw_audit(
     }
 
 
+def draws_by_class(
+    predicted: np.ndarray, probabilities: np.ndarray, candidates: np.ndarray, n: int
+) -> np.ndarray:
+    """Return how many rows of each predicted class `draw_audit` would be expected to draw."""
+    codes = predicted[candidates]
+    expected = n * _shares_of_audit(codes, _shrunk(probabilities[candidates]))
+    return np.bincount(codes, expected.clip(max=1), probabilities.shape[1])
+
+
+def _shrunk(probabilities: np.ndarray) -> np.ndarray:
+    return (1 - _SHRINKAGE) * probabilities + _SHRINKAGE * probabilities.mean(axis=0)
+
+
 def draw_simple_audit(candidates: np.ndarray, n: int, seed: int = 0) -> Audit:
     """Draw `n` of the candidates, or all if there are fewer, each with the same chance."""
     rows = np.random.default_rng(seed).permutation(candidates)[:n].tolist()
@@ -117,17 +139,28 @@ def draw_simple_audit(candidates: np.ndarray, n: int, seed: int = 0) -> Audit:
 def audit_weights(audits: Sequence[Audit], answered: Container[int]) -> dict[int, float]:
     """Return, for each answered row, how many rows without an answer it stands for.
 
-    Each audit alone stands for all of them, so several are averaged, by their numbers of answers.
+    Each audit alone stands for all of its part of the pool. Where several cover a part, they are
+    averaged, by their numbers of answers there.
     """
     weights: dict[int, float] = {}
-    n_answers = [sum(row in answered for row in audit["rows"]) for audit in audits]
-    for audit, n_own in zip(audits, n_answers, strict=True):
+    for audit in audits:
+        if not (n_own := sum(row in answered for row in audit["rows"])):
+            continue
+        overlap = [row for row in audit.get("overlap", weights) if row in weights]
+        share = n_own / (n_own + len(overlap))
+        for row in overlap:
+            weights[row] *= 1 - share
         for stratum in audit["strata"]:
             rows = [row for row in stratum["rows"] if row in answered]
             for row in rows:
-                others = stratum["size"] / len(rows) - 1
-                weights[row] = weights.get(row, 0.0) + others * n_own / sum(n_answers)
+                weights[row] = weights.get(row, 0.0) + (stratum["size"] / len(rows) - 1) * share
     return weights
+
+
+def n_covered(audits: Sequence[Audit]) -> int:
+    """Return about how many of the pool's rows the audits were drawn from."""
+    whole = dict.fromkeys(row for audit in audits for row in audit["rows"])
+    return round(len(whole) + sum(audit_weights(audits, whole).values()))
 
 
 def _shares_of_audit(codes: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
@@ -180,3 +213,10 @@ def _apportion(expected: list[float], sizes: list[int], n: int) -> np.ndarray:
         strata.append(np.full(len(own), stratum))
     winners = np.concatenate(strata)[np.argsort(-np.concatenate(quotients), kind="stable")[:n]]
     return np.bincount(winners, minlength=len(sizes))
+
+
+class AuditedAnswers(dict[Any, Any]):
+    """A program's answers by row, with the `audits` that they include, of a pool of `n_rows`."""
+
+    audits: list[Audit]
+    n_rows: int

@@ -25,6 +25,7 @@ from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import PoolFile
 from alcs_cdtm.labeling.store.journal import Batch
 from alcs_cdtm.labeling.store.label_file import (
+    is_batch,
     label_in_cell,
     output_name,
 )
@@ -122,17 +123,6 @@ def _import_answers(session: FileSession, path: Path, batch_index: int, filled: 
 def _previous(path: Path) -> Path:
     stem, dot, suffixes = path.name.partition(".")
     return path.with_name(f"{stem}.previous{dot}{suffixes}")
-
-
-def is_batch(path: Path) -> bool:
-    """Return whether the file has the columns of a batch, and not those of predictions."""
-    try:
-        table = read_table(path, ReadOptions(header=True))
-    except InputError:
-        return False
-    return bool(
-        table.find_name("row") and table.find_name("label") and not table.find_name("prediction")
-    )
 
 
 def _with_misspellings_settled(

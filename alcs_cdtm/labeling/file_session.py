@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from alcs_cdtm.features.summary import table_notes
 from alcs_cdtm.io.labels import Labels, read_labels
 from alcs_cdtm.io.references import CITATION, reference_columns
 from alcs_cdtm.io.spelling import duplicate_class_warnings
-from alcs_cdtm.labeling.audit import draw_audit, draw_simple_audit, predict_for_audit
+from alcs_cdtm.labeling.audit import predict_for_audit
+from alcs_cdtm.labeling.audit_plan import AuditPlan, Prediction, rows_to_ask
 from alcs_cdtm.labeling.class_names import checked_class_name, checked_text, opposite
 from alcs_cdtm.labeling.declared_classes import not_found_note, notes_on_encoder, spelt_as_labels
 from alcs_cdtm.labeling.lookahead import Lookahead, rows_if_skipped
@@ -45,7 +46,8 @@ class FileSession:
 
     The terminal, the page and the batches are views of it. It asks a selector for rows that nobody
     else holds or, while `audit_size` is set, for the audit's rows. `budget` counts the queries of
-    all runs together, an audit's aside. Nothing is written until everything has been checked.
+    all runs together, an audit's aside; `more` sets it to so many further ones. Nothing is
+    written until everything has been checked.
 
     A screening stops when its rule is met, as long as `stops_by_rule` is set.
     """
@@ -55,6 +57,7 @@ class FileSession:
         source: PoolFile,
         *,
         budget: int | None = None,
+        more: int | None = None,
         labeller: str | None = None,
         accept_changes: bool = False,
         stops_by_rule: bool = True,
@@ -64,6 +67,8 @@ class FileSession:
         self.budget = budget
         self.audit_size: int | None = None
         self._prepare(source, accept_changes)
+        if more is not None:
+            self.budget = self.progress()[0] + more
         self._create_files()
 
     def _prepare(self, source: PoolFile, accept_changes: bool) -> None:
@@ -390,40 +395,46 @@ class FileSession:
         With `positive`, the rows are drawn for that class against all the others. A screening's
         audit is a simple random sample of the unread rows.
         """
-        store = self.store
+        store, labels = self.store, self.training_labels()
         self.audit_size = size
         self.restart()
-        if len(store.audit_rows) >= size:
-            return
         is_screening = self.sought is not None and positive in (None, self.sought)
-        prediction = None
-        if not is_screening:
+
+        @cache
+        def predict() -> Prediction | None:
+            if is_screening:
+                return None
             model = BalancedBlend(
                 random_state=self.settings.seed, embedding_width=self.embedding_width
             )
-            prediction = predict_for_audit(
-                model, self.X, self.training_labels(), positive, self.names
-            )
-            if prediction is None:
+            if (
+                prediction := predict_for_audit(model, self.X, labels, positive, self.names)
+            ) is None:
                 store.note("With fewer than two classes known, the audit is a plain random sample.")
-        with store.changing() as journal:
+            return prediction
+
+        def plan() -> AuditPlan:
             claimed, batched = store.refresh()
             taken = [*self.known, *store.audit_rows, *claimed, *batched]
             candidates = np.setdiff1d(np.arange(len(self.X)), taken)
-            n_wanted = size - len(store.audit_rows)
-            if n_wanted <= 0 or len(candidates) == 0:
-                return
-            seed = self.settings.seed + len(journal.audits)
-            if prediction is None:
-                audit = draw_simple_audit(candidates, n_wanted, seed)
-            else:
-                audit = draw_audit(*prediction, candidates, n_wanted, seed)
-            journal.stage(audit=audit)
-            rows = counted(len(audit["rows"]), "row")
+            audits, joined = (
+                list(store.journal.audits),
+                [] if is_screening else store.journal.unaudited,
+            )
+            return AuditPlan(
+                audits, size, candidates, joined, len(labels), predict, self.settings.seed
+            )
+
+        if plan().draw():  # the model is fitted now, so that nobody waits for the lock meanwhile
+            with store.changing() as journal:
+                for audit in (final := plan()).draw():
+                    journal.stage(audit=audit)
             purpose = "They test the model, so it will not learn them."
             if is_screening:
                 purpose = f"They show how many unread rows are '{self.sought}'."
-            store.note(f"Drew {rows} for an audit. {purpose}")
+            if final.notes:
+                store.note(" ".join([*final.notes, purpose]))
+        self.audit_size = rows_to_ask(store.journal.audits, size)
 
     @property
     def sought(self) -> str | None:
@@ -462,7 +473,7 @@ class FileSession:
         """Say whether more labels would help, why none are asked for, and what is unsettled."""
         notes = []
         if self.audit_size is None and self.budget_reached:
-            notes.append("The budget is spent; raise `budget` to go on.")
+            notes.append("The budget is spent; raise `budget` to go on, or ask for `more`.")
         elif len(self.known) == len(self.pool):
             notes.append("No row is left to ask.")
         # Trying out a method that fits no model should not wait for one at the end.

@@ -138,7 +138,13 @@ class PoolFile:
             notes.append(f"The vectors in {new.file} take over from those of the last run.")
         return notes
 
-    def label_store(self, accept_changes: bool, labeller: str | None = None) -> FileStore:
+    def label_store(
+        self,
+        accept_changes: bool,
+        labeller: str | None = None,
+        *,
+        takes_an_earlier_pool: bool = False,
+    ) -> FileStore:
         """Match the label file to the pool's rows as they are now. Nothing is written yet."""
         assert self.label_path and self.journal
         return FileStore(
@@ -148,6 +154,7 @@ class PoolFile:
             self.settings,
             labeller=labeller,
             accept_changes=accept_changes,
+            takes_an_earlier_pool=takes_an_earlier_pool,
         )
 
     def read_again(self) -> "PoolFile":

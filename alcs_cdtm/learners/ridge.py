@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+import scipy
 
 from alcs_cdtm.learners.arrays import require
 from alcs_cdtm.learners.blend.sampling import class_sample
@@ -96,7 +96,8 @@ def _targets(codes: np.ndarray) -> np.ndarray:
 
 def _solved(gram: np.ndarray, penalty: float, targets: np.ndarray) -> np.ndarray:
     gram[np.diag_indices_from(gram)] += penalty
-    return cho_solve(cho_factor(gram.T, overwrite_a=True, check_finite=False), targets)
+    factor = scipy.linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
+    return scipy.linalg.cho_solve(factor, targets)
 
 
 def _scale(scores: np.ndarray) -> float:

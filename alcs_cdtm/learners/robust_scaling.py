@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy
 
 from alcs_cdtm.learners.arrays import require
 
-_KNOT_SHARES = np.concatenate([[0], ndtr(np.linspace(-3.5, 3.5, 43)), [1]])
+_KNOT_SCORES = np.concatenate([[-np.inf], np.linspace(-3.5, 3.5, 43), [np.inf]])  # standard normal
 _FARTHEST = 5.0  # standard deviations; a wilder value counts as this
 _RANK_SHARE = 0.85
 NUMBER_SPREAD = 0.7  # a number column then weighs as much as an even category of two levels
@@ -31,14 +31,15 @@ class RobustScaling:
 
     @classmethod
     def fit(cls, X: np.ndarray) -> Self:
+        shares = scipy.special.ndtr(_KNOT_SCORES)
         exponents = np.frexp(np.abs(X).max(axis=0))[1]
-        knots, heights = np.zeros((2, X.shape[1], len(_KNOT_SHARES)))
+        knots, heights = np.zeros((2, X.shape[1], len(shares)))
         is_number = np.zeros(X.shape[1], dtype=bool)
         spreads = np.zeros(X.shape[1])
         for j, exponent in enumerate(exponents):
             column = np.sort(np.ldexp(X[:, j], -exponent))
             is_number[j] = ((column > column[0]) & (column < column[-1])).any()
-            knots[j] = column[np.rint(_KNOT_SHARES * (len(X) - 1)).astype(int)]
+            knots[j] = column[np.rint(shares * (len(X) - 1)).astype(int)]
             if is_number[j]:
                 heights[j] = _number_heights(column, knots[j])
             else:
@@ -71,6 +72,8 @@ def _flag_heights(column: np.ndarray, knots: np.ndarray) -> np.ndarray:
 def _number_heights(column: np.ndarray, knots: np.ndarray) -> np.ndarray:
     midranks = (np.searchsorted(column, knots) + np.searchsorted(column, knots, "right")) / 2
     standard = np.clip((knots - column.mean()) / column.std(), -_FARTHEST, _FARTHEST)
-    heights = _RANK_SHARE * ndtri(midranks / len(column)) + (1 - _RANK_SHARE) * standard
+    heights = (
+        _RANK_SHARE * scipy.special.ndtri(midranks / len(column)) + (1 - _RANK_SHARE) * standard
+    )
     scaled = np.interp(column, knots, heights)
     return NUMBER_SPREAD * (heights - scaled.mean()) / max(scaled.std(), NUMBER_SPREAD)

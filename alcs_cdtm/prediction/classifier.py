@@ -1,24 +1,21 @@
 """Which classifier the user's options stand for, and its scores in one form for all of them."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, NonNegativeInt
-from scipy.special import softmax
-from sklearn.svm import SVC
+from pydantic import BaseModel, Field, NonNegativeInt
 
+from alcs_cdtm._numerics.softmax import softmax
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.schema import FIRST_RELEASE, FULL, PLAIN, FeatureOptions
-from alcs_cdtm.learners import BalancedBlend
-from alcs_cdtm.learners.blend.named_blend import NamedBlend
 from alcs_cdtm.learners.feature_blocks import with_embedding_width
 from alcs_cdtm.limits import MAX_SVM_ROWS, check_size
 from alcs_cdtm.registry import LEARNERS, RULES, canonical_name
-from alcs_cdtm.thresholds import ObjectiveCut, ThresholdMover
+from alcs_cdtm.thresholds.cut_basis import CutBasis
 from alcs_cdtm.thresholds.local.smoothing import as_columns
-from alcs_cdtm.thresholds.objectives import Objective
-from alcs_cdtm.thresholds.refit_methods import with_method
+from alcs_cdtm.thresholds.objectives import Cut, Objective
 
 BLEND = "BalancedBlend"
 _LEAST_PROBABILITY = 1e-300
@@ -27,30 +24,36 @@ _LEAST_PROBABILITY = 1e-300
 class ClassifierSpec(BaseModel):
     """A learner, and the threshold `method` or else the `objective` that sets its threshold.
 
-    It holds only built-in names, so that a model file can store it.
+    It holds only built-in names, so that a model file can store it, unless a program gave its
+    `own_estimator`.
     """
 
     learner: str
     method: str | None
     objective: str
     seed: NonNegativeInt
+    own_estimator: Any = Field(default=None, exclude=True)
 
     @classmethod
-    def of(
-        cls, learner: str | None, method: str | None, objective: str | None, seed: int = 0
-    ) -> Self:
-        """A method alone runs on SVM-scale, and a learner alone gets LocalThreshold."""
+    def of(cls, learner: Any, method: str | None, objective: str | None, seed: int = 0) -> Self:
+        """A method alone runs on SVM-scale, and a built-in learner alone gets LocalThreshold."""
         if method and objective:
             raise InputError(
                 "`method` and `objective` are two ways to choose the threshold. Give one."
             )
-        learner = canonical_name(learner or ("SVM-scale" if method else BLEND), LEARNERS, "learner")
-        if learner != BLEND and not objective:
-            method = method or "LocalThreshold"
+        own = None if learner is None or isinstance(learner, str) else _checked_estimator(learner)
+        if own is not None:
+            learner = f"Your {type(own).__name__}"
+        else:
+            learner = canonical_name(
+                learner or ("SVM-scale" if method else BLEND), LEARNERS, "learner"
+            )
+            if learner != BLEND and not objective:
+                method = method or "LocalThreshold"
         if method:
             method = canonical_name(method, RULES)
         goal = str(Objective.parse("balanced" if objective is None else objective))
-        return cls(learner=learner, method=method, objective=goal, seed=seed)
+        return cls(learner=learner, method=method, objective=goal, seed=seed, own_estimator=own)
 
     @property
     def uses_builtin_threshold(self) -> bool:
@@ -64,15 +67,22 @@ class ClassifierSpec(BaseModel):
         """Choose the preparation. A pool that the first release labelled keeps its own."""
         if self.learner != BLEND and when_labelled == FIRST_RELEASE:
             return FIRST_RELEASE
-        options = FULL if self.learner == BLEND else PLAIN
+        options = FULL if self.learner == BLEND or self.own_estimator is not None else PLAIN
         return options.with_texts_of(when_labelled or options)
 
     def plain_learner(self, embedding_width: int | None = None) -> Any:
+        if self.own_estimator is not None:
+            from sklearn.base import clone
+
+            return with_embedding_width(clone(self.own_estimator), embedding_width)
         learner = LEARNERS[canonical_name(self.learner, LEARNERS, "learner")].seeded(self.seed)
         return with_embedding_width(learner, embedding_width)
 
     def classifier(self, positive: int | None, embedding_width: int | None) -> Any:
         """Return the unfitted classifier, for classes that are coded 0, 1, 2, …"""
+        from alcs_cdtm.thresholds import ObjectiveCut, ThresholdMover
+        from alcs_cdtm.thresholds.refit_methods import with_method
+
         goal: dict[str, Any] = {"objective": self.objective, "positive": positive}
         if self.method == "SMOTE":
             # Its new rows lie between others, so their columns no longer are an embedding.
@@ -86,6 +96,8 @@ class ClassifierSpec(BaseModel):
 
     def check_size(self, n_labels: int, n_columns: int) -> None:
         """Refuse a training set past the learner's or the method's limits, naming both at once."""
+        from sklearn.svm import SVC
+
         reasons = []
         if isinstance(self.plain_learner(), SVC) and n_labels > MAX_SVM_ROWS:
             reasons.append(
@@ -105,6 +117,16 @@ class ClassifierSpec(BaseModel):
         return RULES[canonical_name(str(self.method), RULES)].seeded(self.seed)
 
 
+def _checked_estimator(learner: Any) -> Any:
+    gives_scores = hasattr(learner, "predict_proba") or hasattr(learner, "decision_function")
+    if isinstance(learner, type) or not (hasattr(learner, "get_params") and gives_scores):
+        raise InputError(
+            "`learner` takes a name, or a scikit-learn classifier with predict_proba or "
+            f"decision_function, such as LogisticRegression(); not {learner!r}."
+        )
+    return learner
+
+
 @dataclass(frozen=True)
 class ClassScores:
     """Each row's class, its score for every class, and calibrated probabilities if there are any.
@@ -118,9 +140,9 @@ class ClassScores:
 
     @classmethod
     def of(cls, classifier: Any, X: np.ndarray) -> Self:
-        if isinstance(classifier, BalancedBlend | NamedBlend):
+        if hasattr(classifier, "cut_"):
             return cls.through_cut(classifier.predict_proba(X), classifier.cut_)
-        if isinstance(rule := getattr(classifier, "rule_", None), ObjectiveCut):
+        if rule := _calibrating_rule(classifier):
             return cls.through_cut(rule.probabilities(X), rule.cut_)
         if hasattr(classifier, "decision_function"):
             scores = as_columns(classifier.decision_function(X))
@@ -153,4 +175,31 @@ class ClassScores:
         return self.scores[own] - others.max(axis=1)
 
     def softmax(self) -> np.ndarray:
-        return softmax(self.scores, axis=1)
+        return softmax(self.scores)
+
+
+def _calibrating_rule(classifier: Any) -> Any:
+    """Return a ThresholdMover's ObjectiveCut, or None. Its class would load scikit-learn."""
+    rule = getattr(classifier, "rule_", None)
+    return rule if hasattr(rule, "held_out_probabilities_") else None
+
+
+def cut_of(classifier: Any) -> Cut | None:
+    owner = getattr(classifier, "rule_", classifier)  # a ThresholdMover keeps it in its rule
+    return getattr(owner, "cut_", None)
+
+
+def with_cut(classifier: Any, cut: Cut) -> Any:
+    """Return a copy of a fitted classifier that has a `cut_of`, with this one instead."""
+    owner = classifier = copy(classifier)
+    if hasattr(classifier, "rule_"):
+        owner = classifier.rule_ = copy(classifier.rule_)
+    owner.cut_ = cut
+    return classifier
+
+
+def cut_basis_of(classifier: Any, y: np.ndarray) -> CutBasis | None:
+    """Return what a classifier that was just fitted on the classes `y` chose its cut on."""
+    if rule := _calibrating_rule(classifier):
+        return CutBasis(rule.held_out_probabilities_, y, np.bincount(y) / len(y))
+    return getattr(classifier, "cut_basis_", None)

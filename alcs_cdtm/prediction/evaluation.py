@@ -1,40 +1,43 @@
 """How well a model predicts, from each source of truth that there is."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from alcs_cdtm.copies import copy_groups
+from alcs_cdtm.errors import InputError
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.folds import FOLDS, assign_folds, splits
 from alcs_cdtm.io.labels import NO_LABEL, read_labels
 from alcs_cdtm.io.numerals import is_blank
 from alcs_cdtm.io.spelling import matcher
 from alcs_cdtm.io.table import Table
-from alcs_cdtm.labeling.audit import audit_weights
+from alcs_cdtm.labeling.audit import Audit, audit_weights, n_covered
 from alcs_cdtm.metrics import recalls
+from alcs_cdtm.notes import allowing_many_classes
 from alcs_cdtm.prediction.classifier import ClassScores
 from alcs_cdtm.prediction.estimates import (
     PerformanceEstimate,
     estimate_from_audits,
     estimate_from_sample,
 )
-from alcs_cdtm.prediction.training_files import LabelledPool
-from alcs_cdtm.prediction.training_set import TrainingSet
 from alcs_cdtm.progress import tracked
 from alcs_cdtm.wording import counted, listed
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
+    from alcs_cdtm.prediction.training_set import TrainingSet
 
+INCLUDES_TRAINING_SET = "These rows include the training set, so the figures are too good."
 _BIASED = (
     "These rows were chosen, not drawn at random, so the figures are biased, often by much. "
     "Only an audit gives honest ones."
 )
 _POOL_HAS_GROWN = (
-    "The pool has grown since the audit, which speaks for new rows only if they are alike."
+    "The pool has grown since the audit, which speaks for new rows only if they are alike. "
+    "Ask 'label' for the audit again, and it draws from those too."
 )
 _NOT_THE_REVIEW = (
     "These figures test the classifier. Its recall is not the recall of the screening, which is "
@@ -87,7 +90,7 @@ class Evaluation:
         return " ".join(said) or None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class ClassifiedFile:
     """A file's `table`, the model's scores for its rows, and how well the model predicts.
 
@@ -98,10 +101,11 @@ class ClassifiedFile:
     table: Table
     values: np.ndarray
     scored: ClassScores
-    id_column: str | None
-    answers: Mapping[int, str] | None  # the user's own labels, if the model was trained on the file
+    id_column: str | None = None
+    answers: Mapping[int, str] | None = None  # the user's own, if the file trained the model
     evaluations: list[Evaluation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    last_columns: dict[str, Any] = field(default_factory=dict)  # `unusual`, and any reasons
 
     @property
     def is_classified(self) -> np.ndarray:
@@ -115,8 +119,18 @@ class ClassifiedFile:
         return dict(zip(map(str, self.model.classes), counts.tolist(), strict=True))
 
 
-def cross_validation(model: "Model", training: TrainingSet) -> Evaluation | None:
-    """Return None if no row can be held out. A method that refuses a fold raises InputError."""
+def cross_validated(model: "Model", training: "TrainingSet", notes: list[str]) -> list[Evaluation]:
+    """Return the cross-validation, if any row can be held out. A fold's refusal is a note."""
+    try:
+        with allowing_many_classes():
+            found = _cross_validation(model, training)
+    except InputError as error:
+        notes.append(f"So few labels cannot be cross-validated. In one fold: {error}")
+        return []
+    return [found] if found else []
+
+
+def _cross_validation(model: "Model", training: "TrainingSet") -> Evaluation | None:
     baseline = None
     if model.spec.uses_builtin_threshold:
         probabilities = model.classifier.out_of_fold_proba_
@@ -140,7 +154,7 @@ def cross_validation(model: "Model", training: TrainingSet) -> Evaluation | None
 
 
 def _refit_in_folds(
-    model: "Model", training: TrainingSet
+    model: "Model", training: "TrainingSet"
 ) -> tuple[np.ndarray, ClassScores | None, np.ndarray | None]:
     values, y = training.labelled(training.values), training.y
     held_out, blocks, baseline = [], [], []
@@ -163,13 +177,14 @@ def _refit_in_folds(
 
 def audit(
     model: "Model",
-    pool: LabelledPool,
+    audits: Sequence[Audit],
+    labels: Mapping[int, Any],
     trained_on: list[int],
     pool_scores: ClassScores,
     file: str | None,
 ) -> Evaluation:
     """Estimate for the rows of the pool that trained nothing. `file` names it among several."""
-    audits, labels = pool.audits, pool.audited
+    labels = {row: str(label) for row, label in labels.items()}
     names = _names(model)
     predicted = names[pool_scores.codes]
     estimate = estimate_from_audits(audits, labels, predicted, names, leave_out=trained_on)
@@ -182,8 +197,7 @@ def audit(
         f"By an audit of {counted(len(rows), 'row')}{where}, for the {n_others:,} not trained on"
     )
     stands_for = 1 + np.fromiter(weights.values(), dtype=float)
-    covered = sum(stratum["size"] for stratum in audits[0]["strata"]) if audits[0]["rows"] else 0
-    caveats = (_POOL_HAS_GROWN,) if n_others > 1.1 * covered + len(rows) else ()
+    caveats = (_POOL_HAS_GROWN,) if n_others > 1.1 * n_covered(audits) + len(rows) else ()
     return Evaluation(
         "audit", title, estimate, rows, pool_scores[rows], truth, stands_for, caveats, file=file
     )
@@ -204,7 +218,7 @@ def against_truth(
     """Score the rows with a label in `column`, but for those that the model was `trained_on`."""
     if not column or not (column := result.table.find_name(column)):
         return None
-    labels, scored = read_labels(result.table, column).renamed(renamed), result.scored
+    labels = read_labels(result.table, column).renamed(renamed)
     names = _names(result.model)
     find = matcher(list(names))
     spelt = [label if (place := find(label)) is None else names[place] for label in labels.classes]
@@ -214,9 +228,26 @@ def against_truth(
     if not len(rows := np.setdiff1d(np.flatnonzero(has_label), trained_on)):
         return None
     truth = np.array(spelt, dtype=object)[labels.codes[rows]]
-    estimate = estimate_from_sample(truth, names[scored.codes[rows]], names)
-    title = f"Against the column '{column}', on {counted(len(rows), 'row')}"
-    return Evaluation("truth", title, estimate, rows, scored[rows], truth)
+    return _against(result, rows, truth, f"the column '{column}'")
+
+
+def against_labels(result: ClassifiedFile, labels: Mapping[int, Any]) -> Evaluation:
+    is_classified, names = result.is_classified, _names(result.model)
+    if not (rows := [row for row in labels if is_classified[row]]):
+        raise InputError("`labels` holds no label to score the predictions against.")
+    find = matcher(list(names))
+    spelt = {y: str(y) if (at := find(str(y))) is None else names[at] for y in set(labels.values())}
+    truth = np.array([spelt[labels[row]] for row in rows], dtype=object)
+    return _against(result, np.array(rows), truth, "your labels")
+
+
+def _against(
+    result: ClassifiedFile, rows: np.ndarray, truth: np.ndarray, source: str
+) -> Evaluation:
+    names, scored = _names(result.model), result.scored[rows]
+    estimate = estimate_from_sample(truth, names[scored.codes], names)
+    title = f"Against {source}, on {counted(len(rows), 'row')}"
+    return Evaluation("truth", title, estimate, rows, scored, truth)
 
 
 def _names(model: "Model") -> np.ndarray:

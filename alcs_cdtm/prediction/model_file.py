@@ -21,17 +21,18 @@ from alcs_cdtm.features.preparation import Preparation, State
 from alcs_cdtm.features.schema import Schema
 from alcs_cdtm.files import check_output, write_atomically
 from alcs_cdtm.io.formats.file import read_bytes
-from alcs_cdtm.learners import BalancedBlend
-from alcs_cdtm.learners.blend.named_blend import NamedBlend
-from alcs_cdtm.prediction.classifier import ClassifierSpec
+from alcs_cdtm.learners.blend.fitted_blend import FittedBlend
+from alcs_cdtm.prediction.classifier import ClassifierSpec, cut_basis_of
+from alcs_cdtm.prediction.training_summary import TrainingSummary
 from alcs_cdtm.progress import busy
+from alcs_cdtm.thresholds.cut_basis import CutBasis
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
 
 # Version 2 added texts, pictures and vectors. Version 3 added keys that change what is predicted:
 # for containers, for an encoder's settings, and `refit_groups_copies`. Version 4 added models that
-# use the classes' names.
+# use the classes' names, the summary of the training data, and the basis of the cut.
 VERSION = 4
 _FORMAT, _DESCRIPTION = "alcs-cdtm model", "model.json"
 _DAMAGE = (
@@ -66,10 +67,17 @@ class _ModelJson(BaseModel):
     positive: NonNegativeInt
     roles: ColumnRoles
     refit_groups_copies: bool = False  # earlier releases dealt copies to different folds
+    uses_names: bool = False
+    verdict: str | None = None
 
 
 def write_model_file(model: "Model", path: Path) -> None:
     check_output(path)
+    if model.spec.own_estimator is not None:
+        raise InputError(
+            "A model file holds only data, so it cannot hold a classifier of your own. Keep this "
+            "model with pickle or joblib."
+        )
     classes = tuple(c.item() if isinstance(c, np.generic) else c for c in model.classes)
     if odd := [label for label in classes if not isinstance(label, str | int | float)]:
         raise InputError(f"Only text and numbers can be saved as labels, not {odd[0]!r}.")
@@ -81,6 +89,8 @@ def write_model_file(model: "Model", path: Path) -> None:
         positive=model.positive,
         roles=model.roles,
         refit_groups_copies=model.refit_groups_copies,
+        uses_names=hasattr(model.classifier, "name_model_"),
+        verdict=model.verdict,
     )
     arrays = {"marks": model.checksums}
     if model.refit_data:
@@ -88,6 +98,9 @@ def write_model_file(model: "Model", path: Path) -> None:
         arrays["X"], arrays["y"] = model.refit_data
     else:
         arrays |= model.classifier.to_arrays()
+        arrays |= model.cut_basis.to_arrays() if model.cut_basis else {}
+    if model.summary:
+        arrays |= model.summary.to_arrays()
     if model.preparation.embedding_:
         arrays |= model.preparation.embedding_.to_arrays()
     content = io.BytesIO()
@@ -169,15 +182,20 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
     preparation = Preparation.restored(found.columns, found.preparation, arrays)
     refit_data = None
     classifier: Any
-    if found.recipe.uses_builtin_threshold:
-        kind = NamedBlend if NamedBlend.is_in(arrays) else BalancedBlend
-        classifier = kind.from_arrays(arrays)
+    basis = CutBasis.from_arrays(arrays, len(found.classes))
+    if found.uses_names:
+        from alcs_cdtm.learners.blend.named_blend import NamedBlend
+
+        classifier = NamedBlend.from_arrays(arrays)
+    elif found.recipe.uses_builtin_threshold:
+        classifier = FittedBlend.from_arrays(arrays)
     else:
         refit_data = arrays["X"], arrays["y"]
         found.recipe.check_size(*arrays["X"].shape)
         classifier = found.recipe.classifier(found.positive, preparation.embedding_width)
         with ignoring_copies(not found.refit_groups_copies):
             classifier.fit(arrays["X"], arrays["y"])
+        basis = cut_basis_of(classifier, arrays["y"])
     codes = list(range(len(found.classes)))
     is_whole = classifier.classes_.tolist() == codes and found.positive in codes
     if not is_whole or classifier.n_features_in_ != preparation.n_features_out_:
@@ -193,4 +211,7 @@ def _restored(found: _ModelJson, arrays: dict[str, np.ndarray]) -> dict[str, Any
         "checksums": arrays["marks"].astype(float),
         "refit_data": refit_data,
         "refit_groups_copies": found.refit_groups_copies,
+        "summary": TrainingSummary.from_arrays(found.columns, preparation, arrays),
+        "cut_basis": basis,
+        "verdict": found.verdict,
     }

@@ -1,17 +1,20 @@
 """The files that `predict` writes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import check_folder, check_output, default_output_path, write_atomically
 from alcs_cdtm.html import is_page_by
-from alcs_cdtm.io.writing import check_format, write_table
-from alcs_cdtm.labeling.batches import is_batch
-from alcs_cdtm.labeling.store.label_file import output_name, own_column
+from alcs_cdtm.io.writing import check_format, write_columns, write_table
+from alcs_cdtm.labeling.store.label_file import is_batch, output_name, own_column
+from alcs_cdtm.prediction.doubts import doubted_labels
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
+from alcs_cdtm.prediction.model import Model
 from alcs_cdtm.prediction.report import GENERATOR, metric_rows, render_page
 from alcs_cdtm.progress import busy
 
@@ -27,10 +30,13 @@ class OutputFiles:
     report: Path | None = None
     metrics: Path | None = None
     model: Path | None = None
+    doubts: Path | None = None
 
     def check(self, inputs: list[Path | None]) -> None:
         """Refuse, before any work, what could not be written or would replace a file in use."""
-        paths = list(filter(None, (self.predictions, self.report, self.metrics, self.model)))
+        paths = list(
+            filter(None, (self.predictions, self.report, self.metrics, self.model, self.doubts))
+        )
         for place, path in enumerate(paths):
             check_folder(path)
             check_output(path, [*inputs, *paths[:place]])
@@ -38,17 +44,21 @@ class OutputFiles:
                 raise InputError(
                     f"{path} is a batch, so it is not overwritten. Choose another name."
                 )
-        for path in filter(None, (self.predictions, self.metrics)):
+        for path in filter(None, (self.predictions, self.metrics, self.doubts)):
             check_format(path)
 
     @busy("Writing")
-    def write(self, result: ClassifiedFile) -> list[str]:
-        """Return a note if the page was not written."""
-        write_table(self.predictions, _prediction_rows(result), is_read_back=False)
+    def write(self, result: ClassifiedFile, model: Model) -> list[str]:
+        """Return a note if the page was not written. The `model` is the one to be saved."""
+        write_columns(self.predictions, _prediction_columns(result))
         if self.model:
-            result.model.save(self.model)
+            model.save(self.model)
+        if self.doubts:
+            write_table(self.doubts, list(_doubt_rows(result)), is_read_back=False)
         if self.metrics:
-            write_table(self.metrics, list(metric_rows(result, _DECIMALS)), is_read_back=False)
+            write_table(
+                self.metrics, list(metric_rows(result.evaluations, _DECIMALS)), is_read_back=False
+            )
         page = self.report or default_output_path(self.predictions, "html")
         if self.report is None and not self.predictions.is_file():
             return []
@@ -59,20 +69,46 @@ class OutputFiles:
         return []
 
 
-def _prediction_rows(result: ClassifiedFile) -> Iterator[Sequence[object]]:
+def _prediction_columns(result: ClassifiedFile) -> dict[str, Any]:
     model, table, id_column = result.model, result.table, result.id_column
     scores = model.score_columns(result.scored)
-    rows = range(len(table))
-    names = [str(label) for label in model.classes]
-    predictions = [names[code] for code in result.scored.codes.tolist()]
-    columns: dict[str, Iterable[object]] = {"row": rows, "prediction": predictions}
+    predictions = np.array([str(label) for label in model.classes], dtype=object)[
+        result.scored.codes
+    ]
+    columns: dict[str, Any] = {"row": np.arange(len(table)), "prediction": predictions}
     if id_column:
         name = f"pool_{id_column}" if id_column in scores else output_name(id_column)
-        columns[name] = table[id_column].tolist()
-    answers = result.answers or {}
+        columns[name] = np.array(table[id_column].tolist(), dtype=object)
+    decisions = predictions.copy()
     if result.answers is not None:
-        columns["label"] = (answers.get(row, "") for row in rows)
-    columns |= {name: map(float, values.round(_DECIMALS)) for name, values in scores.items()}
-    columns[own_column("decision", id_column)] = map(answers.get, rows, predictions)
-    yield list(columns)
-    yield from compress(zip(*columns.values(), strict=True), result.is_classified.tolist())
+        rows, answers = list(result.answers), list(result.answers.values())
+        columns["label"] = np.full(len(table), "", dtype=object)
+        columns["label"][rows] = decisions[rows] = answers
+    columns |= {name: values.round(_DECIMALS) for name, values in scores.items()}
+    for name, cells in {"decision": decisions, **result.last_columns}.items():
+        columns[own_column(name, id_column)] = (
+            np.array(cells, object) if isinstance(cells, list) else cells
+        )
+    is_classified = result.is_classified
+    if is_classified.all():
+        return columns
+    return {name: cells[is_classified] for name, cells in columns.items()}
+
+
+def _doubt_rows(result: ClassifiedFile) -> Iterator[list[object]]:
+    data = result.model.training_data
+    assert data
+    ids = [name for pool in data.pools if (name := pool.file.settings.id)][:1]
+    id_names = [f"pool_{name}" if name in ("doubt", "file") else output_name(name) for name in ids]
+    yield [
+        "row",
+        *id_names,
+        "label",
+        "prediction",
+        "doubt",
+        *(["file"] if len(data.pools) > 1 else []),
+    ]
+    for each in doubted_labels(result, None):
+        doubt = None if each.doubt is None else round(each.doubt, _DECIMALS)
+        files = [each.file] if each.file else []
+        yield [each.row, *([each.id] if ids else []), each.label, each.prediction, doubt, *files]

@@ -11,17 +11,21 @@ import numpy as np
 import pandas as pd
 
 from alcs_cdtm.html import render
-from alcs_cdtm.prediction.evaluation import ClassifiedFile, Evaluation
+from alcs_cdtm.prediction.costs import cost_table
+from alcs_cdtm.prediction.doubts import doubted_labels
+from alcs_cdtm.prediction.evaluation import INCLUDES_TRAINING_SET, ClassifiedFile, Evaluation
 from alcs_cdtm.thresholds.objectives import Objective
+from alcs_cdtm.wording import counted
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
 
 _ALL = ""  # the class under which an estimate lists its means
 _NAMED_CLASSES = 10
+_SOURCES_BY_TRUST = ("audit", "truth", "cross_validation")
 GENERATOR = "alcs-cdtm predict"
 _CURVE_POINTS = 200
-_MOST_SHOWN = 15
+MOST_SHOWN = 15
 # The rows that are predicted again for all columns together, and the least and most for one.
 _SHUFFLED_ROWS, _ROWS_PER_COLUMN = 6000, (30, 400)
 _WIDE_TABLE = 1000  # columns
@@ -59,15 +63,6 @@ class PrecisionRecallCurve(NamedTuple):
     share: float  # the precision of guessing
 
 
-class DoubtedLabel(NamedTuple):
-    row: int
-    id: str
-    label: str
-    prediction: str
-    probability: float | None  # of the given label
-    file: str | None  # among several training files
-
-
 def figures(evaluation: Evaluation) -> dict[tuple[str, str], MetricValue]:
     """Return every figure by class and metric. The means are under the class `_ALL`."""
     lines = evaluation.estimate.metrics.itertuples(index=False)
@@ -87,11 +82,43 @@ def _has_means(evaluation: Evaluation) -> bool:
 
 
 def headline(result: ClassifiedFile) -> list[str]:
-    """Return the sentences that open a report: what any audit found, then what is predicted."""
-    audits = [summary(each) for each in result.evaluations if each.source == "audit"]
-    pools = result.model.training_data.pools if result.model.training_data else []
+    """Return the sentences that open a report: how good the model is, then what it predicts."""
+    model = result.model
+    pools = model.training_data.pools if model.training_data else []
     findings = (pool.screening.audit_finding() for pool in pools if pool.screening)
-    return [*filter(None, findings), *audits, _predicted(result)]
+    answer = verdict(model, result.evaluations)
+    if answer is None and model.verdict:
+        answer = f"These rows have no labels to tell by, so this is from training. {model.verdict}"
+    answer = answer or "That is unmeasured. An audit would tell: see 'alcs-cdtm label -h'."
+    return [*filter(None, findings), f"How good is it? {answer}", _predicted(result)]
+
+
+def verdict(model: "Model", evaluations: Sequence[Evaluation]) -> str | None:
+    """Say how good the model is, by the most trustworthy source: an audit if there is one."""
+    if not evaluations:
+        return None
+    best = min(evaluations, key=_distrust)
+    said = []
+    for each in [e for e in evaluations if e.source == "audit"] or [best]:
+        said.append(summary(each))
+        name, found = str(model.classes[model.positive]), figures(each)
+        recall, precision = found[name, "recall"].value, found[name, "precision"].value
+        is_about_one_class = len(model.classes) == 2 or "=" in model.spec.objective
+        if is_about_one_class and not (np.isnan(recall + precision) or each.follows_screening):
+            said.append(
+                f"It finds {recall:.0%} of the '{name}' rows, and is right about {precision:.0%} "
+                f"of the rows that it calls '{name}'."
+            )
+        said += each.caveats
+    if best.source == "cross_validation" and not best.caveats:
+        said.append("That holds for new rows only if they are like the labelled ones.")
+    return " ".join(dict.fromkeys(said))
+
+
+def _distrust(evaluation: Evaluation) -> int:
+    if INCLUDES_TRAINING_SET in evaluation.caveats:
+        return len(_SOURCES_BY_TRUST)
+    return _SOURCES_BY_TRUST.index(evaluation.source)
 
 
 def summary(evaluation: Evaluation) -> str:
@@ -119,6 +146,15 @@ def _predicted(result: ClassifiedFile) -> str:
             f"By the names of the classes, the model predicts: {_listed(result.predicted_counts)}."
         )
     return f"{model.spec}{about} predicts: {_listed(result.predicted_counts)}."
+
+
+def unusual_note(result: ClassifiedFile) -> str | None:
+    if not (n_unusual := int(np.sum(result.last_columns.get("unusual", 0)))):
+        return None
+    return (
+        f"The column 'unusual' marks {counted(n_unusual, 'row')} "
+        f"({n_unusual / len(result.table):.1%}) as unlike the training rows. About 5% is normal."
+    )
 
 
 def _listed(counts: dict[str, int]) -> str:
@@ -174,12 +210,12 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
     return header, lines
 
 
-def metric_rows(result: ClassifiedFile, decimals: int) -> Iterator[list[object]]:
+def metric_rows(evaluations: Sequence[Evaluation], decimals: int) -> Iterator[list[object]]:
     """Yield the header and the lines of the file of metrics."""
-    names_files = any(evaluation.file for evaluation in result.evaluations)
+    names_files = any(evaluation.file for evaluation in evaluations)
     header: list[object] = ["source", "class", "metric", "value", "low", "high"]
     yield [*header, "file"] if names_files else header
-    for evaluation in result.evaluations:
+    for evaluation in evaluations:
         file = [evaluation.file] if names_files else []
         for (label, metric), numbers in figures(evaluation).items():
             if metric != "count":
@@ -228,14 +264,17 @@ def render_page(result: ClassifiedFile) -> str:
         "page.html",
         generator=GENERATOR,
         source=Path(result.table.source).name,
-        headline=" ".join(headline(result)),
-        notes=result.model.threshold_notes() + target_notes(result.model, result.evaluations),
+        headline=headline(result),
+        notes=result.notes
+        + result.model.threshold_notes()
+        + target_notes(result.model, result.evaluations),
         tables=[(each, *metric_table(each)) for each in result.evaluations],
         best=best,
         curve=precision_recall(result, best) if best else None,
         influences=influences(result),
         is_wide=result.values.shape[1] > _WIDE_TABLE,
-        doubted=doubted_labels(result),
+        costs=cost_table(result),
+        doubted=doubted_labels(result, MOST_SHOWN),
     )
 
 
@@ -264,6 +303,8 @@ def precision_recall(result: ClassifiedFile, evaluation: Evaluation) -> Precisio
 def influences(result: ClassifiedFile) -> list[tuple[str, float]]:
     """Return how far shuffling a column moves the scores, as a share of the largest such move."""
     model, values = result.model, result.values
+    if len(values) < 2:
+        return []
     rng = np.random.default_rng(0)
     n_columns = values.shape[1]
     n_rows = int(np.clip(_SHUFFLED_ROWS // n_columns, *_ROWS_PER_COLUMN))
@@ -282,7 +323,7 @@ def influences(result: ClassifiedFile) -> list[tuple[str, float]]:
         moves += np.abs(after - before).mean(axis=(1, 2)).tolist()
     names = np.array(model.schema.names, dtype=object)[tried]
     ranked = sorted(zip(names, moves, strict=True), key=lambda pair: -pair[1])
-    return [(name, move / ranked[0][1]) for name, move in ranked[:_MOST_SHOWN] if move > 0]
+    return [(name, move / ranked[0][1]) for name, move in ranked[:MOST_SHOWN] if move > 0]
 
 
 def _columns_to_shuffle(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -294,28 +335,4 @@ def _columns_to_shuffle(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
         return np.arange(values.shape[1])
     ranks = pd.DataFrame(values).rank(na_option="top")
     differences = ranks.groupby(codes).mean().var(ddof=0).to_numpy()
-    return np.sort(np.argsort(-differences, kind="stable")[: 2 * _MOST_SHOWN])
-
-
-def doubted_labels(result: ClassifiedFile) -> list[DoubtedLabel]:
-    """Return the training labels that a model which had not seen them contradicts most."""
-    held_out = next((e for e in result.evaluations if e.source == "cross_validation"), None)
-    data = result.model.training_data
-    if held_out is None or data is None:
-        return []
-    training = data.training
-    predicted, probabilities = held_out.scored.codes, held_out.scored.probabilities
-    given = training.y[np.searchsorted(training.rows, held_out.rows)]
-    margins = held_out.scored.margins(given)
-    n_doubted = min(_MOST_SHOWN, int((margins < 0).sum()))
-    doubted = []
-    for place in np.argsort(margins, kind="stable")[:n_doubted]:
-        pool, row = data.locate(int(held_out.rows[place]))
-        id_column = pool.file.settings.id
-        probability = None if probabilities is None else float(probabilities[place, given[place]])
-        row_id = pool.table[id_column][row] if id_column else ""
-        label = str(training.classes[given[place]])
-        prediction = str(training.classes[predicted[place]])
-        file = pool.table.source if len(data.pools) > 1 else None
-        doubted.append(DoubtedLabel(row, row_id, label, prediction, probability, file))
-    return doubted
+    return np.sort(np.argsort(-differences, kind="stable")[: 2 * MOST_SHOWN])

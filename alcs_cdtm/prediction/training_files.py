@@ -1,7 +1,8 @@
 """Reading the files that a model is trained on, with their labels."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -13,52 +14,21 @@ from alcs_cdtm.features.encoders.choice import EncoderChoice
 from alcs_cdtm.features.encoders.record import Encoder
 from alcs_cdtm.features.name_texts import Descriptions
 from alcs_cdtm.features.schema import Schema
-from alcs_cdtm.files import journal_path
-from alcs_cdtm.io.formats.file import ReadOptions
+from alcs_cdtm.files import journal_path, real
 from alcs_cdtm.io.joined_table import joined_table
 from alcs_cdtm.io.kinds import DATE, find_id, is_named_like_an_id
 from alcs_cdtm.io.labels import several_label_notes
-from alcs_cdtm.io.own_vectors import with_vectors
-from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.audit import Audit
 from alcs_cdtm.labeling.pool_file import PoolFile, open_pool
 from alcs_cdtm.labeling.screening.duplicates import twins
 from alcs_cdtm.labeling.screening.status import Screening
+from alcs_cdtm.labeling.store.journal import load_journal
 from alcs_cdtm.labeling.store.settings import TREATMENTS, named_in
 from alcs_cdtm.prediction.classifier import ClassifierSpec
+from alcs_cdtm.prediction.table_file import TableFile
 from alcs_cdtm.prediction.training_set import TrainingSet, unlabelled_note
 from alcs_cdtm.wording import listed
-
-
-@dataclass(frozen=True)
-class TableFile:
-    """A user's file, and how to read it.
-
-    `columns` names the columns that have a role: `id` and `label` name one each, and `ignore`,
-    `categorical`, `numeric`, `text` and `image` several. `embeddings` holds a vector for each row,
-    and `label_files` the answers that `label` collected.
-    """
-
-    path: Path
-    reading: ReadOptions | None = None
-    columns: Mapping[str, Any] = field(default_factory=dict)
-    embeddings: Path | None = None
-    label_files: tuple[Path, ...] = ()
-
-    def read(self, names: list[str], numbers: list[str], schema: Schema) -> Table:
-        """Read rows to classify, given the training table's column `names` and its `numbers`."""
-        words = [name for name in (*names, *named_in(self.columns)) if any(map(str.isalpha, name))]
-        table = read_table(
-            self.path,
-            self.reading,
-            expected=words,
-            may_be_numbers=numbers,
-            text_column=schema.only_text,
-        )
-        if not schema.options.containers:  # a model of an earlier release reads as that did
-            table = table.with_containers_as_text()
-        return with_vectors(table, self.embeddings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +101,9 @@ def load_training_data(
     Classes that are `declared` now take the place of those that the label files keep.
     """
     notes: list[str] = []
+    files = _with_shared_label_files(files)
+    given = Counter(real(path) for file in files for path in file.label_files)
+    shared = {path for path, count in given.items() if count > 1}
     # A pool is opened once for each of its label files, as each has its own journal and settings.
     openings = [
         [
@@ -149,7 +122,9 @@ def load_training_data(
         if to_classify.path.samefile(of_file[0].path):
             for each in of_file:
                 each.embeddings = each.embeddings or to_classify.embeddings
-        pools.append(_with_labels(of_file, spec, accept_changes, notes, is_alone=len(opened) == 1))
+        pools.append(
+            _with_labels(of_file, spec, accept_changes, notes, shared, is_alone=len(opened) == 1)
+        )
     if not declared:
         declared = {name: text for each in opened for name, text in each.settings.declared.items()}
 
@@ -181,6 +156,15 @@ def load_training_data(
         may_use_names=spec.uses_builtin_threshold,
     )
     return TrainingData(pools, training, read_ahead, list(dict.fromkeys(notes)))
+
+
+def _with_shared_label_files(files: Sequence[TableFile]) -> list[TableFile]:
+    """A training file with no labels may be an earlier pool of a label file that outlasted it."""
+    if len(files) < 2 or all(file.label_files or file.columns.get("label") for file in files):
+        return list(files)
+    paths = dict.fromkeys(path for file in files for path in file.label_files)
+    outlasting = tuple(path for path in paths if load_journal(path).departed)
+    return [file if file.label_files else replace(file, label_files=outlasting) for file in files]
 
 
 def _starts(pools: Sequence[LabelledPool]) -> list[int]:
@@ -221,10 +205,14 @@ def _with_labels(
     spec: ClassifierSpec,
     accept_changes: bool,
     notes: list[str],
+    shared: Collection[Path],
     *,
     is_alone: bool,
 ) -> LabelledPool:
-    """Gather one pool's labels. An answer overrules the pool's own label, and a skip removes it."""
+    """Gather one pool's labels. An answer overrules the pool's own label, and a skip removes it.
+
+    The `shared` label files are given for several pools, such as last month's and this month's.
+    """
     in_column: dict[int, Any] = {}
     answers: dict[int, Any] = {}
     audits: list[Audit] = []
@@ -245,15 +233,19 @@ def _with_labels(
             tables.append(pool.with_own_vectors(accept_changes))
         notes += pool.encoder_changes()
         if pool.label_path:
-            store = pool.label_store(accept_changes)
+            store = pool.label_store(accept_changes, takes_an_earlier_pool=True)
+            own_answers = dict(store.answers)
+            if store.departed_rows is None:
+                audits += store.journal.audits
+            elif real(pool.label_path) in shared:  # the present pool brings the other labels
+                own_answers = {row: own_answers[row] for row in store.departed_rows}
             notes += store.sync_notes
             notes += several_label_notes(set(store.answers.values()), str(pool.label_path))
-            audits += store.journal.audits
             if pool.sought is not None:
                 own = in_column | store.answers
                 screening = Screening.of(pool.sought, store, own, twins(pool.duplicate_groups, own))
             disputed += store.journal.disputes
-            for row, label in store.answers.items():
+            for row, label in own_answers.items():
                 if answers.get(row) is None:
                     answers[row] = label
                 elif label not in (None, answers[row]):

@@ -16,7 +16,7 @@ from alcs_cdtm.notes import recorded_warnings
 from alcs_cdtm.prediction.evaluation import ClassifiedFile
 from alcs_cdtm.prediction.model import Model
 from alcs_cdtm.prediction.output_files import OutputFiles
-from alcs_cdtm.prediction.training_files import TableFile
+from alcs_cdtm.prediction.table_file import TableFile
 from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut
 from alcs_cdtm.thresholds.tradeoff import Tradeoff
 from alcs_cdtm.web.forms import ObjectiveQuery
@@ -59,7 +59,7 @@ class ModelCache:
                 with tempfile.TemporaryDirectory() as folder:
                     paths = {key: Path(folder, f"pool.{end}") for key, end in ENDINGS.items()}
                     files = OutputFiles(paths["predictions"], paths["report"], None, paths["model"])
-                    files.write(result)
+                    files.write(result, result.model)
                     self._files = {key: path.read_bytes() for key, path in paths.items()}
             return default_output_path(
                 self._source.path.absolute(), ENDINGS[kind]

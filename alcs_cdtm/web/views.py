@@ -16,7 +16,8 @@ from alcs_cdtm.labeling.class_keys import class_keys
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.screening.output_files import ScreeningFiles
 from alcs_cdtm.labeling.stopping import check_counts
-from alcs_cdtm.prediction.report import doubted_labels, report_as_json
+from alcs_cdtm.prediction.doubts import doubted_labels
+from alcs_cdtm.prediction.report import MOST_SHOWN, report_as_json
 from alcs_cdtm.web import forms, review
 from alcs_cdtm.web.advice import Adviser
 from alcs_cdtm.web.cards import Cards, picture_to_show
@@ -101,7 +102,7 @@ class Views:
 
     def doubts(self) -> Json:
         models, version = self._models()
-        found = doubted_labels(models.result(version, forms.ObjectiveQuery()))
+        found = doubted_labels(models.result(version, forms.ObjectiveQuery()), MOST_SHOWN)
         # The balanced cut also goes against some labels that the model itself finds likely.
         doubted = {each.row: each for each in found if (each.probability or 0) < 0.5}
         with self._shared.locked() as session:

@@ -51,6 +51,7 @@ class FileStore:
         *,
         labeller: str | None = None,
         accept_changes: bool = False,
+        takes_an_earlier_pool: bool = False,
     ) -> None:
         self.path = path
         self.pool = pool
@@ -58,6 +59,7 @@ class FileStore:
         self.labeller = labeller
         self.fingerprint = Fingerprint.of(pool, settings.label, settings.id)
         self._accept_changes = accept_changes
+        self._takes_an_earlier_pool = takes_an_earlier_pool
         self._locks = Locks(path)
         if not (journal.is_current() and path.exists()):  # others wrote while the pool was read
             journal = load_journal(path)
@@ -103,6 +105,11 @@ class FileStore:
     def sync_notes(self) -> list[str]:
         """What was found on reading the files, such as edits. `open` moves it to the notes."""
         return self._sync.notes
+
+    @property
+    def departed_rows(self) -> list[int] | None:
+        """If this is an earlier pool of the label file, the labelled rows that have left since."""
+        return self._sync.returned if self._sync.is_earlier_pool else None
 
     def refuse_another_kind_of_file(self) -> None:
         """With no journal, a batch, a file of predictions or a dataset would pass for labels."""
@@ -292,7 +299,13 @@ class FileStore:
 
     def _synced(self, journal: Journal) -> LabelFileSync:
         return LabelFileSync(
-            self.path, journal, self.pool, self.fingerprint, self.settings, self._accept_changes
+            self.path,
+            journal,
+            self.pool,
+            self.fingerprint,
+            self.settings,
+            self._accept_changes,
+            self._takes_an_earlier_pool,
         )
 
     def _is_alone_and_current(self) -> bool:

@@ -277,3 +277,15 @@ def _lost_records(
 
 def is_unmoved(new_rows: np.ndarray) -> bool:
     return bool(((new_rows == np.arange(len(new_rows))) | (new_rows == LOST)).all())
+
+
+def shares_anything(then: Fingerprint, new_rows: np.ndarray, pool: Table) -> bool:
+    """Tell an edited pool from one of other records: some record, or some column, is as it was."""
+    if then.records is None or (new_rows != LOST).any():
+        return True
+    if len(pool) < then.rows:
+        return False
+    first_rows = pool.take(np.arange(then.rows))
+    digests = Fingerprint.of(first_rows, None, None).columns
+    varied = (name for name in digests if len(first_rows[name].distinct.texts) > 1)
+    return any(digests[name] in then.columns.values() for name in varied)

@@ -14,8 +14,9 @@ from pydantic import TypeAdapter
 
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import journal_path, sync_to_disk, write_atomically, writing
-from alcs_cdtm.labeling.audit import Audit
+from alcs_cdtm.labeling.audit import Audit, Stratum
 from alcs_cdtm.labeling.store.acts import Act, Vote, disputing, renamed_votes
+from alcs_cdtm.labeling.store.departed import DepartedLabel
 from alcs_cdtm.labeling.store.fingerprint import Fingerprint
 from alcs_cdtm.labeling.store.settings import Settings
 
@@ -25,6 +26,7 @@ Record = dict[str, Any]
 
 _LABEL: TypeAdapter[str | None] = TypeAdapter(str | None)
 _VOTE = TypeAdapter(Vote)
+_DEPARTED = TypeAdapter(dict[int, DepartedLabel])
 _CHANGING_LABELS = frozenset(("row", "removed", "renames", "audit", "pool"))
 
 
@@ -58,6 +60,8 @@ class Journal:
         self.before_growth: set[int] = set()  # the rows answered before others joined the pool
         self.batches: list[Batch] = []
         self.audits: list[Audit] = []
+        self.unaudited: list[int] = []  # the rows that have joined the pool since its last audit
+        self.departed: dict[int, DepartedLabel] = {}  # by their numbers in the label file
         self.rewriting: Record | None = None  # a label file's next text, until it is written
         self.n_records = 0
         self.revision = 0  # the number of records that change what a model would learn
@@ -116,6 +120,11 @@ class Journal:
         for vote in disputing(votes):  # earlier releases pass over `also`, and read these
             self.stage(dispute=row, **_as_record(vote))
 
+    def stage_departed(self, departed: dict[int, DepartedLabel]) -> None:
+        """Replace the labels of the records that have left. Earlier releases pass over the key."""
+        if departed != self.departed:
+            self.stage(settings=self.settings.model_dump(), departed=departed_as_json(departed))
+
     def amend(self, **more: Any) -> None:
         """Add to the last staged record, so that a crash saves both or neither."""
         self._staged[-1] |= more
@@ -169,6 +178,8 @@ class Journal:
             self.pool = Fingerprint.model_validate(record["pool"])
             moved = {int(old): self._checked_row(new) for old, new in record.get("moved", [])}
             self._renumber(moved, n_rows_before)
+            runs = record.get("unaudited", [])
+            self.unaudited = [row for a, b in runs for row in range(a, self._checked_row(b) + 1)]
         elif "settings" in record:
             self._apply_settings(record)
         elif "batch" in record:
@@ -181,6 +192,7 @@ class Journal:
             self.batches[_checked_index(record["closed"], len(self.batches))].file = None
         elif "audit" in record:
             self.audits.append(_renumbered(record["audit"], None))
+            self.unaudited = []
             for row in self.audits[-1]["rows"]:
                 self._checked_row(row)
         elif "dispute" in record:
@@ -197,6 +209,8 @@ class Journal:
             self.disputes.pop(record["removed"], None)
         elif "rewriting" not in record:
             raise ValueError("a record of no known kind")
+        if "departed" in record:
+            self.departed = _DEPARTED.validate_python(record["departed"])
         if "undoes" in record:
             self.acts[record["undoes"]].is_undone = True
         if not _CHANGING_LABELS.isdisjoint(record):
@@ -242,6 +256,8 @@ class Journal:
         old, new = map(str, record["renames"])
         self.renamings.append((old, new))
         self.in_order = {row: new if name == old else name for row, name in self.in_order.items()}
+        for departed in self.departed.values():
+            departed.label = new if departed.label == old else departed.label
         for act in self.acts.values():  # so that no undo brings the old name back
             if act.label == old:
                 act.label = new
@@ -290,6 +306,10 @@ class Journal:
         return _checked_index(row, self.pool.rows if self.pool else 0)
 
 
+def departed_as_json(departed: dict[int, DepartedLabel]) -> Record:
+    return dict(_DEPARTED.dump_python(departed, mode="json"))
+
+
 def _as_record(vote: Vote) -> Record:
     signature = {key: value for key, value in (("by", vote.by), ("at", vote.at)) if value}
     return {"label": vote.label, **signature, "act": vote.act}
@@ -321,7 +341,20 @@ def _renumbered(audit: Audit, moved: dict[int, int] | None) -> Audit:
     def follow(rows: list[int]) -> list[int]:
         return list(rows) if moved is None else [moved[row] for row in rows if row in moved]
 
-    return {
+    def followed(stratum: Stratum) -> Stratum:
+        """A stratum has lost as large a share of its rows as its sample has."""
+        rows = follow(stratum["rows"])
+        return {
+            "size": round(stratum["size"] * len(rows) / (len(stratum["rows"]) or 1)),
+            "rows": rows,
+        }
+
+    renumbered: Audit = {
         "rows": follow(audit["rows"]),
-        "strata": [{"size": int(s["size"]), "rows": follow(s["rows"])} for s in audit["strata"]],
+        "strata": list(map(followed, audit["strata"])),
     }
+    if "n_labels" in audit:
+        renumbered["n_labels"] = int(audit["n_labels"])
+    if "overlap" in audit:
+        renumbered["overlap"] = follow(audit["overlap"])
+    return renumbered

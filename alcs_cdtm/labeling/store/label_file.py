@@ -1,7 +1,7 @@
 """The label file as text: one line per query, which the user may edit and add columns to."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,9 +15,11 @@ from alcs_cdtm.io.formats.delimited import read_delimited
 from alcs_cdtm.io.formats.file import File, ReadOptions
 from alcs_cdtm.io.labels import SPREADSHEET_ERROR, UNLABELLED
 from alcs_cdtm.io.numerals import parse
+from alcs_cdtm.io.reader import read_table
 from alcs_cdtm.io.spelling import matcher, normalize_id
 from alcs_cdtm.io.table import NoRows, Table
 from alcs_cdtm.io.writing import csv_bytes, unescape_formula
+from alcs_cdtm.labeling.store.departed import GONE_COLUMN, DepartedLabel
 from alcs_cdtm.labeling.store.journal import Answers
 
 _OWN_COLUMNS = ("row", "label", "prediction")
@@ -28,12 +30,16 @@ ExtraColumns = dict[str, dict[int, str]]  # the other columns, by name and row
 
 @dataclass
 class LabelLines:
-    """The lines of a label file, in order. `ids` is None if it has no such column."""
+    """The lines of a label file, in order. `ids` is None if it has no such column.
+
+    The lines of records that have left the pool are not in the `table`, but in `gone`, by number.
+    """
 
     table: Table | None = None
     rows: list[int] = field(default_factory=list)
     ids: list[str] | None = None
     id_column: str | None = None
+    gone: dict[int, dict[str, str]] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, content: bytes, path: Path, id_name: str | None) -> "LabelLines":
@@ -46,9 +52,13 @@ class LabelLines:
             return cls()
         if table.find_name("label") is None:
             raise _no_label_file(path)
+        rest, gone = _without_gone_lines(table)
+        if rest is None:
+            return cls(gone=gone)
+        table = rest
         id_column = table.find_name(output_name(id_name)) if id_name else None
         ids = list(map(unescape_formula, table[id_column].tolist())) if id_column else None
-        return cls(table, ids=ids, id_column=id_column)
+        return cls(table, ids=ids, id_column=id_column, gone=gone)
 
     def number_by_row(self, n_rows: int) -> None:
         self.rows = row_numbers(self.table, n_rows) if self.table else []
@@ -85,6 +95,29 @@ class LabelLines:
         return self.table[self.table.resolve_name(column)].tolist() if self.table else []
 
 
+def _without_gone_lines(table: Table) -> tuple[Table | None, dict[int, dict[str, str]]]:
+    """Take out the lines that have a number in the column `gone` in place of a row."""
+    row, column = table.find_name("row"), table.find_name(GONE_COLUMN)
+    if not (row and column):
+        return table, {}
+    numbers = np.array([parse(cell, ".") for cell in table[column].tolist()])
+    is_gone = (np.array(table[row].tolist()) == "") & np.isfinite(numbers)
+    if not is_gone.any():  # the column is the user's own
+        return table, {}
+    label = table.resolve_name("label")
+    gone = {}
+    for line in np.flatnonzero(is_gone).tolist():
+        others = (name for name in table if name not in (row, column, label))
+        cells = {unescape_formula(name): unescape_formula(table[name][line]) for name in others}
+        gone[int(numbers[line])] = {"label": table[label][line]} | {
+            n: c for n, c in cells.items() if c
+        }
+    if is_gone.all():
+        return None, gone
+    rest = table.take(np.flatnonzero(~is_gone))
+    return replace(rest, columns={name: rest[name] for name in rest if name != column}), gone
+
+
 def _no_label_file(path: Path) -> InputError:
     return InputError(f"{path} is not a label file: it has no column 'label'.")
 
@@ -105,13 +138,35 @@ class LabelFileRenderer:
         self._names = ["row", "label", *([output_name(id_name)] if id_name else [])]
         self._line = cache(self._formatted)
 
-    def __call__(self, answers: Answers, extra_columns: ExtraColumns) -> bytes:
+    def __call__(
+        self, answers: Answers, extra_columns: ExtraColumns, departed: dict[int, DepartedLabel]
+    ) -> bytes:
+        if departed:
+            own = (name for each in departed.values() for name in each.cells)
+            names = [name for name in (*own, GONE_COLUMN) if name not in self._names]
+            extra_columns = extra_columns | {name: extra_columns.get(name, {}) for name in names}
+        header = [*self._names, *extra_columns]
+        gone = [
+            [None, each.label, *map((each.cells | {GONE_COLUMN: str(number)}).get, header[2:])]
+            for number, each in departed.items()
+        ]
         others = (map(column.get, answers) for column in extra_columns.values())
         lines = map(self._line, answers, answers.values(), *others)
-        return csv_bytes([[*self._names, *extra_columns]]) + b"".join(lines)
+        return csv_bytes([header, *gone]) + b"".join(lines)
 
     def _formatted(self, row: int, label: str | None, *others: str | None) -> bytes:
         return csv_bytes([[row, label, *(column[row] for column in self._ids), *others]])
+
+
+def is_batch(path: Path) -> bool:
+    """Return whether the file has the columns of a batch, and not those of predictions."""
+    try:
+        table = read_table(path, ReadOptions(header=True))
+    except InputError:
+        return False
+    return bool(
+        table.find_name("row") and table.find_name("label") and not table.find_name("prediction")
+    )
 
 
 def own_column(name: str, id_name: str | None) -> str:

@@ -9,20 +9,24 @@ from alcs_cdtm.errors import InputError
 from alcs_cdtm.io.formats.file import read_bytes
 from alcs_cdtm.io.table import Table
 from alcs_cdtm.labeling.store.acts import Vote
+from alcs_cdtm.labeling.store.departed import DepartedLabel, returning
 from alcs_cdtm.labeling.store.fingerprint import (
     LOST,
     Fingerprint,
     PoolChange,
     compare_pools,
     is_unmoved,
+    shares_anything,
 )
-from alcs_cdtm.labeling.store.journal import Answers, Journal
+from alcs_cdtm.labeling.store.journal import Answers, Journal, departed_as_json
 from alcs_cdtm.labeling.store.label_file import (
     ExtraColumns,
     LabelFileRenderer,
     LabelLines,
     is_same_cell,
     is_torn,
+    label_in_cell,
+    output_name,
     own_column,
 )
 from alcs_cdtm.labeling.store.settings import Settings
@@ -33,6 +37,9 @@ class LabelFileSync:
     """Stages in a journal what it lacks: edits of the label file, and the pool's new row numbers.
 
     The label file has the last word. Nothing is written, and messages collect in `notes`.
+
+    If it `takes_an_earlier_pool`, a table that holds departed records need not hold the present
+    ones. `returned` are then the rows of the departed records.
     """
 
     def __init__(
@@ -43,8 +50,12 @@ class LabelFileSync:
         fingerprint: Fingerprint,
         settings: Settings,
         accept_changes: bool,
+        takes_an_earlier_pool: bool = False,
     ) -> None:
         self.path = path
+        self.returned: list[int] = []
+        self.is_earlier_pool = False
+        self._takes_an_earlier_pool = takes_an_earlier_pool
         self.journal = journal
         self._pool = pool
         self._id = settings.id
@@ -76,7 +87,7 @@ class LabelFileSync:
         journal, extra_columns = self.journal, self.extra_columns
         if journal.row_notes or self._note_column in extra_columns:
             extra_columns = extra_columns | {self._note_column: journal.row_notes}
-        return self._render(journal.answers, extra_columns)
+        return self._render(journal.answers, extra_columns, journal.departed)
 
     def _bytes(self) -> bytes | None:
         return read_bytes(self.path) if self.path.exists() else None
@@ -94,7 +105,7 @@ class LabelFileSync:
             found_id = id_name and self._pool.find_name(id_name)
             is_ours = found_id == self._id
             render = self._render if is_ours else LabelFileRenderer(self._pool, found_id)
-            whole = render(journal.answers, {})
+            whole = render(journal.answers, {}, journal.departed)
         if content != whole and is_torn(content, whole):
             if journal.answers:
                 self.notes.append(f"{self.path} was cut short, so its journal's labels are used.")
@@ -119,6 +130,7 @@ class LabelFileSync:
         for row, label in lines.answers().items():
             self.journal.stage(row=row, label=label)
         self._take_extra_columns(lines)
+        self._take_gone_lines(lines)
         if lines.rows:
             key = lines.id_column or "row number"
             self.notes.append(f"{self.path} has no journal, so its labels are matched by {key}.")
@@ -137,6 +149,17 @@ class LabelFileSync:
             if before.get(row, "") != label:
                 self.journal.stage_votes(row, [Vote(label)])
         self._take_extra_columns(lines)
+        self._take_gone_lines(lines)
+
+    def _take_gone_lines(self, lines: LabelLines) -> None:
+        earlier, departed = self.journal.departed, {}
+        for number, cells in lines.gone.items():
+            record = earlier[number].record if number in earlier else None
+            others = {name: cell for name, cell in cells.items() if name != "label"}
+            departed[number] = DepartedLabel(
+                record=record, label=label_in_cell(cells["label"]), cells=others
+            )
+        self.journal.stage_departed(departed)
 
     def _take_extra_columns(self, lines: LabelLines) -> None:
         self.extra_columns = lines.extra_columns()
@@ -163,21 +186,36 @@ class LabelFileSync:
         new_rows = change.new_rows
         is_in_place = np.array_equal(new_rows, np.arange(then.rows))
         lines = self._lines(is_same_pool=is_in_place)
-        if change.problems and not accept_changes:
-            raise self._refusal(change, lines)
-        if change.problems:
-            self._find_lost(change, lines)
+        has_departed = bool(returning(self.journal.departed, now.hashes("records"), ()))
+        self.is_earlier_pool = bool(
+            self._takes_an_earlier_pool and change.problems and has_departed
+        )
+        if change.problems and not self.is_earlier_pool:
+            if not accept_changes:
+                raise self._refusal(change, lines)
+            self._find_lost(change, lines, then)
         self._apply_file_edits(lines, new_rows)
-        if lost := self._lost(new_rows, lines):
-            self.notes.append(f"Gone, so only the journal keeps their labels: {listed(lost)}.")
+        if (lost := self._lost(new_rows, lines)) and not self.is_earlier_pool:
+            self.notes.append(
+                f"Gone from the pool: {listed(lost)}. Their labels stay in {self.path}, and train "
+                "a model again if 'predict' is also given the earlier pool."
+            )
+        departed = self._with_departing(then, new_rows, lines)
+        unaudited = self._unaudited_runs(new_rows, now.rows)
         moved = {row: int(new_rows[row]) for row in self.journal.known_rows()}
         moved = {old: new for old, new in sorted(moved.items()) if new != LOST}
-        self.journal.stage(pool=now.model_dump(), moved=list(moved.items()))
+        more = {"departed": departed_as_json(departed), "unaudited": unaudited}
+        more = {key: value for key, value in more.items() if value}
+        self.journal.stage(pool=now.model_dump(), moved=list(moved.items()), **more)
         self.extra_columns = {
             name: {moved[row]: cell for row, cell in cells.items() if row in moved}
             for name, cells in self.extra_columns.items()
         }
-        if not is_in_place:
+        if has_departed:
+            self._take_back_returning(now)
+        if self.is_earlier_pool:
+            return
+        if not is_in_place or self.returned:
             self._log_pending_rewrite()
         if not is_in_place or now.rows != then.rows:
             grown = f"it has {counted(now.rows, 'row')}, and had {then.rows:,}"
@@ -185,7 +223,52 @@ class LabelFileSync:
             said = f"{self._pool.source} has changed: {'; '.join(how)}"
             self.notes.append(f"{said}. The labels follow their records.")
 
-    def _find_lost(self, change: PoolChange, lines: LabelLines | None) -> None:
+    def _with_departing(
+        self, then: Fingerprint, new_rows: np.ndarray, lines: LabelLines | None
+    ) -> dict[int, DepartedLabel]:
+        """Return the departed labels, and after them those whose records are leaving now."""
+        journal, records = self.journal, then.hashes("records")
+        departed, columns = dict(journal.departed), dict(self.extra_columns)
+        if lines and lines.ids:
+            columns[output_name(str(journal.settings.id))] = dict(
+                zip(lines.rows, lines.ids, strict=True)
+            )
+        leaving = (row for row in journal.answers if new_rows[row] == LOST)
+        for number, row in enumerate(leaving, start=max(departed, default=0) + 1):
+            cells = {name: cell for name, column in columns.items() if (cell := column.get(row))}
+            record = int(records[row]) or None  # a journal of version 1 has no such hashes
+            departed[number] = DepartedLabel(record=record, label=journal.answers[row], cells=cells)
+        return departed
+
+    def _take_back_returning(self, now: Fingerprint) -> None:
+        journal = self.journal
+        rows = returning(journal.departed, now.hashes("records"), journal.answers)
+        for number, row in rows.items():
+            each = journal.departed[number]
+            journal.stage_votes(row, [Vote(each.label)])
+            for name, cell in each.cells.items():
+                if name == self._note_column:
+                    journal.stage(note=row, text=cell)
+                elif name not in (output_name(self._id or ""), own_column("audit", self._id)):
+                    self.extra_columns.setdefault(name, {})[row] = cell
+        journal.stage_departed({n: each for n, each in journal.departed.items() if n not in rows})
+        self.returned = list(rows.values())
+        labels = counted(len(rows), "label")
+        self.notes.append(
+            f"Found in {self._pool.source} the records of {labels} that had left the pool."
+        )
+
+    def _unaudited_runs(self, new_rows: np.ndarray, n_rows: int) -> list[list[int]]:
+        """Return the first and last row of each run of rows that no audit could have drawn."""
+        if not self.journal.audits:
+            return []
+        covered = np.delete(new_rows, self.journal.unaudited)
+        is_new = np.ones(n_rows, dtype=int)
+        is_new[covered[covered != LOST]] = 0
+        steps = np.diff(is_new, prepend=0, append=0)
+        return np.column_stack([np.flatnonzero(steps > 0), np.flatnonzero(steps < 0) - 1]).tolist()
+
+    def _find_lost(self, change: PoolChange, lines: LabelLines | None, then: Fingerprint) -> None:
         """Look for changed records by their ids or, if the pool has none, where they were."""
         new_rows, id_name = change.new_rows, self.journal.settings.id
         guesses: list[tuple[int, int | None]] = []
@@ -194,7 +277,7 @@ class LabelFileSync:
                 guesses += ((row, int(change.by_id[row])) for row in self.journal.known_rows())
             if lines and lines.ids:
                 guesses += zip(lines.rows, lines.rows_by_id(self._pool, id_name), strict=True)
-        elif is_unmoved(new_rows):
+        elif is_unmoved(new_rows) and shares_anything(then, new_rows, self._pool):
             guesses += ((row, row) for row in range(min(len(new_rows), len(self._pool))))
         taken = {LOST, *new_rows.tolist()}
         for row, guess in guesses:
@@ -220,7 +303,8 @@ class LabelFileSync:
         return InputError(
             f"{self._pool.source} is not the pool that {self.path} was made for: {reasons}. No "
             "label was changed. Restore the pool, or give `accept_changes`: labels then "
-            f"follow their {self.journal.settings.id or 'row number'}."
+            f"follow their {self.journal.settings.id or 'row number'}, and those of records that "
+            "have left stay in the label file."
         )
 
     def _log_pending_rewrite(self) -> None:

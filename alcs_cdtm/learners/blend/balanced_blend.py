@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -14,13 +13,13 @@ from alcs_cdtm._numerics.threads import one_blas_thread
 from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import NEVER_HELD_OUT, assign_folds, seeded_generator
-from alcs_cdtm.learners.arrays import flattened, numbers, rebuilt, require
+from alcs_cdtm.learners.blend.fitted_blend import FittedBlend
 from alcs_cdtm.learners.blend.members import EMBEDDING_MEMBERS, member_scores, members_for, weigh
 from alcs_cdtm.learners.blend.sampling import class_sample, row_batches, row_sample
 from alcs_cdtm.learners.feature_blocks import FeatureBlocks
-from alcs_cdtm.learners.robust_scaling import RobustScaling
 from alcs_cdtm.progress import tracked
-from alcs_cdtm.thresholds.objectives import Cut, Objective, choose_cut, position_of_positive
+from alcs_cdtm.thresholds.cut_basis import CutBasis
+from alcs_cdtm.thresholds.objectives import Objective, position_of_positive
 
 _TRAINING_ROWS = 80_000  # shared evenly among the classes; the members sample from these
 _SCALING_ROWS = 10_000
@@ -28,12 +27,9 @@ _POOL_ROWS = 10_000
 _RIDGE_SCALE_ROWS = 1000  # on which the spread of the ridge scores is measured
 _HELD_OUT_SCORES = 2_000_000  # rows times classes
 _LEAST_UNLABELLED_SHARE = 0.25  # of an even share
-# As model files spell them.
-_SCALING_KEY = "taming"
-_WIDTH_KEY = "embedded"
 
 
-class BalancedBlend(ClassifierMixin, BaseEstimator):
+class BalancedBlend(ClassifierMixin, BaseEstimator, FittedBlend):
     """A classifier for imbalanced tables, from a handful of labels to a million.
 
     It blends a Bayesian logistic model with curves, gradient boosting, a forest and each class's
@@ -107,9 +103,10 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
             pool_rows = row_sample(whole_pool, _POOL_ROWS, rng)
         with one_blas_thread():
             self._fit_members(rows, codes, pool_rows, rng)
-        self.priors_, self.cut_ = cut_for(
-            objective, self._probabilities, self.out_of_fold_proba_, rows, codes, pool_rows
+        self.priors_, self.cut_basis_ = priors_and_basis(
+            self._probabilities, self.out_of_fold_proba_, rows, codes, pool_rows
         )
+        self.cut_ = self.cut_basis_.cut(objective)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -125,43 +122,14 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
     def to_arrays(self) -> dict[str, np.ndarray]:
         """Return the fitted model as arrays of numbers and text, for `from_arrays`."""
         check_is_fitted(self)
-        arrays = {
-            "classes": np.array(self.classes_.tolist()),
-            "priors": self.priors_,
-            "offsets": self._offsets,
-            "members": np.array(list(self.weights_)),
-            "weights": np.array(list(self.weights_.values())),
-        }
-        if self._blocks.embedding_width:
-            arrays[_WIDTH_KEY] = np.array(self._blocks.embedding_width)
-        parts = {_SCALING_KEY: self._blocks.scaling, "cut": self.cut_, **self._members}
-        for name, part in parts.items():
-            arrays |= flattened(part, name)
-        return arrays
+        return super().to_arrays()
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         """Return the model that `to_arrays` described, or raise ValueError or KeyError."""
-        classes, names = np.asarray(arrays["classes"]), np.asarray(arrays["members"])
-        require(classes.ndim == 1 and classes.size > 1, "classes")
-        weights = numbers(arrays, "weights")
-        require(names.ndim == 1 and names.size > 0 and weights.shape == names.shape, "weights")
-        cut = stored_cut(arrays, len(classes))
-        model = cls(objective=cut.objective, positive=classes.tolist()[cut.positive])
-        model.classes_ = classes
-        model.cut_ = cut
-        model.priors_, model._offsets = numbers(arrays, "priors"), numbers(arrays, "offsets")
-        require(model.priors_.shape == model._offsets.shape == classes.shape, "classes")
-        scaling = rebuilt(RobustScaling, arrays, _SCALING_KEY)
-        scaling.check()
-        width = int(numbers(arrays, _WIDTH_KEY).item()) if _WIDTH_KEY in arrays else 0
-        model._blocks = blocks = FeatureBlocks(scaling, width)
-        model.n_features_in_ = blocks.n_columns + width
-        model.weights_ = dict(zip(names.tolist(), weights.tolist(), strict=True))
-        kinds = members_for(blocks)
-        model._members = {name: rebuilt(kinds[name], arrays, name) for name in model.weights_}
-        for name, member in model._members.items():
-            member.check(width if name in EMBEDDING_MEMBERS else blocks.n_columns, len(classes))
+        model = super().from_arrays(arrays)
+        model.objective = model.cut_.objective
+        model.positive = model.classes_.tolist()[model.cut_.positive]
         return model
 
     def _fit_members(
@@ -210,29 +178,15 @@ class BalancedBlend(ClassifierMixin, BaseEstimator):
         self.weights_ = {name: weight for name, weight in named if weight or name == first}
         self._members = fitted(self.weights_, slice(None))
 
-    def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        n_classes = len(self.classes_)
-        weights = np.array(list(self.weights_.values()))
-        probabilities = np.empty((len(X), n_classes))
-        with one_blas_thread():
-            for batch in row_batches(len(X)):
-                scores = member_scores(self._members, self._blocks.transform(X[batch]), n_classes)
-                probabilities[batch] = self._blended(weights, scores)
-        return probabilities
 
-    def _blended(self, weights: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        return softmax(np.tensordot(weights, scores, 1) + self._offsets, axis=1)
-
-
-def cut_for(
-    objective: Objective,
+def priors_and_basis(
     predict: Callable[[np.ndarray], np.ndarray],
     out_of_fold: np.ndarray,
     X: np.ndarray,
     codes: np.ndarray,
     pool: np.ndarray | None,
-) -> tuple[np.ndarray, Cut]:
-    """Return the classes' shares and the cut, for a model that can `predict` probabilities."""
+) -> tuple[np.ndarray, CutBasis]:
+    """Return the classes' shares and what to choose the cut on, for a model that can `predict`."""
     held = np.flatnonzero(~np.isnan(out_of_fold[:, 0]))
     counts = np.bincount(codes, minlength=out_of_fold.shape[1])
     truth = None
@@ -250,7 +204,7 @@ def cut_for(
             probabilities = predict(X)
     # A class that is known only by its name may not occur at all, and must not get a huge weight.
     shares = np.where(counts > 0, priors, priors.clip(_LEAST_UNLABELLED_SHARE / len(counts)))
-    return priors, choose_cut(objective, probabilities, truth, shares)
+    return priors, CutBasis(probabilities, truth, shares)
 
 
 def _matches(pool: np.ndarray, X: np.ndarray, rows: np.ndarray) -> list[tuple[int, int]]:
@@ -259,13 +213,3 @@ def _matches(pool: np.ndarray, X: np.ndarray, rows: np.ndarray) -> list[tuple[in
     wanted = set(keys)
     found = {key: row for row in rows if (key := X[row].tobytes()) in wanted}
     return [(place, found[key]) for place, key in enumerate(keys) if key in found]
-
-
-def stored_cut(arrays: Mapping[str, np.ndarray], n_classes: int) -> Cut:
-    weights = numbers(arrays, "cut.weights")
-    names = ("positive", "precision", "recall", "reached")
-    positive, precision, recall, reached = (numbers(arrays, f"cut.{name}").item() for name in names)
-    require(weights.shape == (n_classes,) and (weights >= 0).all(), "cut")
-    require(positive in range(n_classes), "cut")
-    objective = str(Objective.parse(str(arrays["cut.objective"])))
-    return Cut(objective, tuple(weights), int(positive), precision, recall, bool(reached))

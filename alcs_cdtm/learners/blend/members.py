@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any, Self
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from alcs_cdtm.learners.arrays import require
 from alcs_cdtm.learners.bayesian_logistic import BalancedLogistic, log_loss
@@ -133,5 +133,7 @@ def best_weights(
         return loss + pulls @ (point - start) ** 2 / 2, gradient + pulls * (point - start)
 
     bounds = [(0, limit) for limit in most] + [(-np.inf, np.inf)] * n_classes
-    best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    best = scipy.optimize.minimize(
+        loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds
+    ).x
     return best[:n_members], best[n_members:]

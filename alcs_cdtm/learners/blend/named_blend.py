@@ -13,11 +13,13 @@ from alcs_cdtm.copies import copy_groups
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.folds import assign_folds, seeded_generator, splits
 from alcs_cdtm.learners.arrays import flattened, numbers, rebuilt, require
-from alcs_cdtm.learners.blend.balanced_blend import BalancedBlend, cut_for, stored_cut
+from alcs_cdtm.learners.blend.balanced_blend import BalancedBlend, priors_and_basis
+from alcs_cdtm.learners.blend.fitted_blend import stored_cut
 from alcs_cdtm.learners.blend.members import best_weights
 from alcs_cdtm.learners.blend.sampling import row_sample
 from alcs_cdtm.learners.name_model import NameModel, are_names_useful, embedding_of
 from alcs_cdtm.name_vectors import NameVectors
+from alcs_cdtm.thresholds.cut_basis import CutBasis
 from alcs_cdtm.thresholds.objectives import Objective
 
 _POOL_ROWS = 10_000
@@ -78,9 +80,10 @@ class NamedBlend(ClassifierMixin, BaseEstimator):
             if self.blend_:
                 self._weigh(self.name_model_, self.blend_, rows, codes, texts)
         objective = Objective.parse(self.blend.objective, positive)
-        self.priors_, self.cut_ = cut_for(
-            objective, self.predict_proba, self.out_of_fold_proba_, rows, codes, pool_rows
+        self.priors_, self.cut_basis_ = priors_and_basis(
+            self.predict_proba, self.out_of_fold_proba_, rows, codes, pool_rows
         )
+        self.cut_ = self.cut_basis_.cut(objective)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -109,10 +112,6 @@ class NamedBlend(ClassifierMixin, BaseEstimator):
         }
         arrays = {f"{_KEY}.{name}": array for name, array in own.items()}
         return arrays | (self.blend_.to_arrays() if self.blend_ else {})
-
-    @classmethod
-    def is_in(cls, arrays: Mapping[str, np.ndarray]) -> bool:
-        return f"{_KEY}.priors" in arrays
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
@@ -149,6 +148,9 @@ class NamedBlend(ClassifierMixin, BaseEstimator):
         self.priors_, weights = self._for_all_classes(np.array([blend.priors_, blend.cut_.weights]))
         positive = int(self._labelled_classes[blend.cut_.positive])
         self.cut_ = replace(blend.cut_, weights=tuple(weights), positive=positive)
+        basis = blend.cut_basis_
+        truth = None if basis.truth is None else self._labelled_classes[basis.truth]
+        self.cut_basis_ = CutBasis(self._for_all_classes(basis.probabilities), truth, self.priors_)
 
     def _weigh(
         self,

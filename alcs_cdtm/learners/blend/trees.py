@@ -5,17 +5,19 @@ Their trees are kept as plain arrays, so a saved model outlives the library that
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import cycle, islice
 from math import ceil, isqrt
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier
 
 from alcs_cdtm.learners.arrays import require, require_positions
 from alcs_cdtm.learners.blend.sampling import class_cap, class_sample, most_telling_columns
+from alcs_cdtm.learners.blend.tree_shortcuts import MOST_COLUMNS, TreeShortcuts
 
 _PATHS = 30_000  # pairs of a row and a tree that are followed at once, within the cache
+_SHORTCUT_BLOCKS = 3  # so many times as many go through the shortcuts, as few walk on
 _STRIDE = 3  # steps down the trees, after which the paths that have reached a leaf are dropped
 
 # Boosting
@@ -87,26 +89,43 @@ class Trees:
             np.concatenate([tree.values for tree in trees]),
         )
 
+    def prepare_for_many_rows(self, sample: np.ndarray) -> None:
+        """Build shortcuts, which take a moment but then make `totals` several times as fast."""
+        if not self._shortcuts and len(np.unique(self.columns)) <= MOST_COLUMNS:
+            self._shortcuts.append(TreeShortcuts.of(self, sample))
+
+    @cached_property
+    def _shortcuts(self) -> list[TreeShortcuts]:
+        return []
+
+    @cached_property
+    def _is_split(self) -> np.ndarray:
+        return self.children[:, 0] != np.arange(len(self.children))
+
     def totals(self, Z: np.ndarray, n_classes: int) -> np.ndarray:
         """Return, for each row and class, the sum of the values of the leaves that it reaches."""
         totals = np.empty((len(Z), n_classes))
-        is_split = self.children[:, 0] != np.arange(len(self.children))
-        step = max(_PATHS // len(self.roots), 1)
+        step = max(_PATHS // len(self.roots), 1) * (_SHORTCUT_BLOCKS if self._shortcuts else 1)
         for start in range(0, len(Z), step):
             block = Z[start : start + step]
-            rows = np.repeat(np.arange(len(block)), len(self.roots))
-            leaves = self._leaves(block, rows, is_split)
-            cells = rows * n_classes + self.classes.take(leaves)
-            sums = np.bincount(cells, self.values.take(leaves), len(block) * n_classes)
+            leaves = self._leaves(block)
+            cells = self.classes.take(leaves)
+            cells += np.arange(0, len(block) * n_classes, n_classes)[:, None]
+            values = self.values.take(leaves).ravel()
+            sums = np.bincount(cells.ravel(), values, len(block) * n_classes)
             totals[start : start + step] = sums.reshape(-1, n_classes)
         return totals
 
-    def _leaves(self, Z: np.ndarray, rows: np.ndarray, is_split: np.ndarray) -> np.ndarray:
-        cells, children = Z.ravel(), self.children.ravel()
-        reached = np.tile(self.roots, len(Z))
-        walking = np.arange(len(reached))
-        nodes = reached
-        row_starts = rows * Z.shape[1]
+    def _leaves(self, Z: np.ndarray) -> np.ndarray:
+        """Return the leaf of each row in each tree."""
+        cells, children, is_split = Z.ravel(), self.children.ravel(), self._is_split
+        if self._shortcuts:
+            reached = self._shortcuts[0].reached(Z).ravel()
+        else:
+            reached = np.tile(self.roots, len(Z))
+        walking = np.flatnonzero(is_split.take(reached))
+        nodes = reached[walking]
+        row_starts = walking // len(self.roots) * Z.shape[1]
         while len(walking):
             for _ in range(_STRIDE):
                 values = cells.take(row_starts + self.columns.take(nodes))
@@ -114,7 +133,7 @@ class Trees:
             reached[walking] = nodes
             going = np.flatnonzero(is_split.take(nodes))
             walking, nodes, row_starts = walking[going], nodes[going], row_starts[going]
-        return reached
+        return reached.reshape(len(Z), -1)
 
     def check(self, n_columns: int, n_classes: int) -> None:
         n_nodes = self.values.size
@@ -208,6 +227,8 @@ class Forest:
     def fit(
         cls, Z: np.ndarray, codes: np.ndarray, is_number: np.ndarray, rng: np.random.Generator
     ) -> Self:
+        from sklearn.tree import DecisionTreeClassifier
+
         Z = Z.astype(np.float32)
         cap = class_cap(codes, ratio=2, least=20, total=8000)
         trees = []
@@ -238,7 +259,7 @@ class Forest:
         self.trees.check(n_columns, n_classes)
 
 
-def read_sklearn_tree(model: DecisionTreeClassifier) -> Trees:
+def read_sklearn_tree(model: Any) -> Trees:
     """Return a scikit-learn tree whose leaves each cast one vote."""
     tree = model.tree_
     children = np.column_stack([tree.children_left, tree.children_right])

@@ -4,7 +4,7 @@ Scores here have one column per class, also for two classes.
 """
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 # Silverman's bandwidth factor, 1.06, for a logistic kernel of the same width as a normal one.
 _BANDWIDTH = 1.06 / 1.7
@@ -44,7 +44,10 @@ def smoothed_offsets(scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
         pull = sharpness * hit / hits[codes]
         return -np.log(hits / sizes).sum(), shares @ pull - np.bincount(codes, pull)
 
-    return start + unit * minimize(loss, np.zeros(len(sizes)), jac=True, method="L-BFGS-B").x
+    return (
+        start
+        + unit * scipy.optimize.minimize(loss, np.zeros(len(sizes)), jac=True, method="L-BFGS-B").x
+    )
 
 
 def as_columns(scores: np.ndarray) -> np.ndarray:
