@@ -62,6 +62,19 @@ class OneHotEncoding(NamedTuple):
     def width(self) -> int:
         return len(self.levels) + 1 if self.has_others else len(self.levels)
 
+    def write(self, codes: np.ndarray, zeros: np.ndarray) -> None:
+        """Put a 1 in each row of `zeros`, in the column of its level."""
+        n_levels = len(self.levels)
+        if len(codes) == 1:  # for one record, NumPy's calls would take most of the time
+            code = float(codes[0])
+            position = self.levels.index(int(code)) if code in self.levels else n_levels
+            zeros[0, position : position + 1] = 1
+            return
+        positions = np.searchsorted(self.levels, codes)
+        is_kept = np.append(self.levels, np.nan)[positions] == codes
+        rows = np.flatnonzero(is_kept | self.has_others)
+        zeros[rows, np.where(is_kept, positions, n_levels)[rows]] = 1
+
 
 class State(NamedTuple):
     """All that a preparation has learned, as plain data for a model file."""
@@ -172,11 +185,7 @@ class Preparation:
         if self.scaled_:
             matrix[:, :place] = _scaled(values, self.scaled_)
         for encoding in self.one_hot_:
-            source, levels, has_others = encoding
-            positions = np.searchsorted(levels, values[:, source])
-            is_kept = np.append(levels, np.nan)[positions] == values[:, source]
-            rows = np.flatnonzero(is_kept | has_others)
-            matrix[rows, place + np.where(is_kept, positions, len(levels))[rows]] = 1
+            encoding.write(values[:, encoding.source], matrix[:, place : place + encoding.width])
             place += encoding.width
         matrix[:, place:] = np.isnan(values[:, self.missing_indicators_])
 

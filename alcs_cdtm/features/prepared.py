@@ -30,14 +30,16 @@ class Prepared:
     notes: list[str]
 
     @classmethod
-    def of(cls, table: Table, schema: Schema, method: object, declared: Descriptions) -> Self:
+    def of(
+        cls, table: Table, schema: Schema, method: object, declared: Descriptions | None = None
+    ) -> Self:
         """Prepare the table, unless its matrix would be too large for the method."""
         if schema.encoders:  # before hours of encoding
             check_size(method, len(table), MOST_COLUMNS)
         with busy("Preparing"):
             values = schema.read(table)
             preparation = Preparation(schema)
-            fit_with_names(preparation, values, declared)
+            fit_with_names(preparation, values, declared or {})
             check_size(method, len(values), preparation.n_features_out_)
             X = preparation.transform(values)
             steps = summary(schema, preparation, values)

@@ -82,9 +82,10 @@ def later_table_notes(
                     f"the dates in {feature.name} put the {first} first, unlike in training"
                 )
     for source, levels, has_others in preparation.one_hot_:
-        column = table[table.resolve_name(schema.names[source])]
-        is_new = values[:, source] < 0 if has_others else ~np.isin(values[:, source], levels)
+        has_every_level = has_others or len(levels) == len(schema.features[source].levels)
+        is_new = values[:, source] < 0 if has_every_level else ~np.isin(values[:, source], levels)
         if is_new.any():
+            column = table[table.resolve_name(schema.names[source])]
             unseen = column.distinct.texts.take(np.unique(column.distinct.codes_by_row[is_new]))
             shown = listed(map(repr, sorted(unseen.to_pylist())))
             steps.append(f"no training row has these values of {schema.names[source]}: {shown}")

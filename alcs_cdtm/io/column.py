@@ -93,7 +93,7 @@ class Column:
     def of_value(cls, value: Any) -> "Column":
         """Return what `of` would for a Series of one value, but several times as fast."""
         if type(value) is str:
-            return cls(_texts([value]))
+            return cls(pa.chunked_array([[_as_text(value)]], pa.string()))
         if type(value) is float or (type(value) is int and abs(value) < _EXACT_WHOLE_NUMBERS):
             return cls(pa.chunked_array([np.array([value])]), stores_numbers=True)
         return cls.of(pd.Series([value]))
@@ -164,6 +164,8 @@ class Column:
     @cached_property
     def distinct(self) -> DistinctCells:
         cells = self.cells.combine_chunks()
+        if len(cells) == 1 and self.is_text:
+            return DistinctCells(cells, np.zeros(1, np.int32), np.ones(1, int))
         if pa.types.is_floating(cells.type):
             cells = pa.array(np.asarray(cells) + 0.0, from_pandas=True)  # one blank, and one zero
         encoded = pc.dictionary_encode(cells, null_encoding="encode")

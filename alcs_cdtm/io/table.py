@@ -110,6 +110,9 @@ class Table:
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, source: str, **more: Any) -> "Table":
+        if len(frame) == 1 and more.get("is_in_memory"):  # a Series for each cell is slow to make
+            cells = map(Column.of_value, frame.to_numpy(dtype=object)[0])
+            return cls.of(source, list(zip(map(str, frame.columns), cells, strict=True)), **more)
         named = [(str(name), Column.of(values)) for name, values in frame.infer_objects().items()]
         return cls.of(source, named, **more)
 

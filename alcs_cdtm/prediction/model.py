@@ -85,19 +85,19 @@ class Model:
         data: Any,
         labels: Any = None,
         *,
-        classes: Iterable[Any] | Mapping[Any, str] | None = None,
         objective: str | None = None,
         positive: Any = None,
-        learner: Any = None,
-        method: str | None = None,
         ignore: Iterable[str] = (),
         categorical: Iterable[str] = (),
-        numeric: Iterable[str] = (),
         text: Iterable[str] = (),
         image: Iterable[str] = (),
         encoder: str | None = None,
         embeddings: Any = None,
         random_state: int = 0,
+        classes: Iterable[Any] | Mapping[Any, str] | None = None,
+        learner: Any = None,
+        method: str | None = None,
+        numeric: Iterable[str] = (),
     ) -> "Model":
         """Train `BalancedBlend` as the command `predict` does.
 

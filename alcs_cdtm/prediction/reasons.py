@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
 N_REASONS = 3
 MOST_CELLS, MOST_TEXTS = 2_000_000, 20_000
-_MOST_WORK = 2_000_000_000  # rows times columns squared, as each trial predicts a whole row
+_MOST_WORK = 2_000_000_000  # rows times columns squared, as each removal predicts a whole row
 _TRIED_WORDS = 6  # of a text: those that, standing alone, speak most for its class
 _LEAST_EFFECT = 0.01  # in log odds
 _CHARACTERS = 2000  # of a text, in which words are looked for
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
 
-class _Trial(NamedTuple):
+class _Removal(NamedTuple):
     """How far each row's log odds fall without a feature, or without one of its `words`."""
 
     place: int
@@ -52,37 +52,41 @@ def reason_columns(
     model: "Model", summary: ColumnSummary, table: Table, values: np.ndarray, scored: ClassScores
 ) -> dict[str, list[str]]:
     """Return reason_1, reason_2 and so on. A row with fewer reasons gets empty texts."""
-    trials: list[_Trial] = []
+    removals: list[_Removal] = []
     for place, feature in enumerate(tracked(model.schema.features, "Explaining")):
         if feature.kind == TEXT:
-            trials += _word_trials(model, values, scored, place)
+            removals += _word_removals(model, values, scored, place)
         elif feature.kind in EMBEDDED:
-            trials.append(_Trial(place, _effects(model, values, scored, place, np.nan)))
+            removals.append(_Removal(place, _effects(model, values, scored, place, np.nan)))
         else:
             typical, shares = summary.typical_values(place, feature.kind)
             each = np.array([_effects(model, values, scored, place, value) for value in typical])
             # The odds against are averaged, not their logs, so a value that would turn it counts.
             effects = np.logaddexp.reduce(each + np.log(shares)[:, None], axis=0)
-            trials.append(_Trial(place, effects))
+            removals.append(_Removal(place, effects))
 
-    def worded(trial: _Trial, row: int) -> str:
-        if trial.effects[row] < _LEAST_EFFECT:
+    def worded(removal: _Removal, row: int) -> str:
+        if removal.effects[row] < _LEAST_EFFECT:
             return ""
-        if trial.words is not None:
-            return trial.words[row]
-        feature, value = model.schema.features[trial.place], values[row, trial.place]
+        if removal.words is not None:
+            return removal.words[row]
+        feature, value = model.schema.features[removal.place], values[row, removal.place]
         if feature.kind == VECTORS:
             return feature.name
         cell = table[table.resolve_name(feature.name)][row]
         if np.isnan(value) or (feature.kind == CATEGORY and not cell):
             return f"{feature.name} is blank"
         side = ""
-        if feature.kind == NUMBER and value != (median := summary.median(trial.place)):
+        if feature.kind == NUMBER and value != (median := summary.median(removal.place)):
             side = " (high)" if value > median else " (low)"
         return f"{feature.name} = {cell}{side}"
 
-    ranked = np.argsort([-trial.effects for trial in trials], axis=0, kind="stable")[:N_REASONS]
-    columns = [[worded(trials[at], row) for row, at in enumerate(best.tolist())] for best in ranked]
+    ranked = np.argsort([-removal.effects for removal in removals], axis=0, kind="stable")[
+        :N_REASONS
+    ]
+    columns = [
+        [worded(removals[at], row) for row, at in enumerate(best.tolist())] for best in ranked
+    ]
     columns += [[""] * len(values)] * (N_REASONS - len(columns))
     return {f"reason_{rank}": column for rank, column in enumerate(columns, start=1)}
 
@@ -95,9 +99,9 @@ def _effects(
     return scored.margins(scored.codes) - model.classify(changed).margins(scored.codes)
 
 
-def _word_trials(
+def _word_removals(
     model: "Model", values: np.ndarray, scored: ClassScores, place: int
-) -> Iterator[_Trial]:
+) -> Iterator[_Removal]:
     texts = model.schema.features[place].contents.texts(values[:, place])
     words_by_row = [
         list(dict.fromkeys(_WORD.findall(text[:_CHARACTERS].lower()))) for text in texts
@@ -113,7 +117,7 @@ def _word_trials(
         tried = [words[rank] if rank < len(words) else "" for words in words_by_row]
         keys = model.schema.rows_of_texts(list(map(_without, texts, tried)))[:, place]
         effects = _effects(model, values, scored, place, keys)
-        yield _Trial(place, np.where(list(map(bool, tried)), effects, 0), tried)
+        yield _Removal(place, np.where(list(map(bool, tried)), effects, 0), tried)
 
 
 def _without(text: str, word: str) -> str:

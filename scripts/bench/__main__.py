@@ -10,7 +10,7 @@ from tabulate import tabulate
 from tqdm import tqdm
 
 from alcs_cdtm.notes import NoteWarning
-from scripts.bench import commands, jobs, page, study, text
+from scripts.bench import commands, jobs, page, saved_model, study, text
 from scripts.bench.measure import Job, measure
 
 # The name of our job and of the peer's, then the two jobs.
@@ -96,6 +96,7 @@ def main(words: tuple[str, ...]) -> None:
         (commands.label, LABELLED, COMMAND_HEADER),
         (commands.predict, PREDICTED, COMMAND_HEADER),
         (commands.train, TRAINED, COMMAND_HEADER),
+        (saved_model.applying, saved_model.APPLIED, COMMAND_HEADER),
         (commands.waiting, ASKED, ["Next question", *WAITS]),
         (page.key_to_row, PRESSED, ["From key to row", *WAITS]),
         (page.many_answers, JOURNALS, JOURNAL_HEADER),
@@ -106,7 +107,10 @@ def main(words: tuple[str, ...]) -> None:
         (race, RACES, ["Ours", "Peer", "Our s", "Peer's s", "Ratio", "Our MiB", "Peer's MiB"]),
         (growth, GROWTH, ["Method", "Rows at 1×", "Seconds at 1× / 3× / 10×", "Peak MiB"]),
         (threaded, THREADED, ["Method", "Rows", "1 thread, s", f"{cpu_count()} threads", "Ratio"]),
-        # Last, as its large table would count towards the peak memory of every later job.
+        # Last, as their large tables would count towards the peak memory of every later job.
+        (saved_model.one_record, saved_model.RECORDS, saved_model.RECORD_HEADER),
+        (saved_model.checks, saved_model.CHECKED, saved_model.CHECK_HEADER),
+        (saved_model.off_topic, saved_model.OFF_TOPIC, saved_model.OFF_TOPIC_HEADER),
         (text.screening, text.SCREENED, text.LABELLING_HEADER),
     ]
     for line_of, cases, header in tables:

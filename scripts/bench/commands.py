@@ -34,27 +34,27 @@ _folder = cache(tempfile.TemporaryDirectory)
 
 
 def label(name: str, n_rows: int, n_columns: int) -> list[str]:
-    path = _table(n_rows, n_columns)
-    ours = _cost("-m", "alcs_cdtm", "label", path, *_LABEL.split())
-    return _line(name, "pandas.read_csv", ours, _reading(path))
+    path = generated_table(n_rows, n_columns)
+    ours = cost_of("-m", "alcs_cdtm", "label", path, *_LABEL.split())
+    return line_of(name, "pandas.read_csv", ours, _reading(path))
 
 
 def predict(name: str, n_rows: int, n_columns: int) -> list[str]:
-    path = _table(n_rows, n_columns)
-    ours = _cost("-m", "alcs_cdtm", "predict", path, "--label", "y")
-    return _line(name, "BalancedRandomForest", ours, _cost("-c", _FOREST, path))
+    path = generated_table(n_rows, n_columns)
+    ours = cost_of("-m", "alcs_cdtm", "predict", path, "--label", "y")
+    return line_of(name, "BalancedRandomForest", ours, cost_of("-c", _FOREST, path))
 
 
 def train(name: str, n_rows: int, n_columns: int) -> list[str]:
     """Train on the file, and predict a thousand rows."""
-    path, new = _table(n_rows, n_columns), _table(1000, n_columns)
-    ours = _cost("-m", "alcs_cdtm", "predict", new, "--train", path, "--label", "y", runs=1)
-    return _line(name, "pandas.read_csv", ours, _reading(path))
+    path, new = generated_table(n_rows, n_columns), generated_table(1000, n_columns)
+    ours = cost_of("-m", "alcs_cdtm", "predict", new, "--train", path, "--label", "y", runs=1)
+    return line_of(name, "pandas.read_csv", ours, _reading(path))
 
 
 def waiting(name: str, n_rows: int, n_columns: int) -> list[str]:
     """Time the wait from one answer to the next question, saving included."""
-    path = Path(_table(n_rows, n_columns))
+    path = Path(generated_table(n_rows, n_columns))
     _forget_labels()
     truth = pd.read_csv(path, usecols=["y"], dtype=str).y
     session = FileSession(
@@ -71,16 +71,16 @@ def waiting(name: str, n_rows: int, n_columns: int) -> list[str]:
 
 
 def _reading(path: str) -> Cost:
-    return _cost("-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path)
+    return cost_of("-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path)
 
 
-def _line(name: str, peer_name: str, ours: Cost, peer: Cost) -> list[str]:
+def line_of(name: str, peer_name: str, ours: Cost, peer: Cost) -> list[str]:
     times = (f"{ours.seconds:.3g}", f"{peer.seconds:.3g}", f"{ours.seconds / peer.seconds:.1f}")
     sizes = (f"{ours.mib:,.0f}", f"{peer.mib:,.0f}", f"{ours.mib / peer.mib:.2f}")
     return [name, peer_name, *times, *sizes]
 
 
-def _cost(*arguments: str, runs: int = _RUNS) -> Cost:
+def cost_of(*arguments: str, runs: int = _RUNS) -> Cost:
     """Return the least CPU time and peak memory of a Python process, start-up included."""
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -103,18 +103,19 @@ def _forget_labels() -> None:
 
 
 @cache
-def _table(n_rows: int, n_columns: int) -> str:
+def generated_table(n_rows: int, n_columns: int, *, has_labels: bool = True) -> str:
     """Write the file in another process, since a child's peak memory starts at its parent's."""
-    path = str(Path(_folder().name, f"{n_rows}x{n_columns}.csv"))
+    path = str(Path(_folder().name, f"{n_rows}x{n_columns}{'' if has_labels else '-new'}.csv"))
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        process.submit(_write, path, n_rows, n_columns).result()
+        process.submit(_write, path, n_rows, n_columns, has_labels).result()
     return path
 
 
-def _write(path: str, n_rows: int, n_columns: int) -> None:
+def _write(path: str, n_rows: int, n_columns: int, has_labels: bool) -> None:
     """Three overlapping Gaussian classes, of 90, 8 and 2 per cent, with six decimals."""
     rng = np.random.default_rng(0)
     y = rng.choice(3, n_rows, p=[0.9, 0.08, 0.02])
-    X = rng.normal(size=(n_columns, n_rows)) + rng.normal(0, 0.5, (n_columns, 3))[:, y]
+    centres = np.random.default_rng(1).normal(0, 0.5, (n_columns, 3))  # the same for any size
+    X = rng.normal(size=(n_columns, n_rows)) + centres[:, y]
     columns = {f"x{place}": column.round(6) for place, column in enumerate(X)}
-    pyarrow.csv.write_csv(pa.table(columns | {"y": y}), path)
+    pyarrow.csv.write_csv(pa.table(columns | {"y": y} if has_labels else columns), path)

@@ -9,7 +9,7 @@ import pandas as pd
 from alcs_cdtm.labeling.file_session import FileSession
 from alcs_cdtm.labeling.pool_file import open_for_labeling
 from scripts.bench.browser import PageProcess, find_chromium
-from scripts.bench.commands import _QUESTIONS, _forget_labels, _table
+from scripts.bench.commands import _QUESTIONS, _forget_labels, generated_table
 
 _LATER_ACTS = 150  # enough to pass from one round of chosen rows to the next
 _GLANCE_SECONDS = 0.25
@@ -40,7 +40,7 @@ def key_to_row(name: str, n_rows: int, n_columns: int) -> list[str]:
         return [name, "skipped: no Chromium on PATH", "", ""]
     from playwright.sync_api import sync_playwright
 
-    path = Path(_table(n_rows, n_columns))
+    path = Path(generated_table(n_rows, n_columns))
     _forget_labels()
     truth = pd.read_csv(path, usecols=["y"], dtype=str).y
     server = PageProcess([str(path), "--classes", "3", "--ignore", "y"], path.with_suffix(".log"))
@@ -68,7 +68,7 @@ def key_to_row(name: str, n_rows: int, n_columns: int) -> list[str]:
 
 def many_answers(name: str, n_rows: int, n_answers: int) -> list[str]:
     """Time answers and undos on a long journal, each after the pause that the page asks for."""
-    path = Path(_table(n_rows, 20))
+    path = Path(generated_table(n_rows, 20))
     _forget_labels()
     truth = pd.read_csv(path, usecols=["y"], dtype=str).y
     given = truth.sample(n_answers, random_state=0).rename("label")

@@ -27,7 +27,10 @@ ENCODED = [
     ("Encoding 200 long texts", "nagtegaal", "abstract", 200),
 ]
 ENCODING_HEADER = ["Job", "Our s", "Bare loop's s", "Ratio"]
-LABELLED = [("label, 100,000 short texts", 100_000)]
+LABELLED = [
+    ("label, 100,000 short texts", 100_000, False),
+    ("label, 100,000 short texts, with 77 names", 100_000, True),
+]
 SCREENED = [("label, screening 50,000 references", 50_000)]
 _REVIEWS = ("nagtegaal", "kitchenham", "bannach-brown", "antipsychotics", "calcium-blockers")
 LABELLING_HEADER = [
@@ -44,21 +47,23 @@ _RUNS, _BATCH, _QUESTIONS = 3, 32, 300
 
 def encoding(name: str, dataset: str, column: str, n_texts: int) -> list[str]:
     """Least CPU time from texts to vectors. Ours also checks the weights and fills its cache."""
-    cells = _frame(dataset)[column]
+    cells = dataset_frame(dataset)[column]
     ours, bare = _in_a_process(_encode_both_ways, list(cells[cells != ""].unique()[:n_texts]))
     return [name, f"{ours:.3g}", f"{bare:.3g}", f"{ours / bare:.2f}"]
 
 
-def labelling(name: str, n_rows: int) -> list[str]:
+def labelling(name: str, n_rows: int, has_names: bool) -> list[str]:
     """CPU time and peak memory from an empty cache. Each text is Banking77's, with a new ending."""
-    rows = _frame("banking77").sample(n_rows, replace=True, random_state=0)
+    rows = dataset_frame("banking77").sample(n_rows, replace=True, random_state=0)
     rows["text"] += [f" #{number}" for number in range(n_rows)]
-    return _timed_labelling(name, rows, {"classes": 77, "encoder": sentences.DEFAULT_MODEL})
+    declared = dict.fromkeys(rows.category, "") if has_names else {}
+    options = {"classes": 77, "declared": declared, "encoder": sentences.DEFAULT_MODEL}
+    return _timed_labelling(name, rows, options)
 
 
 def screening(name: str, n_rows: int) -> list[str]:
     """Each abstract is the first half of a real one and the second half of another."""
-    real = pd.concat(map(_frame, _REVIEWS))
+    real = pd.concat(map(dataset_frame, _REVIEWS))
     first, second = (real.sample(n_rows, replace=True, random_state=seed) for seed in (0, 1))
     halves = zip(first.abstract, second.abstract, strict=True)
     rows = pd.DataFrame(
@@ -80,7 +85,7 @@ def _timed_labelling(name: str, rows: pd.DataFrame, options: dict) -> list[str]:
     return [name, f"{start:.3g}", f"{resume:.3g}", *quantiles, f"{mib:,.0f}"]
 
 
-def _frame(dataset: str) -> pd.DataFrame:
+def dataset_frame(dataset: str) -> pd.DataFrame:
     header, *rows = dataset_rows(dataset)
     return pd.DataFrame(rows, columns=header)
 

@@ -55,7 +55,7 @@ def test_a_changed_record_is_named_and_its_label_follows_its_id_on_request(pool,
     assert f"changed or new: {pool.ticket[changed]} (row" in said
     assert f"{pool.ticket[gone]} (was row {gone})" in said
     said = run(f"{ORACLE} 1 --accept-changes").stderr
-    assert f"only the journal keeps their labels: {pool.ticket[gone]}" in said
+    assert f"Gone from the pool: {pool.ticket[gone]}" in said
     assert_labels_are_true(new, cells("l.csv"), 5)
 
 

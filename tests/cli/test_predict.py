@@ -30,6 +30,7 @@ def test_columns_are_matched_by_name_and_ids_are_the_users(pool, run, cells):
         "p_fraud",
         "p_ok",
         "decision",
+        "unusual",
     ]
     assert list(predictions.Ticket) == [f"'{ticket}" for ticket in new.ticket]
     assert np.mean(predictions.prediction.to_numpy() == new.truth.to_numpy()) > 0.95
@@ -121,7 +122,7 @@ def test_the_decision_is_the_users_answer_or_else_the_prediction(pool, run, cell
     answers.rename("label").to_csv("l.csv", index_label="row")
     run("predict pool.csv --labels l.csv --ignore truth --learner Logistic --method Baseline")
     written = cells("pool.predictions.csv")
-    assert list(written)[-1] == "decision" and (written.prediction[:30] != answers).any()
+    assert list(written)[-2] == "decision" and (written.prediction[:30] != answers).any()
     assert list(written.decision) == [*answers, *written.prediction[30:]]
 
 

@@ -22,7 +22,16 @@ def figure(source, label, metric):
 def test_probabilities_and_the_figures_against_the_truth(customers, run):
     said = run(PREDICT).stdout
     predicted, truth = pd.read_csv("p.csv"), pd.read_csv("test.csv").churn
-    assert list(predicted) == ["row", "prediction", "id", "confidence", "p_no", "p_yes", "decision"]
+    assert list(predicted) == [
+        "row",
+        "prediction",
+        "id",
+        "confidence",
+        "p_no",
+        "p_yes",
+        "decision",
+        "unusual",
+    ]
     own = np.where(predicted.prediction == "yes", predicted.p_yes, predicted.p_no)
     assert np.allclose(predicted.p_no + predicted.p_yes, 1) and (predicted.confidence == own).all()
     assert predicted.p_yes.mean() == pytest.approx((truth == "yes").mean(), abs=0.02)
@@ -60,7 +69,7 @@ def test_a_method_with_no_probabilities_writes_a_score(customers, run):
     for method in ("Sweep", "ClassWeight"):
         run(f"{PREDICT} --learner Logistic --method {method}")
         predicted = pd.read_csv("p.csv")
-        assert list(predicted)[3:] == ["score", "decision"]
+        assert list(predicted)[3:] == ["score", "decision", "unusual"]
         assert ((predicted.score > 0) == (predicted.prediction == "yes")).all()
 
 
@@ -165,7 +174,7 @@ def test_the_report_leads_with_the_audit_and_says_what_it_missed_and_did_not_mea
     assert "No training label is 'new', so the model missed every such row." in audit["caveat"]
     assert audit["summary"].startswith("By an audit of 48 rows")
     assert f"is {mean:.3f}" in audit["summary"] and "the 3 of 4 classes" in audit["summary"]
-    assert report["headline"].startswith(audit["summary"])
+    assert report["headline"].startswith(f"How good is it? {audit['summary']}")
     assert audit["summary"] in said and audit["caveat"] in said
     assert f"</h1>\n<p>{audit['summary']}" in Path("pool.predictions.html").read_text("utf-8")
 

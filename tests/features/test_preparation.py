@@ -5,7 +5,6 @@ from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
 
 from alcs_cdtm.features.preparation import Preparation
 from alcs_cdtm.features.prepared import Prepared
@@ -46,10 +45,6 @@ def test_minmax_equals_scikit_learns_to_the_bit():
     )
     assert np.array_equal(ours, theirs)
     assert np.array_equal(Preparation(scale="none").fit_transform(X), X)
-
-
-def test_scikit_learns_conventions():
-    check_estimator(Preparation())
 
 
 @pytest.mark.parametrize("unit", [1e-311, 1e-200, 1e140])

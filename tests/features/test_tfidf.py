@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import normalize
 
-from alcs_cdtm.features.tfidf import _HASHER, Tfidf, _counts
+from alcs_cdtm.features.tfidf import Tfidf, _counts, hashed_counts
 from tests.small_models import in_script, tickets
 
 
@@ -27,7 +27,7 @@ KOREAN = in_script(0xAC00, tickets(60).body, " ")
 
 def test_both_forms_of_a_syllable_are_one_term_with_every_version_of_arrow():
     terms = Tfidf.fit([unicodedata.normalize("NFD", "환불")]).terms
-    assert terms.tolist() == _HASHER.transform([["<환불>"]]).indices.tolist()
+    assert terms.tolist() == hashed_counts([["<환불>"]]).indices.tolist()
 
 
 @pytest.mark.parametrize("form", ["NFKC", "NFKD"])

@@ -29,8 +29,8 @@ def test_a_saved_model_predicts_alike_from_columns_in_another_order_and_style(
     assert "Against the column 'churn'" in said and "too good" not in said
     assert "too good" in run("predict train.csv --model m.model").stdout
     assert (
-        "--objective is for training"
-        in run("predict train.csv --model m.model --objective f1", status=2).stderr
+        "--learner is for training"
+        in run("predict train.csv --model m.model --learner ELM", status=2).stderr
     )
 
 
@@ -77,7 +77,7 @@ def pickled():
 def test_a_damaged_newer_or_hostile_file_is_refused(pool, run):
     run("predict pool.csv --label truth --save m.model")
     changes = [
-        ("Upgrade", lambda found, _: found.update(version=4)),
+        ("Upgrade", lambda found, _: found.update(version=5)),
         ("damaged", lambda found, _: found["classes"].pop()),
         ("damaged", lambda found, _: found["preparation"][0].pop()),
         ("damaged", lambda found, _: found["columns"]["features"].pop()),

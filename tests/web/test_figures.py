@@ -116,7 +116,7 @@ def test_an_audit_leads_and_says_which_classes_it_did_not_measure(
         assert abs(mean - np.mean(of_classes)) <= 1
         assert_usable(page)
     lead = page.locator(".headline").inner_text().partition(" BalancedBlend")[0]
-    assert lead.startswith("By an audit of 20 rows") and lead in printed
+    assert lead.startswith("How good is it? By an audit of 20 rows") and lead in printed
     chooser = page.get_by_label("The class that matters most")
     expect(chooser).not_to_contain_text("alien")
     chooser.select_option("fraud")
