@@ -74,6 +74,8 @@ class ColumnSummary:
             if not shifts.any():
                 continue
             at = int(np.abs(shifts).argmax())
+            if feature.kind == NUMBER and shifts[_MEDIAN] and at != len(_QUANTILES):
+                at = _MEDIAN  # the plainest thing to tell
             shares = now[at] / sizes_now[at], then[at] / sizes_then[at]
             if feature.kind == NUMBER:
                 found[feature.name] = self._change_of_numbers(place, sample[:, place], at, *shares)

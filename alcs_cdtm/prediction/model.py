@@ -78,6 +78,12 @@ class Model:
 
     def __post_init__(self) -> None:
         self.notes = self.threshold_notes()
+        if self.summary is None:
+            self.notes.append(
+                "This model was saved by an earlier release, and predicts as it did. Train and "
+                "save it again to get the column 'unusual', warnings of changed columns, "
+                "`explain`, and a threshold that can move to any `objective`."
+            )
 
     @classmethod
     def train(
@@ -194,12 +200,6 @@ class Model:
         """
         with allowing_many_classes():
             model = cls(**read_model_file(Path(path), encoder))
-        if model.summary is None:
-            model.notes.append(
-                f"{path} was saved by an earlier release, and predicts as it did. Train and save "
-                "it again for the column 'unusual', warnings of changed columns, `explain`, and "
-                "any `objective`."
-            )
         warn_of(model.notes)
         return model
 

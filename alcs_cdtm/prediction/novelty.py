@@ -42,12 +42,13 @@ class Centres:
     @classmethod
     def fit(cls, points: np.ndarray, most: int, share: float) -> Self:
         points = np.random.default_rng(0).permutation(points)
+        n_centres = min(len(points) // _ROWS_PER_CENTRE, most)
         held_out: list[float] = []
         for test in np.array_split(np.arange(len(points)), _FOLDS):
             if len(held_out) < _ENOUGH_HELD_OUT:
-                centres = _centres(np.delete(points, test, axis=0), most)
+                centres = _centres(np.delete(points, test, axis=0), n_centres)
                 held_out += _squared_distances(points[test], centres).tolist()
-        return cls(_centres(points, most), _limit(held_out, share))
+        return cls(_centres(points, n_centres), _limit(held_out, share))
 
     def scores(self, points: np.ndarray) -> np.ndarray:
         return _squared_distances(points, self.centres)
@@ -162,10 +163,9 @@ def _content(schema: Schema, preparation: Preparation, values: np.ndarray, place
     return feature.contents.vectors(keys, len(preparation.embedding_.blocks[place].vector_centre))
 
 
-def _centres(points: np.ndarray, most: int) -> np.ndarray:
+def _centres(points: np.ndarray, n_centres: int) -> np.ndarray:
     from sklearn.cluster import KMeans
 
-    n_centres = int(np.clip(len(points) // _ROWS_PER_CENTRE, 1, most))
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Number of distinct clusters")
         means = KMeans(n_centres, n_init=1, max_iter=10, random_state=0).fit(points)
