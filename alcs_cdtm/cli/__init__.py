@@ -31,7 +31,7 @@ class _Commands(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name, command, arguments = super().resolve_command(ctx, args)
         if command:
-            _warn_of_repeated_options(command, arguments)
+            _warn_of_repeated_options(ctx, command, arguments)
         return name, command, arguments
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -53,9 +53,11 @@ class _Commands(click.Group):
             raise _BadInput("There is not enough memory. Use fewer rows or columns.") from error
 
 
-def _warn_of_repeated_options(command: click.Command, arguments: list[str]) -> None:
+def _warn_of_repeated_options(
+    parent: click.Context, command: click.Command, arguments: list[str]
+) -> None:
     """click keeps the last value of an option, and drops the others without a word."""
-    parser = command.make_parser(click.Context(command, resilient_parsing=True))
+    parser = command.make_parser(click.Context(command, parent, resilient_parsing=True))
     _, _, given = parser.parse_args(list(arguments))
     for option, count in Counter(given).items():
         if (
@@ -66,7 +68,12 @@ def _warn_of_repeated_options(command: click.Command, arguments: list[str]) -> N
             click.echo(f"{option.opts[0]} is given {count} times. Only the last counts.", err=True)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    epilog="On your own data, start with 'label', and then run 'predict'. For the papers, start "
+    "with 'run table2'. 'alcs-cdtm COMMAND -h' explains a command, with examples.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="alcs-cdtm")
 def main() -> None:
     """Learn from imbalanced data: choose rows to label, move thresholds, compare methods."""

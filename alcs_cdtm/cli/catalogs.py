@@ -4,19 +4,29 @@ from pathlib import Path
 
 import click
 
+from alcs_cdtm.cli.help import GroupedCommand, option_group
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import check_folder
 from alcs_cdtm.limits import MAX_SVM_ROWS
 from alcs_cdtm.registry import LEARNERS, RULES, SELECTORS
 from alcs_cdtm.wording import printable
 
+_EXAMPLES = [
+    ("List the built-in datasets", ""),
+    ("Save one as a table", "glass --out glass.csv"),
+]
 
-@click.command()
+
+@click.command(cls=GroupedCommand, examples=_EXAMPLES)
 @click.argument("name", required=False)
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save dataset NAME as CSV, TSV, xlsx or Parquet, with its label in the last column.",
+@option_group(
+    "What is written",
+    click.option(
+        "--out",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Save the dataset NAME to this CSV, TSV, xlsx or Parquet file, with its label in the "
+        "last column.",
+    ),
 )
 def datasets(name: str | None, out: Path | None) -> None:
     """List the built-in datasets, or describe or save one."""
@@ -69,12 +79,12 @@ def _list_datasets() -> None:
     click.echo(tabulate(rows, header, floatfmt=".2f"))
 
 
-@click.command()
+@click.command(cls=GroupedCommand, examples=[("List them", "")])
 def methods() -> None:
     """List the built-in methods and learners, with their limits."""
     from tabulate import tabulate
 
-    for heading, entries in {"Cold start": SELECTORS, "Thresholds": RULES}.items():
+    for heading, entries in {"Choosing rows": SELECTORS, "Threshold rules": RULES}.items():
         rows = [[name, entry.summary, entry.limits] for name, entry in entries.items()]
         click.echo(tabulate(rows, [heading, "", "At most"]) + "\n")
     learners = [[name, entry.summary] for name, entry in LEARNERS.items()]

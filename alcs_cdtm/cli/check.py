@@ -4,22 +4,33 @@ from pathlib import Path
 
 import click
 
+from alcs_cdtm.cli.help import GroupedCommand, option_group
 from alcs_cdtm.cli.options import names_option
 from alcs_cdtm.wording import printable
 
+_EXAMPLES = [
+    ("Check every run in the folder results", ""),
+    ("Check Table 2, and fail if one of its datasets is missing", "--strict --configs table2"),
+]
 
-@click.command()
+
+@click.command(cls=GroupedCommand, examples=_EXAMPLES)
 @click.argument("results_dir", type=click.Path(file_okay=False, path_type=Path), default="results")
-@click.option("--strict", is_flag=True, help="Also fail if a run, dataset or method is missing.")
-@names_option("--configs", "Check only the runs of these configs.")
-@names_option("--datasets", "Check only these datasets.")
+@option_group(
+    "What is checked",
+    click.option(
+        "--strict", is_flag=True, help="Also fail if a run, a dataset or a method is missing."
+    ),
+    names_option("--configs", "Check only the runs of these configs."),
+    names_option("--datasets", "Check only the results on these datasets."),
+)
 def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[str]) -> None:
-    """Check results against the expected and the published numbers.
+    """Check the results of 'run' against the published numbers.
 
-    RESULTS_DIR is one run's output folder, or a folder of them (default: results). A mean must
-    lie within the paper's printed standard deviation, or the config's tolerance, unless it is a
-    listed gap; a listed gap that now matches fails too. Under a bundled config, a mean must also
-    equal this release's expected value.
+    RESULTS_DIR is one run's output folder, or a folder of them; the default is results. A mean must
+    lie within the standard deviation that the paper prints, or within the config's tolerance. A
+    difference with a known cause passes if the config lists it, for as long as it differs. The
+    results of a bundled config must also equal those that this release expects.
     """
     from alcs_cdtm.papers.check import check as check_results
     from alcs_cdtm.reporting.text_table import wrapped

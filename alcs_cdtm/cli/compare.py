@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from alcs_cdtm.cli.help import GroupedCommand, option_group
 from alcs_cdtm.cli.options import names_option, with_flags
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.wording import printable
@@ -16,50 +17,141 @@ _STATISTICS = ("wilcoxon", "alpha", "rope", "post_hoc")
 _COLUMNS = {"dataset": "dataset_column", "method": "method_column", "value": "score_column"}
 
 
-@click.command()
+_EXAMPLES = [
+    (
+        "Test every method in a table of errors against yours",
+        "table.csv --control Mine --lower-is-better",
+    ),
+    ("Set a run's scores beside those of a paper", "theirs.csv results/mine/scores.csv"),
+]
+
+
+@click.command(cls=GroupedCommand, examples=_EXAMPLES)
 @click.argument("scores", nargs=-1, required=True, type=click.Path(dir_okay=False, path_type=Path))
-@click.option(
-    "--control", metavar="NAME", help="Test the others against it.  [default: a run's, or the last]"
+@option_group(
+    "What is compared",
+    click.option(
+        "--control",
+        metavar="NAME",
+        help="The method that the others are tested against. The default is the run's own choice, "
+        "or else the last method.",
+    ),
+    click.option(
+        "--lower-is-better",
+        is_flag=True,
+        help="Treat lower scores as better, as with errors, costs or times.",
+    ),
+    names_option(
+        "--metrics",
+        "Compare only these metrics. By default all are compared but the running times.",
+    ),
+    names_option("--methods", "Compare only these methods."),
+    click.option(
+        "--learner",
+        metavar="NAME",
+        help="Compare only the rows that have this value in the column 'learner'.",
+    ),
+    click.option(
+        "--skip-incomplete",
+        is_flag=True,
+        help="Leave out the datasets for which some method has no score. Otherwise such a gap is "
+        "refused.",
+    ),
 )
-@click.option("--lower-is-better", is_flag=True, help="The scores are errors, costs or times.")
-@names_option("--metrics", "Only these metrics.  [default: all but the times]")
-@names_option("--methods", "Only these methods.")
-@click.option("--learner", metavar="NAME", help="Only this value of the column 'learner'.")
-@click.option("--skip-incomplete", is_flag=True, help="Leave out datasets that lack a score.")
-@click.option("--dataset-column", metavar="COLUMN", help="A long table's datasets.")
-@click.option("--method-column", metavar="COLUMN", help="A long table's methods.")
-@click.option("--score-column", metavar="COLUMN", help="A long table's scores.")
-@click.option(
-    "--wilcoxon",
-    type=click.Choice(["auto", "exact", "normal"]),
-    help="Where its p-values come from.  [default: exact for few datasets]",
+@option_group(
+    "How to read the files",
+    click.option(
+        "--dataset-column",
+        metavar="COLUMN",
+        help="The column that names the dataset, in a table with one score on each row.",
+    ),
+    click.option(
+        "--method-column",
+        metavar="COLUMN",
+        help="The column that names the method, in a table with one score on each row.",
+    ),
+    click.option(
+        "--score-column",
+        metavar="COLUMN",
+        help="The column that holds the score, in a table with one score on each row.",
+    ),
+    click.option(
+        "--encoding",
+        default="utf-8",
+        metavar="NAME",
+        help="The encoding of a text file that is not UTF-8, such as cp1252.",
+    ),
+    click.option(
+        "--sheet", metavar="NAME", help="The sheet to read, if a workbook holds several tables."
+    ),
 )
-@click.option("--alpha", type=float, help="The significance level.  [default: 0.05]")
-@click.option(
-    "--rope",
-    type=float,
-    help="Differences up to this count as equivalent.  [default: 0.01 for fractions, 1 for "
-    "percentages]",
+@option_group(
+    "The significance tests",
+    click.option(
+        "--alpha", type=float, help="The significance level of the tests. The default is 0.05."
+    ),
+    click.option(
+        "--wilcoxon",
+        type=click.Choice(["auto", "exact", "normal"]),
+        help="How the Wilcoxon test computes its p-value: exactly, or by the normal approximation. "
+        "The default, auto, is exact for few datasets.",
+    ),
+    click.option(
+        "--rope",
+        type=float,
+        help="The region of practical equivalence: a difference up to this size counts as none. "
+        "The default is 0.01 for fractions and 1 for percentages.",
+    ),
+    click.option(
+        "--post-hoc",
+        type=click.Choice(["nemenyi", "wilcoxon"]),
+        help="The test that decides which methods the rank diagram joins with a bar. The default "
+        "is nemenyi.",
+    ),
 )
-@click.option(
-    "--post-hoc",
-    type=click.Choice(["nemenyi", "wilcoxon"]),
-    help="The test behind the rank diagram's bars.  [default: nemenyi]",
+@option_group(
+    "The tables and figures",
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="The output folder. The default is results/compare_SCORES.",
+    ),
+    click.option(
+        "--decimals",
+        type=int,
+        help="The number of decimals in the tables. By default it suits the scores.",
+    ),
+    click.option(
+        "--transpose",
+        is_flag=True,
+        help="Give each method a row, and not a column, in the table of scores.",
+    ),
+    click.option(
+        "--marks/--no-marks",
+        default=True,
+        help="Mark the scores that differ significantly from the control, which is the default.",
+    ),
+    click.option(
+        "--spread/--no-spread",
+        default=True,
+        help="Show the standard deviation beside each mean, which is the default.",
+    ),
+    click.option(
+        "--column-width",
+        metavar="LENGTH",
+        help="The width of a column in your paper, such as 8.5cm.",
+    ),
+    click.option(
+        "--text-width",
+        metavar="LENGTH",
+        help="The width of the text in your paper, which a wide table or figure may span.",
+    ),
+    click.option(
+        "--text-height",
+        metavar="LENGTH",
+        help="The height of the text in your paper. A longer table is cut into parts.",
+    ),
 )
-@click.option("--decimals", type=int, help="Decimals in the tables.  [default: as the scores need]")
-@click.option("--transpose", is_flag=True, help="Give each method a row in the table of scores.")
-@click.option("--marks/--no-marks", default=True, help="Mark significant differences.")
-@click.option("--spread/--no-spread", default=True, help="Show standard deviations.")
-@click.option("--column-width", metavar="LENGTH", help="Your paper's column, such as 8.5cm.")
-@click.option("--text-width", metavar="LENGTH", help="What wide tables and figures may span.")
-@click.option("--text-height", metavar="LENGTH", help="Where long tables are cut.")
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Output folder.  [default: results/compare_SCORES]",
-)
-@click.option("--encoding", default="utf-8", help="The encoding of a text file, if not UTF-8.")
-@click.option("--sheet", help="The sheet to read from a workbook.")
 def compare(
     scores: tuple[Path, ...],
     control: str | None,
@@ -75,11 +167,10 @@ def compare(
 ) -> None:
     """Rank and test the methods in any table of scores.
 
-    SCORES is wide (a row per dataset, its name first, and a column per method), long (the columns
-    dataset, method and value, and any of metric, learner, repeat and fold), or a run's scores.csv
-    or summary.csv. Several files are joined, so each may hold some of the methods or datasets.
-    Writes the tests as CSV, tables as Markdown and LaTeX, figures, and the result
-    in words.
+    SCORES may have a row for each dataset and a column for each method. It may instead have one
+    score on each row, in the columns dataset, method and value, as a run's scores.csv does. Several
+    files are joined. The command writes tables in Markdown and LaTeX, figures, and the result in
+    words.
     """
     from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.reporting.compare import PAGE, CompareOptions, compare_files

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from alcs_cdtm.cli.help import GroupedCommand, option_group
 from alcs_cdtm.cli.options import (
+    CLASS_FILE_OPTION,
     CLASSES,
-    INPUT_FILE,
     INPUT_TABLE,
     OUTPUT_FILE,
+    SEED_OPTION,
     OutputFile,
     file_options,
     warn,
@@ -30,88 +32,178 @@ _COUNT = click.IntRange(min=1)
 _BATCH_FILE = OutputFile({r"\d+": "Did you mean --batch FILE --batch-size {}?"})
 
 
-@click.command()
+_EXAMPLES = [
+    ("Label 100 rows of a table in the terminal", "mine.csv --classes fraud,ok --budget 100"),
+    ("Label pictures of about five classes in the browser", "photos --classes 5 --web"),
+    ("Label 200 more rows, drawn at random, to measure the model", "mine.csv --audit 200"),
+    (
+        "Screen references until 95% of the relevant ones are found",
+        "refs.ris --positive relevant --recall 0.95 --export out.ris",
+    ),
+]
+
+
+@click.command(cls=GroupedCommand, examples=_EXAMPLES)
 @click.argument("pools", metavar="POOL...", type=INPUT_TABLE, nargs=-1, required=True)
-@click.option(
-    "--classes",
-    type=CLASSES,
-    metavar="NAMES|COUNT",
-    help="The names of the classes, such as refund,login,other, or how many classes you expect.",
+@option_group(
+    "The classes",
+    click.option(
+        "--classes",
+        type=CLASSES,
+        metavar="NAMES",
+        help="The names of the classes, such as refund,login,other. If you do not know them yet, "
+        "give the number of classes that you expect.",
+    ),
+    CLASS_FILE_OPTION,
+    click.option(
+        "--label",
+        metavar="COLUMN",
+        help="A column of the pool in which some rows have a label already. Those rows are not "
+        "asked.",
+    ),
 )
-@click.option(
-    "--class-file",
-    type=INPUT_FILE,
-    help="A file with the name of a class, and optionally its description, on each row.",
+@option_group(
+    "Which rows are asked, and how many",
+    click.option(
+        "--budget",
+        type=_COUNT,
+        metavar="N",
+        help="Stop once N questions have been asked, counting earlier runs but not an audit. By "
+        "default the command asks until you quit.",
+    ),
+    click.option(
+        "--more",
+        type=_COUNT,
+        metavar="N",
+        help="Ask N further questions, whatever was asked before.",
+    ),
+    click.option(
+        "--audit",
+        type=_COUNT,
+        metavar="N",
+        help="Ask for an audit of N rows in all: a random sample that measures the model and never "
+        "trains it.",
+    ),
+    click.option(
+        "--method",
+        metavar="NAME",
+        help="The method that chooses the rows: a name from 'alcs-cdtm methods', or module:Class "
+        "for a Strategy of your own. The default is DoubtCover.",
+    ),
+    SEED_OPTION,
 )
-@click.option(
-    "--budget", type=_COUNT, metavar="Q", help="Stop at Q queries, earlier runs included."
+@option_group(
+    "Where you answer",
+    click.option(
+        "--web", is_flag=True, help="Label on a page in your browser, and not in the terminal."
+    ),
+    click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        metavar="N",
+        help="The port on which the page is served. With 0, a free port is taken.",
+    ),
+    click.option(
+        "--no-browser", is_flag=True, help="Print the page's address without opening a browser."
+    ),
+    click.option(
+        "--batch",
+        type=_BATCH_FILE,
+        help="Label in a spreadsheet: read any answers from this file, and then write the next "
+        "rows to it.",
+    ),
+    click.option(
+        "--batch-size",
+        type=_COUNT,
+        default=10,
+        metavar="N",
+        help="The number of rows in each spreadsheet. The default is 10.",
+    ),
+    click.option(
+        "--oracle",
+        metavar="COLUMN",
+        help="Take every answer from this column of true labels, to try the command out. The "
+        "column is hidden from the model.",
+    ),
+    click.option(
+        "--show",
+        metavar="COLUMN",
+        multiple=True,
+        help="Show this column first in each question. Repeat the option for each further column.",
+    ),
 )
-@click.option(
-    "--more", type=_COUNT, metavar="N", help="Ask N further questions, whatever was asked before."
+@option_group(
+    "Your labels",
+    click.option(
+        "--out",
+        type=OUTPUT_FILE,
+        help="The file in which your labels are saved. The default is POOL.labels.csv.",
+    ),
+    click.option(
+        "--labeller",
+        metavar="NAME",
+        help="Your name, which is recorded with each of your answers and its time.",
+    ),
+    click.option(
+        "--correct",
+        type=(click.IntRange(min=0), str),
+        multiple=True,
+        metavar="ROW LABEL",
+        help="Change the label of a row, or settle a disagreement between labellers.",
+    ),
+    click.option(
+        "--rename",
+        nargs=2,
+        multiple=True,
+        metavar="OLD NEW",
+        help="Rename a class. If NEW is a class already, the two are merged.",
+    ),
 )
-@click.option(
-    "--method",
-    metavar="NAME",
-    help="What chooses the rows: a name from 'alcs-cdtm methods', or module:Class for a Strategy "
-    "of your own. Default: DoubtCover.",
+@option_group(
+    "Screening for one class",
+    click.option(
+        "--positive",
+        metavar="CLASS",
+        help="The rare class that you want to find. Rows likely to belong to it are asked first. "
+        "With --audit, the sample is drawn to measure this class best.",
+    ),
+    click.option(
+        "--recall",
+        type=click.FloatRange(0, 1, min_open=True),
+        metavar="SHARE",
+        help="Stop when this share of the --positive rows, such as 0.95, has been found with 95% "
+        "confidence.",
+    ),
+    click.option(
+        "--words",
+        metavar="TEXT",
+        help="A few words on what you are looking for. The search starts from them.",
+    ),
+    click.option(
+        "--known",
+        metavar="RECORD",
+        multiple=True,
+        help="A relevant record that the search starts from: its DOI, its title, or a file of "
+        "references.",
+    ),
+    click.option(
+        "--keep-duplicates/--join-duplicates",
+        default=None,
+        help="Ask about every copy of a reference, or about one copy only, which is the default.",
+    ),
+    click.option(
+        "--export",
+        type=OUTPUT_FILE,
+        help="When you stop, write every record with its decision to this .ris, .csv or .xlsx "
+        "file.",
+    ),
+    click.option(
+        "--report",
+        type=OUTPUT_FILE,
+        help="When you stop, write the report on the screening to this HTML file. By default it "
+        "goes beside the export.",
+    ),
 )
-@click.option("--out", type=OUTPUT_FILE, help="The label file. Default: POOL.labels.csv.")
-@click.option("--label", metavar="COLUMN", help="Start from the labels in this column.")
-@click.option("--oracle", metavar="COLUMN", help="Answer from this column, to try a method out.")
-@click.option("--batch", type=_BATCH_FILE, help="Read this sheet's answers; write the next rows.")
-@click.option("--batch-size", type=_COUNT, default=10, metavar="N", help="Default: 10.")
-@click.option("--audit", type=_COUNT, metavar="N", help="Label N drawn rows, to test the model.")
-@click.option("--positive", metavar="CLASS", help="Look for this class, or draw the audit for it.")
-@click.option(
-    "--recall",
-    type=click.FloatRange(0, 1, min_open=True),
-    metavar="SHARE",
-    help="Stop when this share of the --positive class, such as 0.95, is most likely found.",
-)
-@click.option(
-    "--words", metavar="TEXT", help="Start a screening from a few words on what you seek."
-)
-@click.option(
-    "--known",
-    metavar="RECORD",
-    multiple=True,
-    help="Start a screening from a relevant record: its DOI, its title, or a file of references.",
-)
-@click.option(
-    "--keep-duplicates/--join-duplicates",
-    default=None,
-    help="Ask about each copy of a reference, or about one only (the default).",
-)
-@click.option(
-    "--export",
-    type=OUTPUT_FILE,
-    help="On stopping, write every record with its decision, as .ris, .csv or .xlsx.",
-)
-@click.option(
-    "--report",
-    type=OUTPUT_FILE,
-    help="On stopping, write a screening's report, an HTML page. Default: beside the --export.",
-)
-@click.option("--show", metavar="COLUMN", multiple=True, help="Show it first; repeatable.")
-@click.option("--labeller", metavar="NAME", help="Recorded with each answer and its time.")
-@click.option(
-    "--correct",
-    type=(click.IntRange(min=0), str),
-    multiple=True,
-    metavar="ROW LABEL",
-    help="Change a label, or settle a disagreement.",
-)
-@click.option(
-    "--rename", nargs=2, multiple=True, metavar="OLD NEW", help="Rename or merge a class."
-)
-@click.option("--web", is_flag=True, help="Label on a page in the browser.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="The page's port; 0 takes a free one.",
-)
-@click.option("--no-browser", is_flag=True, help="Print the page's address, and open nothing.")
 @file_options
 def label(
     pools: tuple[Path, ...],
@@ -139,10 +231,11 @@ def label(
     sheet: str | None,
     **options: Any,
 ) -> None:
-    """Label the most telling rows of POOL, one at a time.
+    """Ask you to label the rows that a model will learn most from.
 
-    POOL is a table, a folder of pictures, or exports of references such as RIS files.
-    Each answer is saved before the next question. Run the command again to resume.
+    POOL holds the unlabelled rows: a table, a file of texts, a folder of pictures, or exports of
+    references. Each answer is saved before the next question. To resume, run the command again; it
+    remembers its options.
     """
     from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.labeling.declared_classes import declared_classes

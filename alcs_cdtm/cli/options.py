@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from alcs_cdtm.cli.help import option_group
 from alcs_cdtm.file_size import check_file
 from alcs_cdtm.wording import printable
 
@@ -62,33 +63,96 @@ INPUT_TABLE = _InputFile(exists=True, path_type=Path)  # or a folder of pictures
 MODEL_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)  # its reader checks its size
 OUTPUT_FILE = OutputFile()
 
-_OPTIONS = (
-    click.option("--id", metavar="COLUMN", help="Your id. Default: an id-like column."),
-    click.option("--ignore", metavar="COLUMN", multiple=True, help="Not a feature; repeatable."),
+_COLUMN_OPTIONS = option_group(
+    "How to treat the columns",
     click.option(
-        "--categorical", metavar="COLUMN", multiple=True, help="Read as categories; repeatable."
+        "--id",
+        metavar="COLUMN",
+        help="The column that identifies each row. It is copied to the output and never used as a "
+        "feature. By default it is a column that looks like an id.",
     ),
-    click.option("--numeric", metavar="COLUMN", multiple=True, help="Read as numbers; repeatable."),
-    click.option("--text", metavar="COLUMN", multiple=True, help="Read as free text; repeatable."),
-    click.option("--image", metavar="COLUMN", multiple=True, help="Read as paths of pictures."),
+    click.option(
+        "--ignore",
+        metavar="COLUMN",
+        multiple=True,
+        help="Keep this column from the model. Repeat the option for each further column.",
+    ),
+    click.option(
+        "--categorical",
+        metavar="COLUMN",
+        multiple=True,
+        help="Read this column as categories, even if it holds numbers such as postcodes.",
+    ),
+    click.option(
+        "--numeric",
+        metavar="COLUMN",
+        multiple=True,
+        help="Read this column as numbers, even if it looks like an id.",
+    ),
+    click.option(
+        "--text",
+        metavar="COLUMN",
+        multiple=True,
+        help="Read this column as free text, even if its texts are short.",
+    ),
+    click.option(
+        "--image",
+        metavar="COLUMN",
+        multiple=True,
+        help="Read this column as the paths of picture files.",
+    ),
     click.option(
         "--encoder",
         metavar="NAME",
-        help="For text or pictures: a Hugging Face model, its folder, or tfidf (no download).",
+        help="The model that turns texts or pictures into numbers: its name on Hugging Face, its "
+        "folder, or 'tfidf', which needs no download.",
     ),
-    click.option("--embeddings", type=INPUT_TABLE, help="Your own vectors, one for each row."),
-    click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="Default: 0."),
-    click.option("--accept-changes", is_flag=True, help="Go on though the pool's records changed."),
-    click.option("--header/--no-header", default=None, help="Default: judged from the cells."),
-    click.option("--encoding", default="utf-8", metavar="NAME", help="Such as cp1252 or utf-16."),
-    click.option("--sheet", metavar="NAME", help="The sheet, if a workbook has several tables."),
+    click.option(
+        "--embeddings",
+        type=INPUT_TABLE,
+        metavar="FILE",
+        help="A file with a vector of your own for each row, to be used in place of an encoder.",
+    ),
+)
+_READING_OPTIONS = option_group(
+    "How to read the files",
+    click.option(
+        "--header/--no-header",
+        default=None,
+        help="Say whether the first row names the columns. By default that is judged from the "
+        "cells.",
+    ),
+    click.option(
+        "--encoding",
+        default="utf-8",
+        metavar="NAME",
+        help="The encoding of a text file that is not UTF-8, such as cp1252 or utf-16.",
+    ),
+    click.option(
+        "--sheet", metavar="NAME", help="The sheet to read, if a workbook holds several tables."
+    ),
+    click.option(
+        "--accept-changes",
+        is_flag=True,
+        help="Go on although rows of the pool were edited or removed after they were labelled. No "
+        "label is lost.",
+    ),
+)
+CLASS_FILE_OPTION = click.option(
+    "--class-file",
+    type=INPUT_FILE,
+    help="A file with the name of a class on each row, and optionally a description after it.",
+)
+SEED_OPTION = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    metavar="N",
+    help="The seed of everything that is drawn at random. The default is 0.",
 )
 
 
-def file_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+def file_options(command: Callable[..., None]) -> Any:
+    return _COLUMN_OPTIONS(_READING_OPTIONS(command))
 
 
 def warn(notes: Iterable[str | None]) -> None:

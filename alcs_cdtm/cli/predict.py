@@ -6,20 +6,22 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from alcs_cdtm.cli.help import GroupedCommand, option_group
 from alcs_cdtm.cli.options import (
+    CLASS_FILE_OPTION,
     CLASSES,
     INPUT_FILE,
     INPUT_TABLE,
     MODEL_FILE,
     OUTPUT_FILE,
+    SEED_OPTION,
     OutputFile,
     file_options,
     warn,
 )
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import default_output_path, real
-from alcs_cdtm.registry import LEARNERS
-from alcs_cdtm.wording import printable
+from alcs_cdtm.wording import counted, printable
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.evaluation import ClassifiedFile
@@ -44,10 +46,9 @@ _TRAINING_OPTIONS = (
     "doubts",
 )
 _TRAINING_COLUMN_OPTIONS = ("ignore", "categorical", "numeric")
-_GOALS = "balanced (default), f1, accuracy, precision=0.8, recall=0.9 or cost=20."
 
 
-class _PredictCommand(click.Command):
+class _PredictCommand(GroupedCommand):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Keep the order of the options, which says whose label file each --labels is."""
         given = self.make_parser(ctx).parse_args(list(args))[2]
@@ -55,62 +56,134 @@ class _PredictCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
-@click.command(cls=_PredictCommand)
+_EXAMPLES = [
+    (
+        "Classify a pool with the labels that you gave to 'label'",
+        "mine.csv --labels mine.labels.csv --save mine.model",
+    ),
+    (
+        "Train on a labelled file, so as to find 90% of the rare class",
+        "new.csv --train old.csv --label class --objective recall=0.9",
+    ),
+    (
+        "Apply a saved model, and give the reasons for each prediction",
+        "next.csv --model mine.model --explain",
+    ),
+    (
+        "Classify messages by the names of the classes alone",
+        "messages.csv --classes refund,login,other",
+    ),
+]
+
+
+@click.command(cls=_PredictCommand, examples=_EXAMPLES)
 @click.argument("new", type=INPUT_TABLE)
-@click.option(
-    "--train",
-    type=INPUT_TABLE,
-    multiple=True,
-    help="A labelled file, or a pool; repeatable. Default: NEW.",
+@option_group(
+    "What the model learns from",
+    click.option("--model", type=MODEL_FILE, help="Use this saved model, and train none."),
+    click.option(
+        "--train",
+        type=INPUT_TABLE,
+        metavar="FILE",
+        multiple=True,
+        help="A file of rows to train on. Repeat the option for each further file. By default the "
+        "model trains on NEW itself.",
+    ),
+    click.option(
+        "--label",
+        metavar="COLUMN",
+        help="The column that holds the labels. If NEW has it too, the predictions are scored "
+        "against it.",
+    ),
+    click.option(
+        "--labels",
+        type=INPUT_FILE,
+        multiple=True,
+        help="The label file that 'label' wrote for the --train file before it, or else for NEW.",
+    ),
+    click.option(
+        "--classes",
+        type=CLASSES,
+        metavar="NAMES",
+        help="The names of the classes, such as refund,login,other. Texts can be classified by "
+        "them with no labels at all.",
+    ),
+    CLASS_FILE_OPTION,
+    click.option(
+        "--train-embeddings",
+        type=INPUT_TABLE,
+        metavar="FILE",
+        multiple=True,
+        help="Your own vectors for the rows of the --train file before it.",
+    ),
 )
-@click.option("--label", metavar="COLUMN", help="The training files' column of labels.")
-@click.option(
-    "--labels",
-    type=INPUT_FILE,
-    multiple=True,
-    help="A label file that 'label' wrote for the --train before it; repeatable.",
+@option_group(
+    "Where the threshold goes",
+    click.option(
+        "--objective",
+        metavar="GOAL",
+        help="What the decision threshold should achieve: balanced (the default, in which every "
+        "class's recall counts alike), f1, accuracy, precision=0.8, recall=0.9, or cost=20 if a "
+        "miss costs as much as 20 false alarms. It also moves a saved model's threshold.",
+    ),
+    click.option(
+        "--positive",
+        metavar="CLASS",
+        help="The class that the objective is about. The default is the rarest class.",
+    ),
+    click.option(
+        "--shares",
+        metavar="CLASS=SHARE",
+        multiple=True,
+        help="Correct the probabilities for a class that is more or less common in NEW than in "
+        "training, as in fraud=0.1. The word 'estimate' takes the shares from NEW itself.",
+    ),
 )
-@click.option(
-    "--train-embeddings",
-    type=INPUT_TABLE,
-    multiple=True,
-    help="Your own vectors for the --train before it; repeatable.",
+@option_group(
+    "What is written",
+    click.option(
+        "--out",
+        type=OUTPUT_FILE,
+        help="The file of predictions. The default is NEW.predictions.csv.",
+    ),
+    click.option(
+        "--explain", is_flag=True, help="Add each row's three main reasons to the predictions."
+    ),
+    click.option(
+        "--save",
+        type=OUTPUT_FILE,
+        help="Save the model in this file, to be used later with --model.",
+    ),
+    click.option(
+        "--report",
+        type=OUTPUT_FILE,
+        help="The HTML page on how good the model is. By default it goes beside the predictions.",
+    ),
+    click.option(
+        "--metrics", type=_METRICS_FILE, help="Write the report's figures to this file, as a table."
+    ),
+    click.option(
+        "--doubts",
+        type=OUTPUT_FILE,
+        help="Write every training label to this file with the model's doubt of it, the most "
+        "doubted first.",
+    ),
 )
-@click.option(
-    "--classes",
-    type=CLASSES,
-    metavar="NAMES",
-    help="The names of the classes, such as refund,login,other. Texts then need no labels.",
+@option_group(
+    "Other models",
+    click.option(
+        "--learner",
+        metavar="NAME",
+        help="The classifier to train: a learner from 'alcs-cdtm methods'. The default is "
+        "BalancedBlend.",
+    ),
+    click.option(
+        "--method",
+        metavar="NAME",
+        help="A threshold rule from 'alcs-cdtm methods', such as CDTM, in place of an objective.",
+    ),
+    SEED_OPTION,
 )
-@click.option(
-    "--class-file",
-    type=INPUT_FILE,
-    help="A file with the name of a class, and optionally its description, on each row.",
-)
-@click.option("--objective", metavar="GOAL", help=_GOALS)
-@click.option("--positive", metavar="CLASS", help="The objective's class. Default: the rarest.")
-@click.option("--save", type=OUTPUT_FILE, help="Keep the model in this file.")
-@click.option("--model", type=MODEL_FILE, help="Use this saved model, and train none.")
-@click.option("--out", type=OUTPUT_FILE, help="The predictions. Default: NEW.predictions.csv.")
-@click.option("--report", type=OUTPUT_FILE, help="The HTML page. Default: beside the predictions.")
-@click.option("--metrics", type=_METRICS_FILE, help="Write the report's figures as a table.")
-@click.option(
-    "--shares",
-    metavar="CLASS=SHARE",
-    multiple=True,
-    help="Correct the probabilities for a class that is more or less common in NEW than in "
-    "training, as in fraud=0.1. The word 'estimate' takes the shares from NEW itself.",
-)
-@click.option(
-    "--explain", is_flag=True, help="Add each row's three main reasons to the predictions."
-)
-@click.option(
-    "--doubts",
-    type=OUTPUT_FILE,
-    help="Write every training label with the model's doubt of it, the most doubted first.",
-)
-@click.option("--learner", metavar="NAME", help=f"{', '.join(LEARNERS)}. Default: BalancedBlend.")
-@click.option("--method", metavar="NAME", help="A threshold rule, in place of an objective.")
 @file_options
 def predict(
     new: Path,
@@ -123,10 +196,10 @@ def predict(
     sheet: str | None,
     **options: Any,
 ) -> None:
-    """Classify the rows of NEW, at a threshold that is fair to rare classes or meets an objective.
+    """Classify the rows of NEW, and report how good the model is.
 
-    Trains on a file with a column of labels (--label), or on a pool and its label file (--labels).
-    Texts can also be classified by the names of the classes alone (--classes).
+    The model is a saved one (--model), or it is trained now: on a column of labels (--label), on
+    the labels that you gave to 'label' (--labels), or on the names of the classes (--classes).
     """
     from alcs_cdtm.io.formats.file import ReadOptions
     from alcs_cdtm.notes import recorded_warnings
@@ -178,7 +251,7 @@ def predict(
         warn(notes)
     _show(result)
     n_written = result.is_classified.sum()
-    click.echo(printable(f"Wrote {n_written:,} predictions to {files.predictions}."))
+    click.echo(printable(f"Wrote {counted(n_written, 'prediction')} to {files.predictions}."))
     others = {
         "Report": files.report,
         "Metrics": files.metrics,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from alcs_cdtm.cli.help import GroupedCommand, option_group
 from alcs_cdtm.cli.options import names_option
 from alcs_cdtm.wording import printable
 
@@ -12,19 +13,53 @@ if TYPE_CHECKING:
     from alcs_cdtm.reporting.run_report import WrittenRun
 
 
-@click.command()
+_EXAMPLES = [
+    ("Reproduce Table 2 of the ALCS paper", "table2"),
+    ("Try a config of your own on two of its datasets", "mine.yaml --datasets glass,ecoli"),
+    ("See how much work a config would take", "mine.yaml --dry-run"),
+]
+
+
+@click.command(cls=GroupedCommand, examples=_EXAMPLES)
 @click.argument("configs", metavar="CONFIG...", nargs=-1, required=True)
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Output folder; several configs get one each inside it.  [default: results/CONFIG]",
+@option_group(
+    "What is run",
+    names_option(
+        "--datasets", "Run only these datasets, which may be the config's own or built-in ones."
+    ),
+    names_option(
+        "--methods", "Run only these methods, which may be the config's own or built-in ones."
+    ),
+    click.option("--force", is_flag=True, help="Compute every result again, even if it is stored."),
+    click.option(
+        "--dry-run",
+        is_flag=True,
+        help="List which results are stored and which would be computed, and write nothing.",
+    ),
 )
-@click.option("--jobs", "-j", type=int, default=-1, help="Worker processes.  [default: all cores]")
-@names_option("--datasets", "Only these datasets: the config's, or any built-in one.")
-@names_option("--methods", "Only these methods: the config's, or any built-in one.")
-@click.option("--force", is_flag=True, help="Recompute cells that are already stored.")
-@click.option("--dry-run", is_flag=True, help="List what is stored and what would be computed.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@option_group(
+    "Where it runs and writes",
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="The output folder. Several configs get a folder each inside it. The default is "
+        "results/CONFIG.",
+    ),
+    click.option(
+        "--jobs",
+        "-j",
+        type=int,
+        default=-1,
+        metavar="N",
+        help="The number of worker processes, by default one for each core. The scores do not "
+        "depend on it.",
+    ),
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Run on the Dask cluster whose scheduler has this address.",
+    ),
+)
 def run(
     configs: tuple[str, ...],
     out: Path | None,
