@@ -18,7 +18,7 @@ NTU_SETS ?= appendicitis,parkinsons,sonar,ex8b,heart,haberman,ionosphere,clean1,
 RUN := $(BIN)/alcs-cdtm run --jobs $(JOBS)
 
 .DEFAULT_GOAL := table2
-.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real names screening ablations bench test test-lowest lint expected
+.PHONY: demo table2 install reproduce seeds cdtm ntu beyond real names screening ablations bench test test-lowest lint docs manual expected
 
 DEMO := results/demo/page-blocks
 demo: install
@@ -91,6 +91,19 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+PAGES := README.md LICENSE docs configs scripts/*.yaml datasets/catalog.yaml results/README.md \
+	results/tables results/figures
+docs: $(VENV)/.docs
+	rm -rf build/pages && mkdir -p build/pages
+	tar -cf - $(PAGES) | tar -xf - -C build/pages
+	$(BIN)/mkdocs build
+
+# The parts of the manual that come from the code.
+manual: install
+	$(BIN)/python -m scripts.manual.reference
+	$(BIN)/python -m scripts.manual.pictures
+	$(BIN)/python -m scripts.manual.guide docs/guide/*.md
+
 # After a deliberate change of results: run the targets that they touch, then this, and read the diff.
 # The index of results, the figures and the README's table need `make reproduce`.
 expected: install
@@ -101,6 +114,6 @@ $(VENV)/.base: pyproject.toml
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.asreview $(VENV)/.text $(VENV)/.peers $(VENV)/.bench $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
+$(VENV)/.asreview $(VENV)/.text $(VENV)/.peers $(VENV)/.bench $(VENV)/.docs $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@

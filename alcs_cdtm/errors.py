@@ -8,6 +8,16 @@ class InputError(ValueError):
     """Bad input. The message names the cause and the fix, and prints without a traceback.
 
     A message names an option in backticks, as in `encoding`. The command shows it as its flag.
+
+    Examples
+    --------
+    >>> from alcs_cdtm import InputError
+    >>> from alcs_cdtm.data import load_dataset
+    >>> try:
+    ...     load_dataset("glas")
+    ... except InputError as error:
+    ...     print(error)
+    Unknown dataset 'glas'. Did you mean 'glass'?
     """
 
 

@@ -93,10 +93,10 @@ SELECTORS = {
 RULES = {
     "Baseline": _rule("global_rules.baseline:Baseline", "the classifier's own threshold"),
     "THR": _rule("global_rules.thr:THR", "a shift from the class counts"),
-    "OTHR": _rule("global_rules.othr:OTHR", "best cut below a missed minority row"),
+    "OTHR": _rule("global_rules.othr:OTHR", "best threshold below a missed minority row"),
     "ODOC": _rule("global_rules.odoc:ODOC", "golden-section or particle-swarm search for G-mean"),
     "CDTM": _rule("cdtm:CDTM", "ODOC per density cluster of the majority"),
-    "Sweep": _rule("global_rules.sweep:Sweep", "the exact best cut on the training scores"),
+    "Sweep": _rule("global_rules.sweep:Sweep", "the exact best threshold on the training scores"),
     "LocalThreshold": _rule(
         "local.local_threshold:LocalThreshold",
         "a threshold per row, from its neighbours",
@@ -105,9 +105,9 @@ RULES = {
         "local.neighbor_score:NeighborScore", "LocalThreshold's control: no classifier"
     ),
     "ObjectiveCut": _rule(
-        "global_rules.objective_cut:ObjectiveCut", "the cut for a goal, such as a precision"
+        "global_rules.objective_cut:ObjectiveCut", "the threshold for a goal, such as a precision"
     ),
-    "TunedThreshold": _rule("peers:TunedThreshold", "scikit-learn's tuned cut, by G-mean"),
+    "TunedThreshold": _rule("peers:TunedThreshold", "scikit-learn's tuned threshold, by G-mean"),
     "ClassWeight": _rule("peers:ClassWeight", "refit with balanced class weights"),
     "SMOTE": _rule("peers:SMOTE", "refit on synthetic minority rows (extra: peers)"),
 }

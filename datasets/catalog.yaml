@@ -1,4 +1,4 @@
-# The built-in datasets. docs/datasets.md says how to add one.
+# The built-in datasets. docs/reference/datasets.md says how to add one.
 #   group: alcs (the ALCS paper), extra (more cold-start sets), keel (the CDTM suite), real,
 #     text, images or ntu (the NTU benchmark)
 #   file: under this folder, or the name to save it under if it has a url

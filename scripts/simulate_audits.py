@@ -1,4 +1,4 @@
-"""Audit real tables many times over, and print the tables of docs/audit.md.
+"""Audit real tables many times over, and print the table of docs/results/trust.md.
 
 DoubtCover chooses the training rows and BalancedBlend predicts. The figures to be held are those
 of the rows that the model was not trained on.

@@ -88,7 +88,7 @@ INDEX_OPENING = """\
 
 Each command writes its files and a report into `results/<name>/`, and `make reproduce` runs them
 all. The files that are linked here are committed copies, which `make expected` refreshes together
-with this page. [The manual](../docs/reproduction.md) gives the cause of each difference.
+with this page. [The manual](../docs/results/papers.md) gives the cause of each difference.
 """
 PAPER_NOTES = {
     "ALCS": "A cell matches if our mean lies within the printed standard deviation. The paper "

@@ -259,6 +259,18 @@ def predict(
         "Doubts": files.doubts,
     }
     warn(f"{what}: {path}" for what, path in others.items() if path)
+    if not options["model"]:
+        warn([_advice_on_measuring(result)])
+
+
+def _advice_on_measuring(result: "ClassifiedFile") -> str | None:
+    if any(each.source != "cross_validation" for each in result.evaluations):
+        return None
+    if result.model.rests_on_names:
+        return "To measure the model, run 'alcs-cdtm label' with the same classes and --audit 100."
+    if result.model.has_biased_labels:
+        return "To measure the model, run 'alcs-cdtm label' on the pool with --audit 200."
+    return None
 
 
 def _training_files(new: "TableFile", options: dict[str, Any]) -> list["TableFile"]:
@@ -300,7 +312,13 @@ def _refuse_training_options(options: dict[str, Any]) -> None:
 
 def _show(result: "ClassifiedFile") -> None:
     from alcs_cdtm.prediction.costs import cost_table
-    from alcs_cdtm.prediction.report import headline, metric_table, target_notes, unusual_note
+    from alcs_cdtm.prediction.report import (
+        LEGEND,
+        headline,
+        metric_table,
+        target_notes,
+        unusual_note,
+    )
 
     *answers, predicted = headline(result)
     for sentence in answers:
@@ -309,8 +327,9 @@ def _show(result: "ClassifiedFile") -> None:
     if costs := cost_table(result):
         _show_table(f"{costs.title}:", costs.header, costs.lines)
     for evaluation in result.evaluations:
-        title = f"{evaluation.title}, with 95% intervals:"
-        _show_table(title, *metric_table(evaluation), evaluation.caveat)
+        _show_table(f"{evaluation.title}:", *metric_table(evaluation), evaluation.caveat)
+    if result.evaluations:
+        click.echo(f"{LEGEND}\n")
     click.echo(printable(predicted))
     warn([unusual_note(result), *target_notes(result.model, result.evaluations)])
 

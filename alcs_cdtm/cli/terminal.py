@@ -228,7 +228,7 @@ class _RowLayout:
 
     def show(self, row: int) -> None:
         done, total = self._session.progress()
-        kind = "Query" if self._session.audit_size is None else "Audit"
+        kind = "Question" if self._session.audit_size is None else "Audit"
         title = f"{kind} {done + 1}{f' of {total}' if total else ''}: row {row}"
         click.secho(f"\n{title}", bold=True, err=True)
         cells = self._session.row_cells(row)

@@ -42,7 +42,16 @@ _PICTURES_START, _LABELS_START = 16, 8  # the bytes in each file's header
 
 
 class DatasetUnavailable(InputError):
-    """A dataset that is not shipped could be neither found nor downloaded."""
+    """A dataset that is not shipped could be neither found nor downloaded.
+
+    Examples
+    --------
+    >>> from alcs_cdtm.data import DatasetUnavailable, load_dataset
+    >>> try:
+    ...     dataset = load_dataset("glass")
+    ... except DatasetUnavailable as error:
+    ...     print(error)  # it says where to get the file, and where to put it
+    """
 
 
 @dataclass(frozen=True)
@@ -86,6 +95,12 @@ def load_dataset(name: str) -> Dataset:
 
     One that is not shipped is looked for in the folder ``ALCS_CDTM_DATA``, then in the user's
     cache, and is then downloaded. If all of that fails, `DatasetUnavailable` is raised.
+
+    Examples
+    --------
+    >>> from alcs_cdtm.data import load_dataset
+    >>> load_dataset("glass").X.shape
+    (214, 9)
     """
     entry = find_entry(name)
     try:

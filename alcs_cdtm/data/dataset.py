@@ -29,6 +29,13 @@ class Dataset:
     A prepared dataset has a `schema`. Its `X` then holds NaN for a blank, a category's position
     among its levels, a date's days since 1970, and for a text, a picture or a vector a key into
     the schema's contents.
+
+    Examples
+    --------
+    >>> from alcs_cdtm.data import load_dataset
+    >>> haberman = load_dataset("haberman")
+    >>> haberman.X.shape, haberman.classes[haberman.y[0]]
+    ((306, 3), 'negative')
     """
 
     name: str
@@ -94,6 +101,14 @@ def read_dataset(
         A file with a vector of your own for each row.
     groups : str, optional
         A column, such as the patient, whose equal cells mark rows that no fold may part.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from alcs_cdtm.data import read_dataset
+    >>> pd.DataFrame({"size": [1, 2, 9], "kind": ["ok", "ok", "bad"]}).to_csv("my.csv", index=False)
+    >>> read_dataset("my.csv", name="mine", label="kind").classes
+    ('bad', 'ok')
     """
     ignore = [*ignore, groups] if groups else list(ignore)
     if isinstance(path, Table):

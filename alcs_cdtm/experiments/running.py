@@ -45,6 +45,14 @@ def run(
     -------
     study : has the DataFrames `scores`, `summary`, `tests`, `curves`, `details` and `picks`,
         the cells' `failures`, and the output `folder`. A notebook shows it as tables.
+
+    Examples
+    --------
+    >>> from alcs_cdtm import experiments
+    >>> config = {"protocol": "coverage", "datasets": ["glass"], "methods": ["Random", "ALCS"]}
+    >>> study = experiments.run(config | {"figures": []}, jobs=1)
+    >>> sorted(set(study.summary["method"]))
+    ['ALCS', 'Random']
     """
     if not isinstance(config, str | Path | Mapping):
         raise InputError(f"The config must be a path, a name or a dict, not {config!r:.60}.")

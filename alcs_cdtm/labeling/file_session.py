@@ -109,7 +109,7 @@ class FileSession:
             *table_notes(self.pool, schema, prepared.steps, len(self.twins)),
             *source.encoder_changes(),
             *prepared.notes,
-            *notes_on_encoder(schema, settings.declared),
+            *(notes_on_encoder(schema, settings.declared) if not self.store.answers else ()),
             *(self._pool_labels.notes if self._pool_labels else ()),
         ]
         has_new_file = len(source.more_paths) > len(source.saved_settings.more_files)
@@ -429,7 +429,7 @@ class FileSession:
             with store.changing() as journal:
                 for audit in (final := plan()).draw():
                     journal.stage(audit=audit)
-            purpose = "They test the model, so it will not learn them."
+            purpose = "Your answers will test the model, and never train it."
             if is_screening:
                 purpose = f"They show how many unread rows are '{self.sought}'."
             if final.notes:
@@ -473,7 +473,7 @@ class FileSession:
         """Say whether more labels would help, why none are asked for, and what is unsettled."""
         notes = []
         if self.audit_size is None and self.budget_reached:
-            notes.append("The budget is spent; raise `budget` to go on, or ask for `more`.")
+            notes.append("The budget of questions is used up. To go on, give `more` with a number.")
         elif len(self.known) == len(self.pool):
             notes.append("No row is left to ask.")
         # Trying out a method that fits no model should not wait for one at the end.

@@ -89,7 +89,7 @@ class StoppingRule:
             return StoppingAdvice("Not all classes are found", f"{changed} {found}")
         checks = self.latest_checks(labels, _STEADY_CHECKS)
         if sum(check.share <= LOW_CHANGE for check in checks) < _STEADY_CHECKS:
-            lasts = "See if that lasts for three checks."
+            lasts = "Label a few dozen more, to see if the change stays that small."
             return StoppingAdvice("The model may be settling", f"{changed} {lasts}")
-        lasted = "It has stayed that low for three checks."
+        lasted = "The change was that small the last three times that it was measured."
         return StoppingAdvice("You could stop here", f"{changed} {lasted}")

@@ -26,6 +26,14 @@ class ELMClassifier(ClassifierMixin, BaseEstimator):
         Number of hidden units.
     random_state : int or None, default=None
         Seed of `numpy.random.default_rng`, which draws the hidden layer.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.learners import ELMClassifier
+    >>> X, y = make_blobs([90, 10], centers=[[0, 0], [4, 4]], random_state=0)
+    >>> ELMClassifier(random_state=0).fit(X, y).predict([[0, 0], [4, 4]]).tolist()
+    [0, 1]
     """
 
     classes_: np.ndarray

@@ -29,6 +29,14 @@ class OneVsRestLogistic(ClassifierMixin, BaseEstimator):
     ----------
     C : float, default=1.0
         Inverse strength of the penalty.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.learners import OneVsRestLogistic
+    >>> X, y = make_blobs([90, 10], centers=[[0, 0], [4, 4]], random_state=0)
+    >>> OneVsRestLogistic().fit(X, y).predict([[0, 0], [4, 4]]).tolist()
+    [0, 1]
     """
 
     def __init__(self, *, C: float = 1.0) -> None:

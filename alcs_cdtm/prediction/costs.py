@@ -43,8 +43,8 @@ def cost_table(result: ClassifiedFile) -> CostTable | None:
     chosen = model.cut.weights[positive]
     rules = {
         f"cost={cost:g} (chosen)": chosen,
-        "half the threshold's odds": 2 * chosen,
-        "twice the threshold's odds": chosen / 2,
+        "a lower threshold": 2 * chosen,
+        "a higher threshold": chosen / 2,
         "accuracy": 1.0,
     }
     if len(model.classes) == 2:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 INCLUDES_TRAINING_SET = "These rows include the training set, so the figures are too good."
 _BIASED = (
     "These rows were chosen, not drawn at random, so the figures are biased, often by much. "
-    "Only an audit gives honest ones."
+    "For fair figures, label a random sample: an audit."
 )
 _POOL_HAS_GROWN = (
     "The pool has grown since the audit, which speaks for new rows only if they are alike. "
@@ -194,7 +194,8 @@ def audit(
     n_others = len(predicted) - len(trained_on)
     where = f" of {file}" if file else ""
     title = (
-        f"By an audit of {counted(len(rows), 'row')}{where}, for the {n_others:,} not trained on"
+        f"By an audit of {counted(len(rows), 'row')}{where}, for the {n_others:,} rows that the "
+        "model was not trained on"
     )
     stands_for = 1 + np.fromiter(weights.values(), dtype=float)
     caveats = (_POOL_HAS_GROWN,) if n_others > 1.1 * n_covered(audits) + len(rows) else ()

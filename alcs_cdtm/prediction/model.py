@@ -54,6 +54,16 @@ class Model:
         a warning.
     verdict : str or None
         How good the model was found to be in training, in a few sentences.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from alcs_cdtm.prediction import Model
+    >>> amounts = [*range(10, 49), 925, *range(900, 1000, 10)]
+    >>> table = pd.DataFrame({"amount": amounts, "class": ["ok"] * 40 + ["fraud"] * 10})
+    >>> Model.train(table, "class").save("payments.model")
+    >>> Model.load("payments.model").predict_record({"amount": 970})["prediction"]
+    'fraud'
     """
 
     schema: Schema
@@ -406,8 +416,7 @@ class Model:
         if self.rests_on_names:
             return (
                 "The predictions rest on the names of the classes, so their accuracy is unmeasured "
-                "until an audit. To measure it, give 'label' the same classes and ask it for an "
-                "audit."
+                "until an audit. An audit is a random sample that you label."
             )
         if getattr(self.classifier, "names_disagree_", False):
             return (

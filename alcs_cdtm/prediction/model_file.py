@@ -1,4 +1,4 @@
-"""The model file: a zip archive of model.json and plain arrays. docs/files.md describes it.
+"""The model file: a zip archive of model.json and plain arrays. See the manual's stored formats.
 
 Nothing in it is code or a library's own state, so it is safe to open and outlives an upgrade.
 """

@@ -23,7 +23,17 @@ if TYPE_CHECKING:
 _ALL = ""  # the class under which an estimate lists its means
 _NAMED_CLASSES = 10
 _SOURCES_BY_TRUST = ("audit", "truth", "cross_validation")
+_UNMEASURED = "That is unmeasured, as there are no labels to score it against."
+_FROM_TRAINING = (
+    "These rows have no labels, so the figures are from training, and hold only if these rows are "
+    "like those."
+)
 GENERATOR = "alcs-cdtm predict"
+LEGEND = (
+    "Recall is the share of a class's rows that the model finds. Precision is the share of the "
+    "rows given that class that really belong to it. Mean and G-mean are the ordinary and the "
+    "geometric mean of the recalls. Brackets hold 95% intervals."
+)
 _CURVE_POINTS = 200
 MOST_SHOWN = 15
 # The rows that are predicted again for all columns together, and the least and most for one.
@@ -55,7 +65,7 @@ class MetricValue(NamedTuple):
 
 
 class PrecisionRecallCurve(NamedTuple):
-    """Recall and precision of one class at every cut, and at the chosen one."""
+    """Recall and precision of one class at every threshold, and at the chosen one."""
 
     label: str
     points: list[tuple[float, float]]
@@ -88,8 +98,8 @@ def headline(result: ClassifiedFile) -> list[str]:
     findings = (pool.screening.audit_finding() for pool in pools if pool.screening)
     answer = verdict(model, result.evaluations)
     if answer is None and model.verdict:
-        answer = f"These rows have no labels to tell by, so this is from training. {model.verdict}"
-    answer = answer or "That is unmeasured. An audit would tell: see 'alcs-cdtm label -h'."
+        answer = f"{_FROM_TRAINING} {model.verdict}"
+    answer = answer or _UNMEASURED
     return [*filter(None, findings), f"How good is it? {answer}", _predicted(result)]
 
 
@@ -172,7 +182,10 @@ def target_notes(model: "Model", evaluations: Sequence[Evaluation] = ()) -> list
     asked = Objective.parse(model.spec.objective)
     if asked.goal not in ("precision", "recall") or not model.has_biased_labels:
         return []
-    said = "With chosen labels the cut rests on the model's own probabilities, which may be off."
+    said = (
+        "The labelled rows are no random sample, so the threshold rests on the model's own "
+        "probabilities, which may be off."
+    )
     findings = []
     for evaluation in evaluations:
         found = figures(evaluation)[str(model.classes[model.positive]), asked.goal]
@@ -204,7 +217,7 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
         means = [np.nan, np.nan]
         if _has_means(evaluation):
             means = [np.prod(measured ** (1 / len(measured))), measured.mean()]
-        header.append("recall with no move")
+        header.append("recall at the default threshold")
         for line, plain_recall in zip(lines, [*baseline, *means], strict=True):
             line.append("n/a" if np.isnan(plain_recall) else f"{plain_recall:.3f}")
     return header, lines
@@ -269,6 +282,7 @@ def render_page(result: ClassifiedFile) -> str:
         + result.model.threshold_notes()
         + target_notes(result.model, result.evaluations),
         tables=[(each, *metric_table(each)) for each in result.evaluations],
+        legend=LEGEND,
         best=best,
         curve=precision_recall(result, best) if best else None,
         influences=influences(result),

@@ -278,7 +278,10 @@ def _settle_label_column(pool: PoolFile, notes: list[str]) -> str | None:
     settings = pool.settings
     truth_column = settings.label or next(iter(settings.hidden), None)
     if settings.label in settings.hidden:
-        notes.append(f"'{truth_column}' was the oracle, so only {pool.label_path} is used.")
+        notes.append(
+            f"The column '{truth_column}' answered for you in 'label', so the model trains only on "
+            f"the labels in {pool.label_path}."
+        )
         settings.label = pool.saved_settings.label
     return truth_column
 

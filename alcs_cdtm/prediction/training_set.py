@@ -136,7 +136,7 @@ class TrainingSet:
             if count < _ENOUGH_LABELS
         ]
         if missing:
-            needed = f"For {_ENOUGH_LABELS} labels per class, label {listed(missing, most=20)}."
+            needed = f"To reach {_ENOUGH_LABELS} in each class, label {listed(missing, most=20)}."
             notes.append(f"With so few labels the figures are rough. {needed}")
         return notes
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from alcs_cdtm._numerics.ties import TOLERANCE
 from alcs_cdtm.reporting.areas import area
+from alcs_cdtm.wording import counted
 
 if TYPE_CHECKING:
     from alcs_cdtm.runner.execution.runner import Run
@@ -142,7 +143,8 @@ def _worded(notes: dict[tuple[str, str, str], Counter[str]]) -> dict[str, list[s
     worded = defaultdict(list)
     for (learner, method, note), counts in notes.items():
         where = ", ".join(counts) if len(counts) <= 4 else f"{len(counts)} datasets"
-        worded[learner].append(f"{method}: {note} ({counts.total():,}×, on {where}).")
+        times = counted(counts.total(), "time")
+        worded[learner].append(f"{method}: {note} ({times}, on {where}).")
     return dict(worded)
 
 

@@ -111,7 +111,7 @@ def _legend(score_table: ScoreTable) -> list[str]:
     if over_folds:
         legend.append(phrases.marks_text(over_folds, " on that dataset"))
     if over_datasets and over_folds:
-        legend.append(f"Beside the counts, the marks are from {phrases.test_text(over_datasets)}.")
+        legend.append(f"The marks beside those counts are from {phrases.test_text(over_datasets)}.")
     elif over_datasets:
         legend.append(phrases.marks_text(over_datasets, " over all datasets"))
     return legend

@@ -98,10 +98,64 @@ def _named_after(key: str, content: Any) -> Any:
 
 
 class DatasetSpec(Section):
-    """A built-in dataset by name, a user's files, or the `data` of a program."""
+    """A built-in dataset, your own files, or the `data` of a program. Paths start from the config's
+    folder.
+
+    Attributes
+    ----------
+    name
+        A built-in dataset's name, or else the name that the tables show.
+    builtin
+        A built-in dataset, which the tables show under your `name`.
+    openml
+        A dataset's number on openml.org. Its default target is the label, and its categories and
+        blanks are prepared.
+    path
+        Your file. With a folder or a pattern such as `data/*.csv`, each table is a dataset that is
+        named after its file.
+    data
+        From Python only: a DataFrame, a tuple `(X, y)` or a `Dataset`.
+    label
+        The column of labels. By default it is a KEEL file's `@outputs`, or else the last column.
+    ignore
+        The columns that are no features, such as an id.
+    header
+        Whether the first row names the columns. By default that is judged from the cells.
+    encoding
+        The encoding of a text file that is not UTF-8.
+    sheet
+        The sheet to read, if a workbook holds several tables.
+    prepare
+        Treats the columns as `predict` does, and leaves out the rows with no label. Without it, a
+        blank or a word among the features is refused.
+    text
+        The columns to read as free text. This implies `prepare`, as do the next three keys.
+    image
+        The columns to read as the paths of pictures.
+    encoder
+        The model that turns texts or pictures into numbers, or `tfidf`.
+    embeddings
+        A file with a vector of your own for each row. It does not go with a `test` file.
+    class_names
+        Lets the names of the classes inform the learner and the order, for texts in the protocol
+        `active_learning`. With `true` the labels are the names, and a mapping gives each label a
+        description. `shuffled` and `codes` spoil the names, as a control.
+    test
+        A test file, in place of folds. Its columns and classes are matched by name.
+    partitions
+        A list of `[training file, test file]`, each of which is a fold.
+    groups
+        A column, such as the patient, whose rows stay together in one fold. It is no feature.
+    group_copies
+        Keeps rows that are copies of one another in one fold.
+    imbalance
+        The protocol's `imbalance`, for this dataset alone.
+    repeats
+        The protocol's `repeats`, for this dataset alone.
+    """
 
     name: Name
-    builtin: Name | None = None  # the catalog's name for it, if the tables are to show another
+    builtin: Name | None = None
     openml: PositiveInt | None = None
     imbalance: Imbalance | None = None
     repeats: Repeats | None = None
@@ -120,7 +174,7 @@ class DatasetSpec(Section):
     groups: Name | None = None
     group_copies: bool = False
     test: Path | None = None
-    partitions: list[tuple[Path, Path]] = Field(default_factory=list)  # training and test files
+    partitions: list[tuple[Path, Path]] = Field(default_factory=list)
     data: Annotated[InstanceOf[PythonObject] | None, BeforeValidator(_wrapped), _SHOWN] = None
 
     @classmethod
@@ -161,7 +215,23 @@ class DatasetSpec(Section):
 
 
 class MetricSpec(Section):
-    """A built-in name, a scikit-learn scorer's, or a function. `name` is what the tables show."""
+    """A built-in metric, a scikit-learn scorer, or a function of your own.
+
+    Attributes
+    ----------
+    name
+        A built-in metric or a scorer's name, or else the name that the tables show.
+    function
+        The import path, `module:function`, of a scorer or of a function `(y_true, y_pred)`.
+    direction
+        Whether `higher` or `lower` is better. By default lower is better if the function's name
+        ends in `_loss`, `_error` or `_deviance`.
+    needs
+        What the function's second argument is: `predictions`, `scores` or `probabilities`. By
+        default the argument's name decides, as in `y_score` and `y_prob`.
+    params
+        Further arguments of the function.
+    """
 
     name: Name
     function: Source = None
@@ -175,7 +245,15 @@ class MetricSpec(Section):
 
 
 class SplitterSpec(Section):
-    """A scikit-learn splitter: its import path with any arguments, or the object itself."""
+    """A scikit-learn splitter, which makes the folds.
+
+    Attributes
+    ----------
+    class
+        The splitter's import path, such as `sklearn.model_selection:TimeSeriesSplit`.
+    params
+        The arguments of the splitter.
+    """
 
     source: Annotated[Name | InstanceOf[PythonObject], BeforeValidator(_wrapped), _SHOWN] = Field(
         alias="class"
@@ -188,7 +266,19 @@ class SplitterSpec(Section):
 
 
 class EstimatorSpec(Section):
-    """A built-in name, an import path or a pipeline's steps. `name` is what the tables show."""
+    """A built-in name, an import path or a pipeline's steps.
+
+    Attributes
+    ----------
+    name
+        A built-in name, or else the name that the tables show.
+    class
+        An import path, `module:Class`, or a built-in name to run under another `name`.
+    params
+        The arguments of the class.
+    steps
+        The steps of a pipeline, in place of `class`.
+    """
 
     name: Name
     source: Source = Field(default=None, alias="class")
@@ -211,19 +301,63 @@ class EstimatorSpec(Section):
 
 
 class Tuning(Section):
+    """How the values under `tune` are compared.
+
+    Attributes
+    ----------
+    metric
+        The metric by which the best values are chosen.
+    folds
+        The number of inner folds.
+    """
+
     metric: MetricSpec = MetricSpec(name="balanced_accuracy")
     folds: int = Field(default=3, ge=2, le=MAX_TUNING_FOLDS)
 
 
 class TunableSpec(EstimatorSpec):
-    """A learner or a method, of which `tune` lists values to choose from in each training fold."""
+    """A learner: the classifier that is trained on the labelled rows.
+
+    Attributes
+    ----------
+    tune
+        Arguments with lists of values. The best combination is chosen inside each training fold.
+    tuning
+        The metric and the inner folds by which it is chosen.
+    """
 
     tune: Values = Field(default_factory=dict)
     tuning: Tuning = Tuning()
 
 
 class MethodSpec(TunableSpec):
-    """A method under comparison."""
+    """A method under comparison.
+
+    Attributes
+    ----------
+    per_dataset
+        Further arguments, by the name of the dataset. Every table and report lists them.
+    sweep
+        Arguments with lists of values. Each combination runs as a method of its own.
+    repeats
+        Overrides the protocol's `repeats`, where there are no folds or hold-out sets to keep
+        paired.
+    learner
+        The method's own learner, in place of the protocol's.
+    learners
+        Several learners of its own. The method runs once with each, under a name such as "Random +
+        Forest".
+    start
+        The selector that picks the first rows, before this method takes over.
+    start_labels
+        How many rows the `start` picks. By default it is the protocol's number, or else two for
+        each class.
+    batch_size
+        How many rows the method picks before it is told their labels. By default it is the
+        protocol's number, or else 1.
+    model
+        The classifier that guides a strategy. By default it is the method's learner.
+    """
 
     per_dataset: dict[str, Params] = Field(default_factory=dict)
     sweep: Values = Field(default_factory=dict)

@@ -20,6 +20,16 @@ class Selector(BaseEstimator):
 
     A selector sees neither the labels nor the budget, so a short run is a prefix of a long one.
     One that draws random numbers takes a ``random_state``.
+
+    Examples
+    --------
+    >>> from alcs_cdtm.selection import Labeling
+    >>> class LargestFirst:
+    ...     def queries(self, X, n_classes):
+    ...         for row in X[:, 0].argsort()[::-1]:
+    ...             yield int(row)
+    >>> Labeling(LargestFirst(), [[1], [9], [5]], n_classes=2, budget=2).run(lambda row: "ok")
+    {1: 'ok', 2: 'ok'}
     """
 
     def queries(self, X: np.ndarray, n_classes: int) -> Queries:
@@ -55,7 +65,17 @@ class Selector(BaseEstimator):
 
 
 class BatchSelector(BaseEstimator):
-    """Chooses a whole batch at once, so it needs the budget and reads no answer."""
+    """Chooses a whole batch at once, so it needs the budget and reads no answer.
+
+    Examples
+    --------
+    >>> from alcs_cdtm.selection import Labeling
+    >>> class Largest:
+    ...     def select(self, X, n_classes, budget):
+    ...         return X[:, 0].argsort()[::-1][:budget]
+    >>> Labeling(Largest(), [[1], [9], [5]], n_classes=2, budget=2).run(lambda row: "ok")
+    {1: 'ok', 2: 'ok'}
+    """
 
     def select(self, X: np.ndarray, n_classes: int, budget: int) -> np.ndarray:
         """Return `budget` distinct row numbers of `X`; `budget` is at most ``len(X)``."""

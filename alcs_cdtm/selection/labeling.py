@@ -33,6 +33,16 @@ class Labeling:
     ----------
     answers : dict of row to label
         `known`, then every answer in order. None stands for "cannot tell".
+
+    Examples
+    --------
+    >>> from alcs_cdtm.selection import BalancedCover, Labeling
+    >>> loop = Labeling(BalancedCover(), [[0.0], [0.1], [0.3], [9.0]], n_classes=2)
+    >>> loop.ask()
+    2
+    >>> loop.tell("small")
+    >>> loop.answers
+    {2: 'small'}
     """
 
     _queries: Queries

@@ -9,7 +9,17 @@ from alcs_cdtm.selection.base import Queries, Selector
 
 
 class RandomOrder(Selector):
-    """Asks for the rows in a uniformly random order, seeded by `random_state`."""
+    """Asks for the rows in a uniformly random order, seeded by `random_state`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import Labeling, RandomOrder
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(RandomOrder(random_state=0), X, n_classes=3, budget=40).run(y.item)
+    >>> sorted(set(answers.values()))
+    [0, 1, 2]
+    """
 
     limits = CHEAP
 

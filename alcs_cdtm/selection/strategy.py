@@ -27,6 +27,8 @@ class Strategy(Selector):
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from alcs_cdtm.selection import Strategy
     >>> class Closest(Strategy):
     ...     def query(self, X, labelled, labels, model, n):
     ...         certainty = model.predict_proba(X).max(axis=1)

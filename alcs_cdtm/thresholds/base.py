@@ -38,6 +38,20 @@ class Rule(BaseEstimator):
         A short phrase that `fit` may set, to say that the rule fell back to something simpler.
     details_ : dict, optional
         Numbers that `fit` may set, such as a count of clusters. Experiments record them by fold.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from alcs_cdtm.thresholds import Rule
+    >>> class LowestRareScore(Rule):
+    ...     def fit(self, X, y, scores):
+    ...         self.threshold_ = scores[y].min()
+    ...         return self
+    ...     def offsets(self, X):
+    ...         return np.full(len(X), -self.threshold_)
+    >>> X, y, scores = np.zeros((3, 1)), np.array([False, True, True]), np.array([-2, -0.5, 1])
+    >>> LowestRareScore().fit(X, y, scores).offsets(X).tolist()
+    [0.5, 0.5, 0.5]
     """
 
     multiclass: ClassVar[bool] = False

@@ -49,6 +49,16 @@ class CDTM(Rule):
         One offset per cluster, or the single global one.
     details_ : dict
         The number of `clusters`, and `fallback`: 1 if the rule is ODOC, else 0.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import CDTM, ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC(), CDTM()).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     limits = PAIRWISE

@@ -49,6 +49,16 @@ class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     ----------
     estimator_, rule_ : the fitted copies of `estimator` and `rule`.
     classes_ : ndarray of shape (n_classes,)
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC()).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     def __init__(self, estimator: Any, rule: Rule | None = None) -> None:
@@ -72,9 +82,9 @@ class ThresholdMover(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if rule.trusts_training_scores and not training.is_frozen and _is_perfect(training):
             warnings.warn(
                 f"{type(self.estimator).__name__} scores its own training rows perfectly, and "
-                f"{type(rule).__name__} learns its cut from those scores. Unless the classes are "
-                "that easy to tell apart, it will miss rare rows. LocalThreshold, ObjectiveCut and "
-                "ThresholdMover with no rule learn from held-out scores.",
+                f"{type(rule).__name__} learns its threshold from those scores. Unless the classes "
+                "are that easy to tell apart, it will miss rare rows. LocalThreshold, ObjectiveCut "
+                "and ThresholdMover with no rule learn from held-out scores.",
                 PerfectScoresWarning,
                 stacklevel=2,
             )

@@ -30,6 +30,15 @@ class Training:
     target : the classes in the form that `Rule.fit` takes.
     scorer : gives the fitted classifier's scores for any rows, in the form that `Rule.fit` takes.
     is_frozen : whether the classifier came fitted, and cannot be fitted again.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import Training
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> Training(SVC(), X, y).out_of_fold_scores().shape
+    (300,)
     """
 
     def __init__(

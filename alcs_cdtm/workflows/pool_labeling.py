@@ -81,6 +81,17 @@ class PoolLabeling:
     ----------
     preparation : str
         What was done to the columns.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from alcs_cdtm.workflows import PoolLabeling
+    >>> pool = pd.DataFrame({"amount": [12.5, 9.9, 14.2, 950.0], "shop": ["a", "b", "a", "b"]})
+    >>> loop = PoolLabeling(pool, classes=["ok", "fraud"], budget=2)
+    >>> while (row := loop.ask()) is not None:
+    ...     loop.tell("fraud" if pool.amount[row] > 500 else "ok")
+    >>> sorted(loop.answers.values())
+    ['fraud', 'ok']
     """
 
     def __init__(
@@ -325,6 +336,15 @@ def label_pool(
     """Run a `PoolLabeling`, answering each query with ``oracle(row)``, and return its answers.
 
     Any other `options`, such as `classes` or `text`, are those of `PoolLabeling`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from alcs_cdtm.workflows import label_pool
+    >>> pool = pd.DataFrame({"amount": [12.5, 9.9, 14.2, 950.0], "shop": ["a", "b", "a", "b"]})
+    >>> truth = ["ok", "ok", "ok", "fraud"]
+    >>> sorted(label_pool(pool, 2, oracle=lambda row: truth[row], budget=2).values())
+    ['fraud', 'ok']
     """
     if oracle is None:
         raise InputError("Give `oracle`, a function that returns the label of a row.")

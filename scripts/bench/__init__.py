@@ -1,1 +1,1 @@
-"""The speed and memory figures of docs/performance.md."""
+"""The speed and memory figures of docs/results/performance.md."""

@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md. WORDS keep only the lines that hold one of them."""
+"""Print the manual's tables of speed. WORDS keep only the lines that hold one of them."""
 
 import warnings
 from collections.abc import Callable

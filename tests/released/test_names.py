@@ -43,7 +43,8 @@ ARGUMENTS = {
         "ThresholdMover": "estimator rule",
     },
     "alcs_cdtm.workflows": {
-        "PoolLabeling": "pool n_classes method known budget text image encoder embeddings positive",
+        "PoolLabeling": "pool n_classes method known budget text image encoder embeddings positive "
+        "classes recall words join_duplicates ignore categorical numeric random_state",
         "label_pool": "pool n_classes oracle budget method known",
     },
     "alcs_cdtm.learners": {
@@ -74,9 +75,11 @@ FLAGS = {
     "datasets": "--out",
     "methods": "",
     "label": f"--classes --budget --method --label --oracle --batch --batch-size {FILE_FLAGS}"
-    " --audit --show --labeller --correct --rename --web --port --no-browser",
+    " --audit --show --labeller --correct --rename --web --port --no-browser --class-file --more"
+    " --recall --words --known --export --report --keep-duplicates --join-duplicates",
     "predict": f"--train --label --labels --method --learner {FILE_FLAGS}"
-    " --objective --save --model --report --metrics --train-embeddings",
+    " --objective --save --model --report --metrics --train-embeddings"
+    " --classes --class-file --shares --explain --doubts",
 }
 METHODS = {
     "selection:Selector.queries": "X n_classes",
@@ -94,14 +97,22 @@ METHODS = {
     "thresholds:Training.out_of_fold_scores": "random_state align",
     "thresholds:Training.refit": "rows",
     "workflows:PoolLabeling.tell": "label",
+    "workflows:PoolLabeling.ask": "n",
+    "workflows:PoolLabeling.tell_many": "labels",
+    "workflows:PoolLabeling.audit": "size positive",
+    "workflows:PoolLabeling.advice": "",
     "learners:BalancedBlend.fit": "X y pool",
     "learners:BalancedBlend.to_arrays": "",
     "learners:BalancedBlend.from_arrays": "arrays",
     "learners:ELMClassifier.fit": "X y sample_weight",
     "learners:OneVsRestLogistic.fit": "X y sample_weight",
     "prediction:Model.train": "data labels objective positive ignore categorical text image "
-    "encoder embeddings random_state",
-    "prediction:Model.predict": "data embeddings",
+    "encoder embeddings random_state classes learner method numeric",
+    "prediction:Model.predict": "data embeddings shares explain",
+    "prediction:Model.predict_record": "record explain",
+    "prediction:Model.with_objective": "objective positive",
+    "prediction:Model.metrics": "data labels embeddings",
+    "prediction:Model.doubts": "",
     "prediction:Model.save": "path",
     "prediction:Model.load": "path encoder",
 }
@@ -112,7 +123,8 @@ CONFIG_KEYS = {
     Statistics: "wilcoxon decimals alpha rope post_hoc",
     Layout: "decimals transpose marks spread band column_width text_width text_height captions",
     specs.DatasetSpec: "name path label ignore header encoding sheet prepare text image encoder "
-    "embeddings groups test partitions data",
+    "embeddings groups test partitions data builtin openml imbalance repeats group_copies "
+    "class_names",
     specs.MetricSpec: "name function direction needs params",
     specs.MethodSpec: "name class params steps tune tuning per_dataset sweep repeats learner "
     "learners start start_labels batch_size model",

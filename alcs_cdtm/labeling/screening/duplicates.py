@@ -220,8 +220,8 @@ def joining_notes(pool: Table, twins: Mapping[int, int]) -> list[str]:
     if not twins:
         return []
     notes = [
-        "A duplicate is never asked about, and takes its twin's decision. The `export` and its "
-        "report list them all, and `keep_duplicates` sets whether they are joined."
+        "A duplicate is never asked about, and takes the decision on its other copy. The `export` "
+        "and its report list them all, and `keep_duplicates` sets whether they are joined."
     ]
     for row in sorted(twins)[:_LISTED]:
         title = shorten(reference_at(pool, row).title, 70, placeholder="...")

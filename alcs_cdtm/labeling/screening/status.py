@@ -142,13 +142,15 @@ class Screening:
         if not self.finds:
             text = positive_not_found(self.positive, self.decisions)
             return StoppingAdvice("Nothing found so far", text)
-        labels = counted(len(self.decisions), "label")
-        found = f"Found {len(self.finds):,} of '{self.positive}' in {labels}"
+        rows = counted(len(self.decisions), "labelled row")
+        found = f"Found {len(self.finds):,} '{self.positive}' among {rows}"
         if self.n_unread == 0:
             return StoppingAdvice(found, "No record is left unread.")
-        latest = f"The latest came {counted(len(self.decisions) - self.finds[-1], 'label')} ago."
+        latest = "The last row was one of them."
+        if n_since := len(self.decisions) - self.finds[-1]:
+            latest = f"The latest find was {counted(n_since, 'row')} ago."
         if self.test is None:
-            return StoppingAdvice(found, f"{latest} An `audit` tells what is left.")
+            return StoppingAdvice(found, f"{latest} To estimate how many are left, give `audit`.")
         if self.is_rule_met:
             return StoppingAdvice(
                 "You can stop: the rule is met",

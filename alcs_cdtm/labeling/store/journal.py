@@ -1,6 +1,6 @@
 """The journal beside a label file: which pool the labels belong to, and every change to them.
 
-It is JSON Lines, only ever appended to. docs/files.md describes the records.
+It is JSON Lines, only ever appended to. docs/reference/stored-formats.md describes the records.
 """
 
 import json

@@ -34,7 +34,7 @@ class BalancedBlend(ClassifierMixin, BaseEstimator, FittedBlend):
 
     It blends a Bayesian logistic model with curves, gradient boosting, a forest and each class's
     nearest row. Their weights are learned out of fold. The probabilities are those of the user's
-    data, not rebalanced, and `predict` cuts through them as the objective asks. The columns need
+    data, not rebalanced, and `predict` sets a threshold on them for the objective. The columns need
     no scaling, and the result does not depend on the number of threads.
 
     If the last columns are an embedding, two ridge models take those.
@@ -65,6 +65,14 @@ class BalancedBlend(ClassifierMixin, BaseEstimator, FittedBlend):
         2,000,000 / n_classes. A loaded model lacks this.
     cut_ : Cut
         The classes' weights in `predict`, with the precision and recall that they should give.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.learners import BalancedBlend
+    >>> X, y = make_blobs([90, 10], centers=[[0, 0], [4, 4]], random_state=0)
+    >>> BalancedBlend(objective="recall=0.9").fit(X, y).predict([[0, 0], [4, 4]]).tolist()
+    [0, 1]
     """
 
     embedding_width: int | None = None  # for a subclass whose constructor does not set it

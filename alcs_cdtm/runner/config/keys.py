@@ -55,7 +55,62 @@ _AnyProtocol = Annotated[Protocol, BeforeValidator(_protocol)]
 
 
 class Config(Presentation):
-    """What to run and what to show. `docs/experiments.md` describes each key."""
+    """The top level of a config: what to run, and what to show.
+
+    Attributes
+    ----------
+    extends
+        A config to start from. Each key replaces the inherited one, but `notes` add up. The title
+        is dropped if the protocol, the datasets or the methods change.
+    title
+        The heading of the tables and the report.
+    notes
+        Sentences that stand below every table and inside every figure.
+    protocol
+        How the methods are measured: a protocol's name, or a mapping of `name` and its options.
+    protocols
+        A list of protocols, in place of one. The options in which they differ are shown in the
+        column `learner`.
+    seeds
+        Runs each protocol under this many seeds, counting on from its own.
+    datasets
+        The datasets, each a built-in name, a group such as `keel`, a folder, or a mapping.
+    methods
+        The methods to compare, each a name from `alcs-cdtm methods` in any letter case, or a
+        mapping.
+    control
+        The method that the others are tested against. By default it is the last method.
+    metrics
+        The metrics to tabulate, each a name or a mapping. By default they are the protocol's own,
+        without the running times.
+    pooled
+        Joins each repeat's test folds and scores them once. Use it when a class is too small to
+        reach every fold.
+    reach
+        A target for a metric, such as `{balanced_accuracy: 70}`. It adds a table of the labels that
+        each method needs to get there. A method's name in place of the number stands for that
+        method's last score.
+    tables
+        The tables to show: `scores`, `overview` (each method's mean and mean rank under every
+        setting), `tests`, `effects`, `pairs`, `wilcoxon` and `datasets`. The papers also have
+        `alcs_seeds`, `cdtm_claims` and `cdtm_parameters`.
+    figures
+        The figures to draw: `curves`, `critical_difference`, `differences`, `sweep`, `heat_map` (a
+        sweep of two parameters, against the control), `picks` (the rows picked in the first run)
+        and `alcs_seeds`. `gamma_criteria` and `boundaries` illustrate the papers on data of their
+        own, so a config with datasets or methods may not name them.
+    published
+        A file of a paper's printed scores, to be shown beside yours. The words `alcs` and `cdtm`
+        stand for those two papers.
+    tolerance
+        How far a mean may lie from the printed one: a number, or standard errors such as `3 se`, or
+        either by method, as in `{US-C: 0.002, "*": 3 se}`. By default it is the printed standard
+        deviation.
+    statistics
+        The settings of the significance tests.
+    layout
+        How the tables and figures look.
+    """
 
     extends: str | None = None
     title: str | None = None
@@ -68,10 +123,10 @@ class Config(Presentation):
     control: str | None = None
     metrics: list[MetricSpec] | None = None
     pooled: bool = False
-    reach: dict[Name, FiniteFloat | Name] = Field(default_factory=dict)  # a score, or a method
+    reach: dict[Name, FiniteFloat | Name] = Field(default_factory=dict)
     tables: list[Name] = Field(default=["scores"])
     figures: list[Name] = Field(default=["curves", "critical_difference"])
-    published: Name | None = None  # a paper's name, or the path of a file of printed scores
+    published: Name | None = None
     tolerance: Annotated[dict[str, _Tolerance], BeforeValidator(by_name)] = Field(
         default_factory=dict
     )

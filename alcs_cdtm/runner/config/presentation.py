@@ -43,6 +43,25 @@ _Decimals = Annotated[int, Field(ge=0, le=12)]
 
 
 class Statistics(Section):
+    """The settings of the significance tests.
+
+    Attributes
+    ----------
+    alpha
+        The significance level of the tests, the marks and the intervals.
+    rope
+        The region of practical equivalence: a difference up to this size counts as none. Give one
+        number in the metric's units, or one for each metric.
+    post_hoc
+        The test behind the bars of the rank diagram: `nemenyi`, or `wilcoxon` for all pairs with
+        Holm's correction.
+    wilcoxon
+        How the Wilcoxon test computes its p-value: `exact`, by the `normal` approximation, or
+        `auto`, which is exact for few datasets.
+    decimals
+        Rounds the means to this many decimals before they are ranked and tested.
+    """
+
     wilcoxon: WilcoxonMethod = "auto"
     decimals: NonNegativeInt | None = None
     alpha: float = Field(default=ALPHA, ge=1e-6, le=0.5)
@@ -54,6 +73,33 @@ class Statistics(Section):
 
 
 class Layout(Section):
+    """How the tables and figures look. Lengths are in `pt`, `cm`, `mm` or `in`.
+
+    Attributes
+    ----------
+    decimals
+        The decimals that the tables show: one number, or one for each metric. No test changes.
+    transpose
+        Gives each method a row in the table `scores`, and each setting a row in `overview`.
+    marks
+        Marks a score with • if it is significantly worse than the control's, and with ◦ if it is
+        better.
+    spread
+        Shows the standard deviation beside each mean.
+    band
+        The band around a curve: `std` (one standard deviation), `sem` (one standard error) or
+        `none`.
+    column_width
+        The width of a column in your paper, by default 229pt. If you give no `text_width`,
+        everything keeps to this width.
+    text_width
+        The width that a table or a figure may span if a column is too narrow, by default 345pt.
+    text_height
+        The height at which long tables and figures are cut into parts.
+    captions
+        Your own LaTeX captions, as plain text, by the name of the file.
+    """
+
     decimals: Annotated[dict[str, _Decimals], BeforeValidator(by_name)] = Field(
         default_factory=dict
     )

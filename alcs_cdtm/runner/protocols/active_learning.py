@@ -41,10 +41,25 @@ _DRAWS_FOR_A_START = 1000
 
 
 class ActiveLearning(ColdStart):
-    """Each budget is a cell. One selection serves every budget and every learner.
+    """Labels rows up to each budget, trains, and scores the test rows, as the commands would.
 
-    With `start_labels`, every method begins from the same random rows. A draw in which they are all
-    of one class is passed over: the whole trial under hold-out, and otherwise only the start.
+    Each budget is a cell, and one selection serves every budget and every learner.
+
+    Attributes
+    ----------
+    budgets
+        The numbers of labels at which the learner is scored. A list gives a table for each budget.
+        `all` gives a curve with a score after every batch, and `{every: 5, to: 1000}` a curve with
+        a score at every fifth label up to 1,000; either key may be left out.
+    learners
+        The classifiers that are trained, each with a table of its own. `learner` names a single
+        one.
+    start_labels
+        How many random rows every method begins with. They count toward the budget. A draw in which
+        they are all of one class is passed over: the whole trial under hold-out, and otherwise only
+        the start.
+    batch_size
+        How many rows a method picks before it is told their labels. By default it picks one.
     """
 
     metrics: ClassVar[tuple[str, ...]] = ("balanced_accuracy", "f1_macro", "seconds")

@@ -26,7 +26,40 @@ Scale = Annotated[
 
 
 class Protocol(Section):
-    """A way of measuring methods. Measuring touches no file and no global random state."""
+    """A way of measuring methods. Measuring touches no file and no global random state.
+
+    Attributes
+    ----------
+    name
+        The name of the protocol.
+    seed
+        The seed of the folds and of every method that draws random numbers.
+    folds
+        The number of folds, which are stratified and shuffled.
+    repeats
+        How often the measurement is repeated, each time with other folds or other random draws.
+    scale
+        How the columns are scaled: `none`, `standard` or `minmax`. The scaling is fitted on the
+        training rows.
+    max_rows
+        Cuts each fold's training rows to a seeded sample of this size.
+    max_test_rows
+        Cuts each fold's test rows to a seeded sample of this size.
+    test_size
+        Repeated hold-out, in place of folds: each repeat shuffles the rows and tests on this share
+        of them. Classes are not stratified, and groups stay whole.
+    splitter
+        Any scikit-learn splitter, in place of folds. It gets the dataset's `groups`, and runs once
+        unless you set `repeats`. If it shuffles and has no seed, each repeat gives it another.
+    imbalance
+        Drops training rows until the commonest class is this many times the rarest. The classes in
+        between fall geometrically, and every class keeps a row.
+    label_noise
+        Changes this share of the training labels to another class, drawn evenly.
+    timeout
+        The most seconds that a cell may take. A slower cell is killed and named as failed. Each
+        worker then needs a second process.
+    """
 
     metrics: ClassVar[tuple[str, ...]]
     keeps_predictions: ClassVar[bool] = False  # so that a new metric of them needs no new fit

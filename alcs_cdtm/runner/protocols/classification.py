@@ -17,6 +17,15 @@ from alcs_cdtm.runner.specs import TunableSpec
 
 
 class Classification(ColdStart):
+    """Trains on a selector's first picks, five for each class, and scores the test fold.
+
+    Attributes
+    ----------
+    learners
+        The classifiers that are trained, each with a table of its own. `learner` names a single
+        one.
+    """
+
     metrics: ClassVar[tuple[str, ...]] = ("accuracy", "f1_macro", "seconds")
     keeps_predictions: ClassVar[bool] = True
     picks_per_class: ClassVar[int] = LABELS_PER_CLASS

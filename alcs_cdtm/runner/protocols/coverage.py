@@ -19,7 +19,18 @@ from alcs_cdtm.runner.specs import Repeats
 
 
 class Coverage(ColdStart):
-    """Uses the whole dataset as the pool, or each fold's training rows if `folds` is given."""
+    """Counts the labels that a selector needs to find every class.
+
+    The pool is the whole dataset, or each fold's training rows if `folds` is given. A method
+    runs only once unless it takes a `random_state`.
+
+    Attributes
+    ----------
+    max_queries
+        The most labels that a method gets. If it has not found every class by then, it ranks last.
+    classes_to_cover
+        How many classes must be found, by the name of the dataset. By default all must be.
+    """
 
     metrics: ClassVar[tuple[str, ...]] = ("mnic", "dcc", "seconds")
 

@@ -20,7 +20,10 @@ _TIED = 1e-12
 
 
 class LearningCurve(Classification):
-    """ALC is the plain sum of the 3L + 1 scores, as fractions, from 2L to 5L labels."""
+    """Takes two picks for each class from a selector, and then three more by entropy sampling.
+
+    The area under the curve (ALC) is the plain sum of the scores, as fractions, after each label.
+    """
 
     metrics: ClassVar[tuple[str, ...]] = ("alc_accuracy", "alc_f1_macro", "seconds")
     keeps_predictions: ClassVar[bool] = False

@@ -17,7 +17,17 @@ from alcs_cdtm.selection.base import with_sought_class
 
 
 class ScreeningProtocol(ColdStart):
-    """Every method starts from the same random rows, and reads until it has the whole class."""
+    """Starts every method from the same random rows, and reads until the rarest class is found.
+
+    Attributes
+    ----------
+    recall
+        The share of the relevant rows that is to be found.
+    start_relevant
+        How many relevant rows every method begins with.
+    start_irrelevant
+        How many other rows every method begins with.
+    """
 
     metrics: ClassVar[tuple[str, ...]] = (
         "read_for_recall",

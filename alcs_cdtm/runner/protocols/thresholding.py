@@ -17,7 +17,16 @@ from alcs_cdtm.thresholds.refit_methods import with_method
 
 
 class Thresholding(Protocol):
-    """Fits and scores the base learner once per fold, and hands the scores to every rule."""
+    """Fits the learner once in each fold, and hands its scores to every threshold rule.
+
+    A method that is a whole classifier or a resampler is trained on the fold by itself.
+
+    Attributes
+    ----------
+    learners
+        The classifiers that are trained, each with a table of its own. `learner` names a single
+        one.
+    """
 
     metrics: ClassVar[tuple[str, ...]] = ("g_mean", "total_seconds", "seconds", "base_seconds")
     keeps_predictions: ClassVar[bool] = True

@@ -38,6 +38,15 @@ class BalancedCover(Selector):
     embedding_width : int, optional
         How many of the last columns are an embedding of texts or pictures; 0 if none are. By
         default an embedding is recognised by its rows, which all have one length.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import BalancedCover, Labeling
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(BalancedCover(), X, n_classes=3, budget=9).run(y.item)
+    >>> sorted(set(answers.values()))
+    [0, 1, 2]
     """
 
     limits = LINEAR

@@ -38,12 +38,12 @@ class DoubtCover(Selector):
     """Finds the classes as `BalancedCover` does, then asks for the labels that teach the most.
 
     Each later query is the row whose label would most lower a Bayesian logistic model's
-    uncertainty near the cut between the classes. It needs no tuning and takes no seed: the next
-    row depends only on the pool and the answers in their order. Columns are scaled by their
+    uncertainty near the threshold between the classes. It needs no tuning and takes no seed: the
+    next row depends only on the pool and the answers in their order. Columns are scaled by their
     ranks first, so neither their units nor their skew matter.
 
     If the last columns are an embedding, each query is instead the row that lies nearest to the
-    most uncertain and least covered rows: see `Herding`.
+    most uncertain and least covered rows.
 
     The labelled rows are no random sample. Give `BalancedBlend.fit` the pool along with them.
 
@@ -52,6 +52,15 @@ class DoubtCover(Selector):
     embedding_width : int, optional
         How many of the last columns are an embedding of texts or pictures; 0 if none are. By
         default an embedding is recognised by its rows, which all have one length.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import DoubtCover, Labeling
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(DoubtCover(), X, n_classes=3, budget=9).run(y.item)
+    >>> sorted(set(answers.values()))
+    [0, 1, 2]
     """
 
     limits = LINEAR

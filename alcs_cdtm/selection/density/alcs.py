@@ -21,7 +21,7 @@ _TRIAL_PICKS_PER_CLASS = 5
 _ANSWERS_PER_CLASS_FOR_A_METRIC = 2
 
 _TRIED_K = (3, 4, 6, 8, 12, 16, 24, 30)
-# Each trial is a whole run of ALCS, so larger pools take a fixed K (docs/alcs.md).
+# Each trial is a whole run of ALCS, so larger pools take a fixed K (docs/methods/alcs.md).
 _MOST_ROWS_FOR_TRIALS = 5000
 _LARGE_POOL_K = 6
 
@@ -67,6 +67,15 @@ class ALCS(Selector):
     - A cluster keeps the pool's ρ, but takes δ, leaders and γ among its own rows.
     - A split's parts take the parent's turn, densest first. A densest row with no label joins the
       nearest labelled row. A row answered "cannot tell" uses up its turn and has no label.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import ALCS, Labeling
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(ALCS(), X, n_classes=3, budget=15).run(y.item)
+    >>> sorted(set(answers.values()))
+    [0, 1, 2]
     """
 
     limits = PAIRWISE

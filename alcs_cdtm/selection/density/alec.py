@@ -43,6 +43,15 @@ class ALEC(Selector):
     The defaults are those of the authors' MATLAB code. The class count is not used. Our choices:
     ties go to the lowest row; a small block is asked in γ order too; a row answered "cannot tell"
     closes without a label; and once no row is open, the inferred rows follow by falling γ.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import ALEC, Labeling
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(ALEC(), X, n_classes=3, budget=15).run(y.item)
+    >>> sorted(set(answers.values()))  # the smallest class has not turned up yet
+    [0, 1]
     """
 
     limits = PAIRWISE

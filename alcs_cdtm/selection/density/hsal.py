@@ -22,6 +22,15 @@ class HSAL(Selector):
     The bounds are those of libact's implementation, including its rounding down of costs. Our
     choices: a node with no unasked row is never drawn, and a row answered "cannot tell" leaves
     the pool. `random_state` seeds the draws.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import HSAL, Labeling
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(HSAL(random_state=0), X, n_classes=3, budget=40).run(y.item)
+    >>> sorted(set(answers.values()))
+    [0, 1, 2]
     """
 
     limits = PAIRWISE

@@ -39,6 +39,15 @@ class FistaLOCP(Selector):
         solves the model, which is quick but often covers the classes poorly.
     random_state : int, optional
         Seeds k-means (ten restarts) and the random start.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import FistaLOCP, Labeling
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(FistaLOCP(random_state=0), X, n_classes=3, budget=40).run(y.item)
+    >>> sorted(set(answers.values()))
+    [0, 1, 2]
     """
 
     limits = MATRIX

@@ -45,6 +45,15 @@ class MAED(Selector):
         The ridge α.
     beta : float
         The graph's weight β.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from alcs_cdtm.selection import Labeling, MAED
+    >>> X, y = make_blobs([100, 20, 10], n_features=4, random_state=0)
+    >>> answers = Labeling(MAED(), X, n_classes=3, budget=20).run(y.item)
+    >>> sorted(set(answers.values()))
+    [0, 1, 2]
     """
 
     limits = FACTORISED

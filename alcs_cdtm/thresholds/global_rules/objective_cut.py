@@ -14,7 +14,9 @@ from alcs_cdtm.thresholds.training import Training
 
 # Added to a probability before its log, as a share of the rarest class's: a forest gives zeros.
 _FLOOR_SHARE = 0.2
-_IN_SAMPLE = "The rows are too few to hold any out, so the cut was learned from training scores."
+_IN_SAMPLE = (
+    "The rows are too few to hold any out, so the threshold was learned from training scores."
+)
 
 _LEAST_SLOPE = 0.01  # per standard deviation; above 0, so that no two scores come to tie
 _KNOTS = 200
@@ -22,7 +24,7 @@ _PULL = 1.0  # of each class's slopes toward their mean over the classes
 
 
 class ObjectiveCut(Rule):
-    """Calibrate the classifier's scores, and cut the probabilities where the objective asks.
+    """Calibrate the classifier's scores, and put the threshold where the objective asks.
 
     Both are learned from out-of-fold scores, which costs 5 more fits of the classifier. A frozen
     model's scores are taken as they are, so give it rows that it was not trained on. The rows
@@ -46,7 +48,17 @@ class ObjectiveCut(Rule):
     note_ : str or None
         Says in full sentences that the target is out of reach, or that no rows could be held out.
     held_out_probabilities_ : ndarray of shape (n_rows, n_classes)
-        The calibrated probabilities from which the cut was learned.
+        The calibrated probabilities from which the threshold was learned.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import ObjectiveCut, ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC(), ObjectiveCut("recall=0.9")).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     limits = CHEAP

@@ -9,10 +9,20 @@ from alcs_cdtm.thresholds.base import GlobalRule
 
 
 class OTHR(GlobalRule):
-    """Try a cut halfway from each missed minority score to the next majority score below it.
+    """Try a threshold halfway from each missed minority score to the next majority score below it.
 
     Not moving is a candidate too. The paper judges candidates by a harmonic blend of F-measure
     and G-mean, which we read as 2FG / (F + G); ties go to the smallest move. Two classes only.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import OTHR, ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC(), OTHR()).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     limits = CHEAP

@@ -16,6 +16,16 @@ class Sweep(GlobalRule):
 
     It presumes nothing about the scale of the scores. With more than two classes it sweeps one
     class's offset at a time until none improves, or for 20 rounds: a local optimum at best.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import Sweep, ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC(), Sweep()).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     limits = CHEAP

@@ -14,6 +14,16 @@ class THR(GlobalRule):
     The formula is our reconstruction: our text of the CDTM paper lacks its equations. It presumes
     margins near ±1, so for other scores it is multiplied by the depth of the median majority
     score below 0, and is 0 if that score is positive.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import THR, ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC(), THR()).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     limits = CHEAP

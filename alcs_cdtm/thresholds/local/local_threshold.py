@@ -36,6 +36,16 @@ class LocalThreshold(Rule):
     ----------
     random_state : int or None, default=0
         Seed of the folds.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import LocalThreshold, ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC(), LocalThreshold()).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     limits = NEIGHBORS

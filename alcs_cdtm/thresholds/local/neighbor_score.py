@@ -11,9 +11,19 @@ from alcs_cdtm.thresholds.local.smoothing import as_margin, smoothed_offsets
 
 
 class NeighborScore(Rule):
-    """LocalThreshold's control: its neighbour score and its cut, with the classifier ignored.
+    """LocalThreshold's control: its neighbour score and its offsets, with the classifier ignored.
 
     Where the two do equally well, the gain comes from the neighbours and not from the threshold.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.svm import SVC
+    >>> from alcs_cdtm.thresholds import NeighborScore, ThresholdMover
+    >>> X, y = make_classification(300, 4, weights=[0.9], class_sep=0.5, random_state=0)
+    >>> model = ThresholdMover(SVC(), NeighborScore()).fit(X, y)
+    >>> bool(model.predict(X).sum() > model.estimator_.predict(X).sum())  # rows called rare
+    True
     """
 
     limits = NEIGHBORS

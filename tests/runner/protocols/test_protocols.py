@@ -162,7 +162,7 @@ def test_a_fold_with_no_positives_is_flagged_and_not_scored(tmp_path):
         tmp_path, f"protocol: {protocol}\ndatasets: [{{name: d, path: d.csv}}]\nmethods: [Baseline]"
     )
     assert values(tmp_path, "g_mean") == [0, 0, 0]
-    assert "a fold lacks a class, so it was not scored (2×, on d)" in result.stdout
+    assert "a fold lacks a class, so it was not scored (2 times, on d)" in result.stdout
 
 
 def test_alcs_on_r15_gives_the_printed_accuracy(tmp_path):
