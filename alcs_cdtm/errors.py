@@ -16,8 +16,9 @@ class InputError(ValueError):
     >>> try:
     ...     load_dataset("glas")
     ... except InputError as error:
-    ...     print(error)
-    Unknown dataset 'glas'. Did you mean 'glass'?
+    ...     message = str(error)
+    >>> message
+    "Unknown dataset 'glas'. Did you mean 'glass'?"
     """
 
 

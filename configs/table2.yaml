@@ -11,7 +11,7 @@ notes:
 protocol:
   name: coverage
   repeats: 10 # for the random methods; a deterministic one runs once
-  classes_to_cover: {ecoli: 6, wine: 5}
+  classes_to_cover: {ecoli: 6, wine: 5} # as the paper does, for their tiniest classes
 
 datasets: [glass, ecoli, jain, r15, aggregation, wine, robot, electrical, pendigits]
 

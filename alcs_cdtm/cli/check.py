@@ -9,7 +9,7 @@ from alcs_cdtm.cli.options import names_option
 from alcs_cdtm.wording import printable
 
 _EXAMPLES = [
-    ("Check every run in the folder results", ""),
+    ("Check the runs in the folder results, and list the papers' tables that are missing", ""),
     ("Check Table 2, and fail if one of its datasets is missing", "--strict --configs table2"),
 ]
 
@@ -29,8 +29,8 @@ def check(results_dir: Path, strict: bool, configs: list[str], datasets: list[st
 
     RESULTS_DIR is one run's output folder, or a folder of them; the default is results. A mean must
     lie within the standard deviation that the paper prints, or within the config's tolerance. A
-    difference with a known cause passes if the config lists it, for as long as it differs. The
-    results of a bundled config must also equal those that this release expects.
+    difference passes if the config lists it as known, and fails if it has since gone. The results
+    of a bundled config must also equal those that this release expects.
     """
     from alcs_cdtm.papers.check import check as check_results
     from alcs_cdtm.reporting.text_table import wrapped

@@ -33,8 +33,8 @@ _EXAMPLES = [
     click.option(
         "--control",
         metavar="NAME",
-        help="The method that the others are tested against. The default is the run's own choice, "
-        "or else the last method.",
+        help="The method that the others are tested against. The default is the control of the run "
+        "that wrote the scores, or else the last method.",
     ),
     click.option(
         "--lower-is-better",
@@ -100,7 +100,8 @@ _EXAMPLES = [
         "--rope",
         type=float,
         help="The region of practical equivalence: a difference up to this size counts as none. "
-        "The default is 0.01 for fractions and 1 for percentages.",
+        "The "
+        "default suits the size of the scores: 0.01 for scores such as 0.85, and 1 for such as 85.",
     ),
     click.option(
         "--post-hoc",
@@ -114,7 +115,7 @@ _EXAMPLES = [
     click.option(
         "--out",
         type=click.Path(file_okay=False, path_type=Path),
-        help="The output folder. The default is results/compare_SCORES.",
+        help="The output folder. The default is results/compare_SCORES, after the file's name.",
     ),
     click.option(
         "--decimals",
@@ -129,12 +130,12 @@ _EXAMPLES = [
     click.option(
         "--marks/--no-marks",
         default=True,
-        help="Mark the scores that differ significantly from the control, which is the default.",
+        help="Mark the scores that differ significantly from the control. This is on by default.",
     ),
     click.option(
         "--spread/--no-spread",
         default=True,
-        help="Show the standard deviation beside each mean, which is the default.",
+        help="Show the standard deviation beside each mean. This is on by default.",
     ),
     click.option(
         "--column-width",

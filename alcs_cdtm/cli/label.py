@@ -68,7 +68,7 @@ _EXAMPLES = [
         "--budget",
         type=_COUNT,
         metavar="N",
-        help="Stop once N questions have been asked, counting earlier runs but not an audit. By "
+        help="Stop once N questions have been asked. Earlier runs count, and audits do not. By "
         "default the command asks until you quit.",
     ),
     click.option(
@@ -81,8 +81,8 @@ _EXAMPLES = [
         "--audit",
         type=_COUNT,
         metavar="N",
-        help="Ask for an audit of N rows in all: a random sample that measures the model and never "
-        "trains it.",
+        help="Label an audit: a random sample that measures the model and never trains it. N is "
+        "its size, with any rows audited before.",
     ),
     click.option(
         "--method",

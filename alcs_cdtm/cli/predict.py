@@ -36,7 +36,6 @@ _METRICS_FILE = OutputFile(
 _MODEL_OPTIONS = ("learner", "method", "objective", "positive")
 _TRAINING_OPTIONS = (
     "train",
-    "labels",
     "train_embeddings",
     "seed",
     "classes",
@@ -99,7 +98,8 @@ _EXAMPLES = [
         "--labels",
         type=INPUT_FILE,
         multiple=True,
-        help="The label file that 'label' wrote for the --train file before it, or else for NEW.",
+        help="A label file from 'label'. Put it after the --train file that it belongs to. Without "
+        "--train it belongs to NEW, and with --model its audit tests the saved model.",
     ),
     click.option(
         "--classes",
@@ -180,7 +180,8 @@ _EXAMPLES = [
     click.option(
         "--method",
         metavar="NAME",
-        help="A threshold rule from 'alcs-cdtm methods', such as CDTM, in place of an objective.",
+        help="A rule for moving the threshold, in place of an objective. 'alcs-cdtm methods' "
+        "lists the rules.",
     ),
     SEED_OPTION,
 )
@@ -226,6 +227,7 @@ def predict(
         with recorded_warnings(notes):
             if options["model"]:
                 _refuse_training_options(options)
+                to_classify = replace(to_classify, label_files=tuple(options["labels"]))
                 model = Model.load(options["model"], encoder=options["encoder"])
                 if options["objective"] is not None or options["positive"] is not None:
                     model = model.with_objective(options["objective"], options["positive"])
@@ -244,7 +246,12 @@ def predict(
                     **{name: options[name] for name in _MODEL_OPTIONS},
                 )
             notes += model.notes
-            result = model.predict_file(to_classify, shares=shares, explain=options["explain"])
+            result = model.predict_file(
+                to_classify,
+                shares=shares,
+                explain=options["explain"],
+                accept_changes=options["accept_changes"],
+            )
             notes += result.notes
             notes += files.write(result, model)
     finally:
@@ -261,15 +268,18 @@ def predict(
     warn(f"{what}: {path}" for what, path in others.items() if path)
     if not options["model"]:
         warn([_advice_on_measuring(result)])
+    label_file = default_output_path(new, "labels.csv")
+    if result.model.rests_on_names and not options["labels"] and label_file.exists():
+        warn([f"{label_file} was not used. To learn from your labels too, give it as `labels`."])
 
 
 def _advice_on_measuring(result: "ClassifiedFile") -> str | None:
     if any(each.source != "cross_validation" for each in result.evaluations):
         return None
     if result.model.rests_on_names:
-        return "To measure the model, run 'alcs-cdtm label' with the same classes and --audit 100."
+        return "To measure the model, run 'alcs-cdtm label' with the same classes and --audit 200."
     if result.model.has_biased_labels:
-        return "To measure the model, run 'alcs-cdtm label' on the pool with --audit 200."
+        return "To measure the model, run 'alcs-cdtm label' on your file with --audit 200."
     return None
 
 

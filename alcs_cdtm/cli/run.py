@@ -73,8 +73,8 @@ def run(
     """Run experiments and write their tables, figures and report.
 
     CONFIG is a YAML file, or the name of a bundled one such as table2. Each finished cell (one
-    method on one dataset in one repeat) is stored, so a second run computes only what is new or
-    changed. A config can import code: trust it as you would a script.
+    measurement of one method on one dataset) is stored, so a second run computes only what is new
+    or changed. A config can import code: trust it as you would a script.
     """
     from alcs_cdtm.experiments.running import plan_configs, preview_plans, run_plans
 

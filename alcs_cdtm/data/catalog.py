@@ -50,7 +50,7 @@ class DatasetUnavailable(InputError):
     >>> try:
     ...     dataset = load_dataset("glass")
     ... except DatasetUnavailable as error:
-    ...     print(error)  # it says where to get the file, and where to put it
+    ...     advice = str(error)  # where to get the file, and where to put it
     """
 
 

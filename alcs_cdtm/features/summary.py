@@ -39,7 +39,7 @@ def summary(schema: Schema, preparation: Preparation, values: np.ndarray) -> str
         steps.append(f"left out {listed(left_out)}")
     if details := [name for name, why in reasons if why == CITATION_DETAIL]:
         steps.append(
-            f"took the rows for references, and so left out {listed(details, most=3)} (to learn "
+            f"the rows look like references, so left out {listed(details, most=3)} (to learn "
             "from such a column, name it with `text`, `numeric` or `categorical`)"
         )
     return "; ".join(steps)

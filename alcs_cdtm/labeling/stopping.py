@@ -83,7 +83,9 @@ class StoppingRule:
         counts = Counter(labels.values())
         if few := [f"'{name}' has {n}" for name, n in counts.items() if n < LEAST_PER_CLASS]:
             needed = f"That says little until each class has {LEAST_PER_CLASS} labels"
-            return StoppingAdvice("Too few labels to tell", f"{changed} {needed}: {listed(few)}.")
+            return StoppingAdvice(
+                "Too few labels to tell whether you can stop", f"{changed} {needed}: {listed(few)}."
+            )
         if len(counts) < self._n_classes:
             found = f"You expected {self._n_classes:,} classes, and have {len(counts):,}."
             return StoppingAdvice("Not all classes are found", f"{changed} {found}")
@@ -91,5 +93,5 @@ class StoppingRule:
         if sum(check.share <= LOW_CHANGE for check in checks) < _STEADY_CHECKS:
             lasts = "Label a few dozen more, to see if the change stays that small."
             return StoppingAdvice("The model may be settling", f"{changed} {lasts}")
-        lasted = "The change was that small the last three times that it was measured."
+        lasted = f"It was at most {LOW_CHANGE:.0%} at each of the last three checks."
         return StoppingAdvice("You could stop here", f"{changed} {lasted}")

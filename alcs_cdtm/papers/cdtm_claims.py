@@ -215,9 +215,9 @@ _CLAIMS = [
     ),
 ]
 _RULES_OF_VERDICTS = {
-    _SCORES: f"Our rules: a count holds within {_COUNT_SLACK} datasets, tied methods splitting the "
-    "credit; 'beats' needs a higher mean, and 'significantly' also a Wilcoxon p below "
-    f"{ALPHA}; high imbalance is a ratio above {HIGH_IMBALANCE}.",
+    _SCORES: f"A claimed number of wins holds if ours is within {_COUNT_SLACK} of it, and tied "
+    "methods share a win. 'Beats' needs a higher mean, and 'significantly' also a Wilcoxon p below "
+    f"{ALPHA}. High imbalance is a ratio above {HIGH_IMBALANCE}.",
     _TESTS: f"Holm's test compares the mean ranks at {ALPHA}. The paper itself concedes that "
     "CDTM's lead over ODOC is not significant.",
     _TIMES: f"We take 'slightly' for at most {_SLIGHTLY_SLOWER} times. Times include the base "

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 INCLUDES_TRAINING_SET = "These rows include the training set, so the figures are too good."
 _BIASED = (
     "These rows were chosen, not drawn at random, so the figures are biased, often by much. "
-    "For fair figures, label a random sample: an audit."
+    "The mean recall is usually too low. For fair figures, label a random sample: an audit."
 )
 _POOL_HAS_GROWN = (
     "The pool has grown since the audit, which speaks for new rows only if they are alike. "

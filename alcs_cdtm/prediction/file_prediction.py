@@ -12,6 +12,7 @@ from alcs_cdtm.prediction import evaluation
 from alcs_cdtm.prediction.evaluation import ClassifiedFile, Evaluation
 from alcs_cdtm.prediction.shares import Shares
 from alcs_cdtm.prediction.table_file import TableFile
+from alcs_cdtm.wording import counted
 
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def classify_file(
-    model: "Model", file: TableFile, shares: Shares | None, explain: bool
+    model: "Model", file: TableFile, shares: Shares | None, explain: bool, accept_changes: bool
 ) -> ClassifiedFile:
     data = model.training_data
     if data and (pool := data.pool_at(file.path)):
@@ -32,6 +33,8 @@ def classify_file(
     else:
         reader = model.copy_for_new_table()
         result = _classify_new_table(reader, _read(reader, file), file, shares, explain)
+        if file.label_files:
+            _add_answers(result, file, accept_changes)
     if data:
         model.evaluations = _evaluations_on_training_data(model, data, result)
         result.evaluations += model.evaluations
@@ -65,6 +68,24 @@ def _classify_new_table(
             found = replace(found, caveats=(evaluation.INCLUDES_TRAINING_SET,))
         result.evaluations.append(found)
     return result
+
+
+def _add_answers(result: ClassifiedFile, file: TableFile, accept_changes: bool) -> None:
+    """Give a saved model's predictions the user's own labels, and test it by their audit."""
+    from alcs_cdtm.prediction.training_files import labelled_pool
+
+    pool = labelled_pool(file, result.model.spec, accept_changes, result.notes)
+    result.answers = pool.decisions
+    if not (audited := pool.audited):
+        result.notes.append(
+            "Your labels fill the column 'decision', but they cannot test the model, as they are "
+            "no random sample. For that, ask 'label' for an audit."
+        )
+        return
+    chosen = [row for row in pool.labels if row not in audited]
+    found = evaluation.audit(result.model, pool.audits, audited, chosen, result.scored, None)
+    found = replace(found, title=f"By an audit of {counted(len(audited), 'row')} of this file")
+    result.evaluations.append(evaluation.apart_from_the_review(found) if pool.screening else found)
 
 
 def _identify_and_score_pool(

@@ -311,10 +311,15 @@ class Model:
         return pd.DataFrame(doubted, index, DoubtedLabel._fields)[["label", "prediction", "doubt"]]
 
     def predict_file(
-        self, file: TableFile | str | Path, *, shares: Shares | None = None, explain: bool = False
+        self,
+        file: TableFile | str | Path,
+        *,
+        shares: Shares | None = None,
+        explain: bool = False,
+        accept_changes: bool = False,
     ) -> ClassifiedFile:
         """Classify a file, and evaluate the model by every source of truth that there is."""
-        result = classify_file(self, as_table_file(file), shares, explain)
+        result = classify_file(self, as_table_file(file), shares, explain, accept_changes)
         if self.training_data:
             self.verdict = verdict(self, self.evaluations)
         warn_of([*result.notes, *target_notes(self, result.evaluations)])
@@ -343,6 +348,8 @@ class Model:
             )
             result.last_columns["unusual"] = is_unusual.astype(int)
             result.notes += notes if is_new else []
+            if notes and is_new and isinstance(shares, str):
+                result.notes.append(moved_cuts.DOUBTFUL_ESTIMATE)
             if explain:
                 columns = self.summary.columns
                 result.last_columns |= reasons.reason_columns(

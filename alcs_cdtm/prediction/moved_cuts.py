@@ -17,6 +17,11 @@ from alcs_cdtm.wording import listed
 if TYPE_CHECKING:
     from alcs_cdtm.prediction.model import Model
 
+DOUBTFUL_ESTIMATE = (
+    "The estimate of the shares holds only if the new shares are what changed those columns. If a "
+    "column has another unit or meaning now, the estimate is wrong: mend the column first."
+)
+
 
 def with_objective(model: "Model", objective: str | None, positive: Any) -> "Model":
     _cut_or_refusal(model, "`objective`")
@@ -66,7 +71,7 @@ def correct_for_shares(result: ClassifiedFile, shares: Shares) -> None:
     if keeps_predictions:
         result.notes.append(
             f"The objective {goal} does not depend on the shares, so the predictions stay as they "
-            "were. With an `objective` of accuracy, f1, a precision or a cost, they follow."
+            "were. To change them too, give an `objective` of accuracy, f1, a precision or a cost."
         )
     result.notes += [note for note in result.model.notes if note not in model.notes]
 

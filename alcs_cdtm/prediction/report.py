@@ -25,8 +25,8 @@ _NAMED_CLASSES = 10
 _SOURCES_BY_TRUST = ("audit", "truth", "cross_validation")
 _UNMEASURED = "That is unmeasured, as there are no labels to score it against."
 _FROM_TRAINING = (
-    "These rows have no labels, so the figures are from training, and hold only if these rows are "
-    "like those."
+    "This file has no labels. The figures were measured when the model was trained, and apply only "
+    "if this file is similar."
 )
 GENERATOR = "alcs-cdtm predict"
 LEGEND = (
@@ -96,7 +96,9 @@ def headline(result: ClassifiedFile) -> list[str]:
     model = result.model
     pools = model.training_data.pools if model.training_data else []
     findings = (pool.screening.audit_finding() for pool in pools if pool.screening)
-    answer = verdict(model, result.evaluations)
+    # Of several audited pools, the classified one is what the reader will act on.
+    own_audit = [each for each in result.evaluations if each.file == result.table.source]
+    answer = verdict(model, own_audit or result.evaluations)
     if answer is None and model.verdict:
         answer = f"{_FROM_TRAINING} {model.verdict}"
     answer = answer or _UNMEASURED
@@ -109,6 +111,8 @@ def verdict(model: "Model", evaluations: Sequence[Evaluation]) -> str | None:
         return None
     best = min(evaluations, key=_distrust)
     said = []
+    if best.source == "cross_validation" and model.has_biased_labels:
+        said.append("That has not been fairly measured yet.")
     for each in [e for e in evaluations if e.source == "audit"] or [best]:
         said.append(summary(each))
         name, found = str(model.classes[model.positive]), figures(each)
@@ -183,8 +187,8 @@ def target_notes(model: "Model", evaluations: Sequence[Evaluation] = ()) -> list
     if asked.goal not in ("precision", "recall") or not model.has_biased_labels:
         return []
     said = (
-        "The labelled rows are no random sample, so the threshold rests on the model's own "
-        "probabilities, which may be off."
+        "The labelled rows are no random sample, so the threshold comes from the model's own "
+        "probabilities, and may miss your target."
     )
     findings = []
     for evaluation in evaluations:
@@ -203,7 +207,8 @@ def metric_table(evaluation: Evaluation) -> tuple[list[str], list[list[str]]]:
     found = figures(evaluation)
     classes = evaluation.estimate.confusion.index
     recall_name = "classifier's recall" if evaluation.follows_screening else "recall"
-    header = ["class", recall_name, "precision", "rows"]
+    count_name = "estimated rows" if evaluation.source == "audit" else "rows"
+    header = ["class", recall_name, "precision", count_name]
     lines = []
     for name in classes:
         recall, precision = found[name, "recall"], found[name, "precision"]
@@ -278,6 +283,7 @@ def render_page(result: ClassifiedFile) -> str:
         generator=GENERATOR,
         source=Path(result.table.source).name,
         headline=headline(result),
+        unusual=unusual_note(result),
         notes=result.notes
         + result.model.threshold_notes()
         + target_notes(result.model, result.evaluations),

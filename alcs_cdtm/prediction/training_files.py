@@ -158,6 +158,14 @@ def load_training_data(
     return TrainingData(pools, training, read_ahead, list(dict.fromkeys(notes)))
 
 
+def labelled_pool(
+    file: TableFile, spec: ClassifierSpec, accept_changes: bool, notes: list[str]
+) -> LabelledPool:
+    """Read a file with its label files, for a model that is trained already."""
+    openings = [_open(file, path, None, is_alone=True) for path in file.label_files]
+    return _with_labels(openings, spec, accept_changes, notes, (), is_alone=False)
+
+
 def _with_shared_label_files(files: Sequence[TableFile]) -> list[TableFile]:
     """A training file with no labels may be an earlier pool of a label file that outlasted it."""
     if len(files) < 2 or all(file.label_files or file.columns.get("label") for file in files):

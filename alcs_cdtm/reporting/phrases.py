@@ -34,7 +34,8 @@ def marked(text: str, pair: PairResult | None) -> str:
 
 def marks_text(paired: PairedScores, where: str = "") -> str:
     return (
-        f"{WORSE} worse and {BETTER} better than {paired.control}{where}, by {test_text(paired)}."
+        f"Any score marked {WORSE} is worse, and any marked {BETTER} is better than "
+        f"{paired.control}{where}, by {test_text(paired)}."
     )
 
 

@@ -55,7 +55,9 @@ def means_table(
         table.notes.append(phrases.friedman_text(comparison))
         if left_out := list(means.index.difference(comparison.ranks.index)):
             table.notes.append(f"Statistics leave out the incomplete rows: {', '.join(left_out)}.")
-        table.notes.append(f"Wins, ties and losses are those of {comparison.control}.")
+        table.notes.append(
+            f"Wins, ties and losses are those of {comparison.control} against each other method."
+        )
     if layout.marks:
         table.notes += _legend(score_table)
     spread = " Mean ± standard deviation over the runs." if has_spread else ""
@@ -111,7 +113,7 @@ def _legend(score_table: ScoreTable) -> list[str]:
     if over_folds:
         legend.append(phrases.marks_text(over_folds, " on that dataset"))
     if over_datasets and over_folds:
-        legend.append(f"The marks beside those counts are from {phrases.test_text(over_datasets)}.")
+        legend.append(f"Any mark beside the wins is from {phrases.test_text(over_datasets)}.")
     elif over_datasets:
         legend.append(phrases.marks_text(over_datasets, " over all datasets"))
     return legend
@@ -216,7 +218,7 @@ def preview_table(plan: Plan, stored: set[str]) -> TextTable:
     for method, count in n_cells.items():
         lacking = [cell.dataset for cell in missing if cell.method.name == method]
         datasets = list(dict.fromkeys(lacking))
-        where = "all" if len(datasets) == len(plan.inputs) > 1 else listed(datasets)
+        where = "all" if len(datasets) == len(plan.inputs) > 1 else listed(datasets) or "none"
         rows.append([method, where, f"{count - len(lacking):,}", f"{len(lacking):,}"])
     title = f"{plan.name}: {len(keys & stored):,} cells stored, {len(keys - stored):,} to compute"
     header = ["Method", "Would run on", "Stored", "To compute"]

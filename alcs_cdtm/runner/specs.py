@@ -340,8 +340,8 @@ class MethodSpec(TunableSpec):
     sweep
         Arguments with lists of values. Each combination runs as a method of its own.
     repeats
-        Overrides the protocol's `repeats`, where there are no folds or hold-out sets to keep
-        paired.
+        The method's own number of repeats. It applies only if the protocol has no folds and no
+        `test_size`, as those must be the same for every method.
     learner
         The method's own learner, in place of the protocol's.
     learners

@@ -56,7 +56,9 @@ def test_a_changed_record_is_named_and_its_label_follows_its_id_on_request(pool,
     assert f"{pool.ticket[gone]} (was row {gone})" in said
     said = run(f"{ORACLE} 1 --accept-changes").stderr
     assert f"Gone from the pool: {pool.ticket[gone]}" in said
-    assert_labels_are_true(new, cells("l.csv"), 5)
+    labels = cells("l.csv")
+    assert list(labels.ticket[labels.row == ""]) == [str(pool.ticket[gone])]
+    assert_labels_are_true(new, labels[labels.row != ""], 5)
 
 
 def test_a_crash_before_the_new_row_numbers_are_written_moves_no_label(

@@ -127,7 +127,7 @@ def test_labels_from_outside_the_order_do_not_meet_the_rule(papers, run):
     first[papers.truth.eq("relevant").idxmax()] = "relevant"
     papers.assign(first=first).to_csv("refs.csv", index=False)
     said = run("label refs.csv --positive relevant --label first --recall 0.95").stderr
-    assert "Query 1" in said and "You can stop" not in said and "holds only" in said
+    assert "Question 1" in said and "You can stop" not in said and "holds only" in said
 
 
 def test_a_later_export_joins_the_pool_and_the_evidence_starts_afresh(papers, run, cells):
@@ -135,7 +135,7 @@ def test_a_later_export_joins_the_pool_and_the_evidence_starts_afresh(papers, ru
     before = cells("a.labels.csv")
     pd.read_csv("b.csv").assign(Publisher="A press").to_csv("b.csv", index=False)
     said = run("label a.ris b.csv", "/quit").stderr
-    assert "Query" in said and f"Records joined the pool after {len(before)} answers" in said
+    assert "Question" in said and f"Records joined the pool after {len(before)} answers" in said
     run("label a.ris b.csv --report r.html")
     report = Path("r.html").read_text()
     assert "Records were added after" in report and "Outside that order" not in report

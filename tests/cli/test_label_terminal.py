@@ -20,7 +20,7 @@ def test_each_answer_is_on_disk_before_the_next_question(pool, run, cells):
     with subprocess.Popen(command, text=True, **pipes) as process:
         process.stdin.write("\n".join(answers[:4]) + "\n")
         process.stdin.flush()
-        assert any(line.startswith("Query 5") for line in process.stderr)
+        assert any(line.startswith("Question 5") for line in process.stderr)
         process.kill()
     run(BY_HAND, *answers[4:])
     assert Path("l.csv").read_text() == Path("whole.csv").read_text()
@@ -66,7 +66,7 @@ def test_labels_are_corrected_and_classes_renamed_or_merged(pool, run, cells):
     said = run(BY_HAND, *typed).stderr
     assert list(cells("l.csv").label) == ["very good", "bad", "bad"]
     assert "merged into 'bad'" in said and "no class 'no'" in said and "Write /correct" in said
-    assert "Query" not in run(f"{BY_HAND} --rename bad fraud --correct {row} ?").stderr
+    assert "Question" not in run(f"{BY_HAND} --rename bad fraud --correct {row} ?").stderr
     assert list(cells("l.csv").label) == ["", "fraud", "fraud"]
 
 
@@ -74,7 +74,7 @@ def test_the_terminal_keeps_its_layout_and_shows_the_named_column_first(pool, ru
     rng = np.random.default_rng(0)
     wide = {f"c{place}": rng.integers(0, 10 ** rng.integers(1, 7, 60)) for place in range(20)}
     pool.assign(**wide).to_csv("pool.csv", index=False)
-    screens = run(f"{BY_HAND} --show region", "a", "b", "c").stderr.split("Query")[1:]
+    screens = run(f"{BY_HAND} --show region", "a", "b", "c").stderr.split("Question")[1:]
     assert {screen.splitlines()[1].split()[0] for screen in screens} == {"region"}
     places = {tuple(line.find(" c19 ") for line in screen.splitlines()[1:9]) for screen in screens}
     assert len(screens) == 4 and len(places) == 1 and max(places.pop()) > 0

@@ -176,7 +176,9 @@ def test_the_report_leads_with_the_audit_and_says_what_it_missed_and_did_not_mea
     assert f"is {mean:.3f}" in audit["summary"] and "the 3 of 4 classes" in audit["summary"]
     assert report["headline"].startswith(f"How good is it? {audit['summary']}")
     assert audit["summary"] in said and audit["caveat"] in said
-    assert f"</h1>\n<p>{audit['summary']}" in Path("pool.predictions.html").read_text("utf-8")
+    assert f"</h1>\n<p>How good is it? {audit['summary']}" in Path(
+        "pool.predictions.html"
+    ).read_text("utf-8")
 
 
 def test_the_page_of_a_wide_table_shuffles_only_a_few_columns(own_folder, run, monkeypatch):

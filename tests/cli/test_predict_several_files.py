@@ -71,7 +71,10 @@ def test_each_pool_keeps_its_own_audit(months, run):
     said = run(f"predict pool.csv {files} --metrics m.csv {QUICK}").stdout
     assert "on 24 labels" in said
     for month in ("jan", "feb"):
-        assert f"By an audit of 8 rows of {month}.csv, for the 18 not trained on" in said
+        assert (
+            f"By an audit of 8 rows of {month}.csv, for the 18 rows that the model was not "
+            "trained on" in said
+        )
     assert set(pd.read_csv("m.csv").query("source == 'audit'").file) == {"jan.csv", "feb.csv"}
 
 
@@ -82,3 +85,37 @@ def test_a_fault_is_named_in_its_own_file(months, run):
     months[30:].assign(age=["old", *months.age[31:]]).to_csv("feb.csv", index=False)
     assert "feb.csv, line 2, column 'age': 'old'" in run(command, status=2).stderr
     assert not Path("p.csv").exists()
+
+
+def test_the_classified_pools_audit_leads_and_also_tests_a_saved_model(pool, run, cells):
+    for month, rows in (("jan", pool[:30]), ("feb", pool[30:])):
+        rows.to_csv(f"{month}.csv", index=False)
+        run(f"label {month}.csv --classes 3 --oracle truth --budget 12")
+    run("label jan.csv --oracle truth --audit 8")
+    run("predict jan.csv --labels jan.labels.csv --save jan.model")
+    saved = "predict feb.csv --model jan.model --labels feb.labels.csv --metrics m.csv"
+    assert "they cannot test the model" in run(saved).stderr
+
+    run("label feb.csv --oracle truth --audit 18")  # every other row, so the audit is exact
+    assert run(saved).stdout.startswith("How good is it? By an audit of 18 rows of this file")
+    predicted, labels = cells("feb.predictions.csv"), cells("feb.labels.csv")
+    assert list(predicted.decision) == list(pool.truth[30:])
+    audited = predicted.iloc[labels.row[12:].astype(int)]
+    recalls = (audited.prediction == audited.label).groupby(audited.label).mean()
+    reported = cells("m.csv").query("source == 'audit' and metric == 'recall' and value != ''")
+    assert dict(zip(reported["class"], reported.value.astype(float), strict=True)) == pytest.approx(
+        recalls.to_dict(), abs=1e-3
+    )
+
+    both = "--train jan.csv --labels jan.labels.csv --train feb.csv --labels feb.labels.csv"
+    headline = run(f"predict feb.csv {both}").stdout.splitlines()[0]
+    assert "of feb.csv" in headline and "jan.csv" not in headline
+
+
+def test_an_estimate_of_the_shares_is_doubted_beside_a_changed_column(pool, run):
+    run("predict pool.csv --label truth --save my.model")
+    pool.assign(amount=pool.amount * 1000 + 1e6).to_csv("new.csv", index=False)
+    doubt = "the estimate is wrong"
+    assert doubt in run("predict new.csv --model my.model --shares estimate").stderr
+    assert "The column &#39;unusual&#39; marks" in Path("new.predictions.html").read_text("utf-8")
+    assert doubt not in run("predict pool.csv --model my.model --shares estimate").stderr

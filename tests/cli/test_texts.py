@@ -69,7 +69,7 @@ def test_positive_asks_for_its_class_first_and_is_remembered(ticket_pool, run, c
     run("label pool.csv --rename app software")
     said = run("label pool.csv --oracle topic --budget 16").stderr
     assert cells("pool.labels.csv").label.tolist().count("software") == 9
-    assert "Found 9 of 'software' in 16 labels" in said
+    assert "Found 9 'software' among 16 labelled rows" in said
     assert "Did you mean 'card'" in run("label pool.csv --oracle topic --positive crad").stderr
     answers = label_pool(ticket_pool.body, 3, ticket_pool.topic.get, budget=16, positive="app")
     assert list(answers) == list(map(int, cells("pool.labels.csv").row))

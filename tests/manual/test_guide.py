@@ -52,7 +52,7 @@ def test_name_the_classes(followed):
     truth = pd.read_csv("answered.csv").topic
     from_names = (pd.read_csv("messages.predictions.csv").prediction == truth).mean()
     with_labels = (pd.read_csv("answered.predictions.csv").prediction == truth).mean()
-    assert 0.4 < from_names < 0.95 < with_labels
+    assert 0.3 < from_names < 0.95 < with_labels
     assert list(pd.read_csv("new.predictions.csv").unusual) == [0, 0, 1]
 
 

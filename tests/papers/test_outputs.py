@@ -21,7 +21,7 @@ def drawn(monkeypatch):
 
 
 def test_a_users_own_coverage_config_gets_the_papers_targets(tmp_path):
-    assert "ecoli counts as covered at any 6 of its 8 classes" in run(tmp_path, GOOD).stdout
+    assert "On ecoli, finding any 6 of its 8 classes" in run(tmp_path, GOOD).stdout
 
 
 def test_the_picks_are_those_of_the_configs_scale_and_datasets(tmp_path, drawn):

@@ -35,7 +35,8 @@ def test_training_and_predicting_warn_as_the_command_notes(pool, run):
     assert model.notes == of_training and "filled 60 blanks" in of_predicting[0]
     notes = [as_the_command_says(note, "pool.csv") for note in of_training]
     notes += [as_the_command_says(note, "new.csv") for note in of_predicting]
-    assert notes == said.splitlines()[:-2] and len(notes) == 6
+    assert notes == said.splitlines()[: len(notes)] and len(notes) == 10
+    assert said.splitlines()[len(notes)].startswith("The column 'unusual' marks")
 
 
 def test_labelling_warns_of_the_columns_and_of_the_answers(pool):

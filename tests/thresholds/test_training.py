@@ -91,7 +91,7 @@ def test_with_no_rule_a_memorising_model_still_finds_the_rare_class():
 
 
 def test_perfect_scores_of_many_classes_are_warned_of():
-    with pytest.warns(UserWarning, match="KNeighborsClassifier .* ODOC learns its cut"):
+    with pytest.warns(UserWarning, match="KNeighborsClassifier .* ODOC learns its threshold"):
         ThresholdMover(KNeighborsClassifier(1), ODOC()).fit(*THREE)
 
 

@@ -69,7 +69,7 @@ def test_finish_keeps_its_objective_and_knows_when_it_is_out_of_date(pool, start
         page.get_by_label("A precision of").fill("0.7")
         page.keyboard.press("Enter")
     page.reload()
-    expect(page.get_by_role("radio", name="Be right enough")).to_be_checked()
+    expect(page.get_by_role("radio", name="Reach a precision")).to_be_checked()
     expect(page.get_by_label("A precision of")).to_have_value("70")
     expect(page.locator(".headline")).to_contain_text("precision=0.7")
     expect(page.get_by_text(re.compile(r"rest on only \d labels of “fraud”"))).to_be_visible()

@@ -87,7 +87,7 @@ def test_typing_keys_skip_and_undo_in_firefox(pool, start_server, firefox, cells
     def wait_for_query(number):
         ready = '.labelling:has(.answers[aria-disabled="false"]) .turn'
         text = f"document.querySelector('{ready}')?.textContent"
-        eventually(lambda: firefox.evaluate(text) == f"Query {number}")
+        eventually(lambda: firefox.evaluate(text) == f"Question {number}")
 
     answers = [f"usual{ENTER}", f"fraud{ENTER}{ENTER}", "1", f"/fr{ENTER}", ARROW_RIGHT, "2"]
     for number, typed in enumerate(answers, start=1):

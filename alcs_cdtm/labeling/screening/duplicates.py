@@ -221,7 +221,8 @@ def joining_notes(pool: Table, twins: Mapping[int, int]) -> list[str]:
         return []
     notes = [
         "A duplicate is never asked about, and takes the decision on its other copy. The `export` "
-        "and its report list them all, and `keep_duplicates` sets whether they are joined."
+        "lists every duplicate. To be asked about each copy, keep the duplicates: "
+        "`keep_duplicates`."
     ]
     for row in sorted(twins)[:_LISTED]:
         title = shorten(reference_at(pool, row).title, 70, placeholder="...")

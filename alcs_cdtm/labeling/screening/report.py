@@ -71,6 +71,10 @@ def _order(session: FileSession, screening: Screening) -> list[str]:
         f"unread records with {model} (columns read: {columns}) and refits it as decisions come "
         "in."
     ]
+    if "embedding" in model:
+        encoders = listed(each.name for each in session.schema.encoders.values())
+        made = f"made with the encoder {encoders}" if encoders else "supplied as vectors"
+        said.append(f"The embedding was {made}.")
     if words := session.settings.words:
         said.append(f'The words "{words}" were given as a first example of a relevant record.')
     if screening.n_out_of_order:

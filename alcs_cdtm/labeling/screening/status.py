@@ -159,7 +159,7 @@ class Screening:
             )
         return StoppingAdvice(
             found,
-            f"{latest} The stop for {self.target_in_words} recall comes after "
+            f"{latest} For {self.target_in_words} recall, you can stop after "
             f"{self.records_to_go:,} more of the {self.n_unread:,} unread, if none of those is "
             f"'{self.positive}' (now p = {rounded_down(self.test.p_value())}, and it must fall "
             f"under {SIGNIFICANCE}).",

@@ -22,6 +22,8 @@ _ACTIVE_ML_ADAPTER = "alcs_cdtm.selection.peers"
 # Under these parameters, a bare name stands for a class.
 _HOLDS_AN_ESTIMATOR = {"estimator", "final_estimator", "rule"}
 
+_PEERS = ' That library comes with the extra: pip install ".[peers]"'
+
 
 @dataclass(frozen=True)
 class EstimatorFactory:
@@ -146,6 +148,7 @@ def _imported(path: str, where: str, is_right: Callable[[Any], bool], noun: str)
         raise InputError(
             f"{where}: cannot import '{path}' ({type(error).__name__}: {error}). "
             f"Write 'module:{noun}', with the module installed or beside the config."
+            f"{_PEERS if path.startswith(('imblearn', 'skactiveml')) else ''}"
         ) from error
     if not is_right(found):
         raise InputError(f"{where}: '{path}' is not a {noun.lower()}. Write 'module:{noun}'.")

@@ -55,9 +55,8 @@ class ActiveLearning(ColdStart):
         The classifiers that are trained, each with a table of its own. `learner` names a single
         one.
     start_labels
-        How many random rows every method begins with. They count toward the budget. A draw in which
-        they are all of one class is passed over: the whole trial under hold-out, and otherwise only
-        the start.
+        How many random rows every method begins with. They count toward the budget. If they are
+        all of one class they are drawn again, and with `test_size` the split is drawn again too.
     batch_size
         How many rows a method picks before it is told their labels. By default it picks one.
     """

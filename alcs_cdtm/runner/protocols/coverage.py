@@ -47,7 +47,7 @@ class Coverage(ColdStart):
     def remark(self, metric: str, cell: Cell, n_classes: int) -> str | None:
         if metric != "mnic" or (target := cell.options["target"]) == n_classes:
             return None
-        return f"{cell.dataset} counts as covered at any {target} of its {n_classes} classes."
+        return f"On {cell.dataset}, finding any {target} of its {n_classes} classes is enough."
 
     def measure(self, cell: Cell, workspace: Workspace) -> Measurement:
         pool, target = self.pool(cell, workspace), cell.options["target"]

@@ -12,8 +12,8 @@ class THR(GlobalRule):
     """Add (N⁻ - N⁺) / (N⁻ + N⁺ + 2), for N⁻ majority and N⁺ minority rows. Two classes only.
 
     The formula is our reconstruction: our text of the CDTM paper lacks its equations. It presumes
-    margins near ±1, so for other scores it is multiplied by the depth of the median majority
-    score below 0, and is 0 if that score is positive.
+    margins near ±1, so for other scores it is multiplied by the absolute value of the median
+    majority score, and is 0 if that score is positive.
 
     Examples
     --------

@@ -67,7 +67,7 @@ def with_learners(learners):
         (with_method("{name: SVM, learner: ELM}", "thresholding"), "takes no learner"),
         (with_method("SVM"), "Unknown coverage method 'SVM'"),
         (with_method("Random", "learning_curve") + "\nmetrics: [g_mean]", "has no 'g_mean'"),
-        (with_method("Random", "{name: active_learning, budgets: [0]}"), "protocol.budgets[0]"),
+        (with_method("Random", "{name: active_learning, budgets: [-1]}"), "protocol.budgets[0]"),
         (GOOD.replace("coverage", "coverage, repeats: '99999'"), "less than or equal to 10000"),
         (GOOD.replace("coverage", "coverage, repeats: 9000, folds: 60"), "at most 500,000"),
     ],

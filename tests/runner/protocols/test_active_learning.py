@@ -96,4 +96,6 @@ def test_a_learner_that_takes_the_pool_gets_it(tmp_path):
 
 def test_a_budget_past_the_pool_is_flagged(tmp_path):
     result = run(tmp_path, config("Random", "max_rows: 20, learner: Logistic"))
-    assert result.stdout.count("fewer rows than the budget were picked (2×") == 2  # two metrics
+    assert (
+        result.stdout.count("fewer rows than the budget were picked (2 times") == 2
+    )  # two metrics

@@ -18,7 +18,7 @@ function reasonInWords({ reason, method, suggestions }) {
   if (method === "Random") return "It was drawn at random.";
   switch (reason.kind) {
     case "first":
-      return `Nothing is labelled yet, and ${method} starts here.`;
+      return `Nothing is labelled yet, so this is the row that the method ${method} starts from.`;
     case "far":
       return [
         `It is less like your labelled rows than ${percent(Math.min(reason.share, 0.99))} of the pool, so `,

@@ -58,7 +58,7 @@ export function auditPanel() {
     const size = h("input", { type: "number", min: 1, max: free, value, required: true });
     const aim = select([["", "All classes"], ...trained.map((name) => [name, name])], "");
     return form(".controls", () => begin(drawn + size.valueAsNumber, aim.value),
-      labelled(drawn ? "More rows" : "Rows to draw", size), !isScreening && labelled("Measure best", aim),
+      labelled(drawn ? "More rows" : "Rows to draw", size), !isScreening && labelled("Class to measure most precisely", aim),
       h(drawn ? "button" : "button.primary", drawn ? "Add to the audit" : "Start an audit"));
   }
 

@@ -8,7 +8,7 @@ const GOALS = [
   { goal: "f1", title: "Best F1", about: "Misses and false alarms count alike." },
   { goal: "accuracy", title: "Most rows right", about: "Favours the common classes." },
   { goal: "recall", title: "Find enough", about: ["A recall of", "%"], value: 90, unit: 100 },
-  { goal: "precision", title: "Be right enough", about: ["A precision of", "%"], value: 80, unit: 100 },
+  { goal: "precision", title: "Reach a precision", about: ["A precision of", "%"], value: 80, unit: 100 },
   { goal: "cost", title: "Least cost", about: ["A miss costs", "false alarms"], value: 20, unit: 1 },
 ];
 

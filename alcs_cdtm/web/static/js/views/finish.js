@@ -148,7 +148,7 @@ function modelParts(signal) {
     headline,
     h(".columns",
       panel("Objective", labelled("The class that matters most", chooser), objectives.element),
-      panel("What it trades", traded)),
+      panel("Recall against precision", traded)),
     results,
     panel("Download", h(".downloads", downloads), usage),
   ];

@@ -22,7 +22,7 @@ const HELPED_LABELS = 8;
 
 function heading(state) {
   const isAudit = state.audit.size !== null;
-  const turn = `${isAudit ? "Audit" : "Query"} ${number(state.done + 1)}${state.total ? ` of ${number(state.total)}` : ""}`;
+  const turn = `${isAudit ? "Audit" : "Question"} ${number(state.done + 1)}${state.total ? ` of ${number(state.total)}` : ""}`;
   return h("header",
     h("h1", rowTitle(state.question)),
     h(".turn", h(isAudit ? "span.tag.strong" : "span.muted", turn),
