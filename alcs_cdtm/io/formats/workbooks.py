@@ -160,16 +160,19 @@ def is_other_workbook(file: File) -> bool:
 def read_other_workbook(file: File) -> Table:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+    is_ods = _ODS_CONTENT in file.members
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        opened = {name: book.get_sheet_by_name(name) for name in _wanted_sheets(visible, file)}
+        opened = {
+            name: book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+            for name in _wanted_sheets(visible, file)
+        }
         sheets = {name: _Worksheet() for name in opened}
         for name, sheet in sheets.items():
             for line, values in enumerate(opened[name].to_python(skip_empty_area=False), start=1):
                 sheet.add(line, [_displayed(value) for value in values], file)
         name, notes = _choose_sheet(sheets, file)
-        is_ods = _ODS_CONTENT in file.members
         merged = _ods_merged_areas(file, name) if is_ods else opened[name].merged_cell_ranges
     except (InputError, MemoryError, KeyboardInterrupt):
         raise
