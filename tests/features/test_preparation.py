@@ -59,7 +59,7 @@ def test_dates_and_blanks_become_features():
     days = pd.date_range("2024-01-01", periods=28)
     made = prepared({"day": days, "x": [np.nan, *np.linspace(0, 1, 27)]})
     assert made.X.shape == (28, 6) and "took time, weekday and season from day" in made.steps
-    assert np.corrcoef(made.X[:, 1], days.weekday)[0, 1] == pytest.approx(1)
+    assert np.corrcoef(made.X[:, 1], days.day_of_week)[0, 1] == pytest.approx(1)
     assert np.flatnonzero(made.X[:, -1]).tolist() == [0]
 
 

@@ -17,7 +17,7 @@ def customers(tmp_path, monkeypatch):
             "joined": (np.datetime64("2023-01-01") + rng.integers(0, 700, n)).astype(str),
         }
     )
-    is_weekend = pd.to_datetime(frame.joined).dt.weekday > 4
+    is_weekend = pd.to_datetime(frame.joined).dt.day_of_week > 4
     odds = 2.2 * (np.log(frame.spend) - 5) + (frame.plan == "basic") + 2 * is_weekend - 4.5
     frame["churn"] = np.where(odds + rng.logistic(size=n) > 0, "yes", "no")
     frame[:1500].to_csv("train.csv", index=False)

@@ -22,7 +22,7 @@ def test_a_review_from_the_first_record_to_its_export(start_server, new_page):
     expect(page.locator(".reference a")).to_have_attribute("href", f"https://doi.org/{paper.doi}")
     assert_usable(page)
     answer(page, papers.truth.get)
-    expect(page.locator(".outlook:visible")).to_contain_text("The stop for 70% recall comes after")
+    expect(page.locator(".outlook:visible")).to_contain_text("For 70% recall, you can stop after")
     n_read = 1
     while not server.session.rule_says_stop:
         answer(page, papers.truth.get)
