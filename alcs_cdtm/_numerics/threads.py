@@ -11,6 +11,7 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 
 Part = TypeVar("Part")
+Result = TypeVar("Result")
 
 _MOST_THREADS = 4  # NumPy's short calls then spend their time waiting for the interpreter
 
@@ -20,12 +21,15 @@ def one_blas_thread() -> AbstractContextManager:
     return blas().limit(limits=1)
 
 
-def on_every_core(work: Callable[[Part], None], parts: Iterable[Part]) -> None:
+def on_every_core(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
     """Do independent parts of a job in threads, but in no more than OMP_NUM_THREADS allows."""
+    parts = list(parts)
+    if len(parts) <= 1:  # starting a thread would cost more than a small job
+        return list(map(work, parts))
     allowed = os.environ.get("OMP_NUM_THREADS", "")
     n_threads = int(allowed) if allowed.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS)
     with ThreadPoolExecutor(max(n_threads, 1)) as threads:
-        list(threads.map(work, parts))
+        return list(threads.map(work, parts))
 
 
 def blas() -> ThreadpoolController:

@@ -16,6 +16,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from alcs_cdtm._numerics.threads import on_every_core
 from alcs_cdtm.errors import InputError
 from alcs_cdtm.files import write_atomically
 from alcs_cdtm.io.numerals import is_number
@@ -112,15 +113,18 @@ def write_columns(path: Path, columns: Mapping[str, np.ndarray]) -> None:
         return
     check_format(path)
     separator = "\t" if ".tsv" in suffixes else ","
-    blocks = [csv_bytes([list(columns)], separator, is_read_back=False)]
-    for start in range(0, len(next(iter(columns.values()))), _BLOCK_ROWS):
+
+    def block_from(start: int) -> bytes:
         texts = [
             _csv_cells(cells[start : start + _BLOCK_ROWS], separator) for cells in columns.values()
         ]
         lines = pc.binary_join_element_wise(*texts, separator)
         joined = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
-        blocks += [joined[0].as_buffer().to_pybytes(), b"\n"]
-    _write(path, b"".join(blocks))
+        return joined[0].as_buffer().to_pybytes() + b"\n"
+
+    header = csv_bytes([list(columns)], separator, is_read_back=False)
+    n_rows = len(next(iter(columns.values())))
+    _write(path, b"".join([header, *on_every_core(block_from, range(0, n_rows, _BLOCK_ROWS))]))
 
 
 def _csv_cells(cells: np.ndarray, separator: str) -> Any:

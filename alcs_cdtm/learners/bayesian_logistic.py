@@ -29,7 +29,7 @@ _LANDMARKS = 150
 _BUMP_CENTRES = NUMBER_SPREAD * np.array([-1.5, -0.5, 0.5, 1.5])
 _BUMP_WIDTH = NUMBER_SPREAD * 0.8
 _KERNEL_DECAY = 0.4  # per squared distance, where the columns' variances sum to 1
-_CACHED_ROWS = 512
+_CACHED_ROWS = 2048
 _JITTER = 1e-4  # lets landmarks be copies of each other
 
 

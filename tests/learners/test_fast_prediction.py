@@ -5,6 +5,7 @@ import pytest
 import scipy
 
 from alcs_cdtm._numerics.softmax import softmax
+from alcs_cdtm.io import writing
 from alcs_cdtm.io.writing import write_columns, write_table
 from alcs_cdtm.learners import BalancedBlend
 from alcs_cdtm.learners.bayesian_logistic import BayesianLogistic
@@ -42,13 +43,16 @@ def test_threads_and_shortcuts_change_no_probability(monkeypatch):
 def test_logistic_scores_are_the_features_times_the_coefficients():
     X, y = table(700)
     model = BayesianLogistic.fit(X, y, np.arange(5) < 3, np.random.default_rng(0))
-    scores = model.features(X) @ model.coefficients
-    assert np.allclose(model.scores(X), scores, atol=1e-9)
+    new = table(5000, seed=1)[0]
+    scores = model.features(new) @ model.coefficients
+    assert np.allclose(model.scores(new), scores, atol=1e-9)
     assert np.allclose(softmax(scores), scipy.special.softmax(scores, axis=1), atol=1e-15)
 
 
+@pytest.mark.parametrize("block_rows", [2, 100])
 @pytest.mark.parametrize("name", ["t.csv", "t.tsv", "t.jsonl"])
-def test_columns_are_written_as_rows_are(tmp_path, name):
+def test_columns_are_written_as_rows_are(tmp_path, monkeypatch, name, block_rows):
+    monkeypatch.setattr(writing, "_BLOCK_ROWS", block_rows)
     texts = ["=1+1", "-1", "-x", "'=a", 'say "a,b"', "two\nlines", "", "tab\t", "é", "@", "-"]
     columns = {
         "row": np.arange(len(texts)),

@@ -106,7 +106,7 @@ def _read_at_once(
             pa.BufferReader(pa.py_buffer(text)[start:]),
             pyarrow.csv.ReadOptions(
                 column_names=list(types),
-                use_threads=False,
+                use_threads=len(text) > MOST_BYTES_AS_TEXT,
                 block_size=max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width),
             ),
             pyarrow.csv.ParseOptions(

@@ -57,6 +57,14 @@ def test_cells_far_below_the_first_rows_count(saved, monkeypatch, most_as_text, 
         assert [read_table(path).numbers(name)[300] for name in "xy"] == [8.5, 1200]
 
 
+def test_a_large_file_that_is_parsed_in_threads_keeps_its_order(saved, monkeypatch):
+    monkeypatch.setattr(delimited, "MOST_BYTES_AS_TEXT", 0)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES_PER_COLUMN", 1)
+    table = read_table(saved("x,note\n" + "".join(f'{n}.5,"a\nb"\n' for n in range(3000))))
+    assert table.numbers("x").tolist() == [n + 0.5 for n in range(3000)]
+
+
 def test_too_many_rows_are_refused_unparsed_but_empty_lines_are_no_rows(saved, monkeypatch):
     def at_most_1500(n_rows, names):
         if n_rows > 1500:
