@@ -61,8 +61,8 @@ def notes_on_encoder(schema: Schema, declared: Descriptions) -> list[str]:
     return [
         "With TF-IDF alone, a class's name matches only texts that use its words. A sentence model "
         "also matches their meaning: on the Banking77 messages, it raises the mean recall from "
-        "names alone from about 0.5 to almost 0.7. To get it, install the extra "
-        '(pip install ".[text]") and leave `encoder` out.'
+        "names alone from about 0.5 to almost 0.7. It is the default `encoder` wherever the extra "
+        'for texts is installed (pip install ".[text]").'
     ]
 
 
