@@ -51,6 +51,7 @@ class PairedScores(ABC):
     test_title: str
     bayesian_title: str
     difference_title: str
+    difference_in_prose: str  # which has no table's legend to say how it is estimated
     unit: str  # what a row is
 
     def __init__(
@@ -144,6 +145,7 @@ class RankComparison(PairedScores):
     test_title = "the Wilcoxon signed-rank test"
     bayesian_title = "the Bayesian signed-rank test"
     difference_title = "median difference"
+    difference_in_prose = "Hodges-Lehmann median difference"
     unit = "dataset"
 
     def __init__(
@@ -223,7 +225,7 @@ class FoldComparison(PairedScores):
     test_name = "corrected_t"
     test_title = "the corrected resampled t-test"
     bayesian_title = "the Bayesian correlated t-test"
-    difference_title = "mean difference"
+    difference_title = difference_in_prose = "mean difference"
     unit = "fold"
 
     def __init__(

@@ -102,7 +102,7 @@ def _against_the_rival(paired: PairedScores, decimals: int) -> Iterator[str]:
     )
     if difference := pair.result.difference:
         value, low, high = (phrases.number_text(number, decimals) for number in difference)
-        sentence += f", with a {paired.difference_title} of {value}"
+        sentence += f", with a {paired.difference_in_prose} of {value}"
         if phrases.has_bounds(difference):
             sentence += f" ({phrases.level_text(paired)} {low} to {high})"
     yield f"{sentence}."

@@ -59,8 +59,9 @@ def difference_figure(score_table: ScoreTable, footnote: str) -> Iterator[Figure
     ax.set(xlim=limits, ylim=(heights.sum(), 0), xlabel=label)
     ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     caption = (
-        f"{score_table.title}. The {paired.difference_title} between {paired.control} and each "
-        f"other method over {paired.n_rows} {paired.unit}s, with its {phrases.level_text(paired)}; "
+        f"{score_table.title}. The {paired.difference_in_prose} between {paired.control} and "
+        f"each other method over {paired.n_rows} {paired.unit}s, with its "
+        f"{phrases.level_text(paired)}; "
         f"{paired.control} is ahead {'above' if paired.higher_is_better else 'below'} 0. A filled "
         f"point is significant by {phrases.test_text(paired)}. In the grey band, "
         f"{phrases.rope_text(paired)}."
