@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from alcs_cdtm._numerics.threads import map_on_cores
 from alcs_cdtm._numerics.ties import TOLERANCE, falling_order, first_smallest
-from alcs_cdtm._numerics.tiles import distances, distinct_rows, map_on_cores
+from alcs_cdtm._numerics.tiles import distances, distinct_rows
 
 _STRIP_VALUES = 500_000  # distances held at once, per thread, in the search for leaders
 

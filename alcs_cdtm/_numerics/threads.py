@@ -1,8 +1,8 @@
-"""Sums that come out the same on any number of cores."""
+"""Work in threads, with sums that come out the same on any number of cores."""
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
@@ -23,13 +23,25 @@ def one_blas_thread() -> AbstractContextManager:
 
 def on_every_core(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
     """Do independent parts of a job in threads, but in no more than OMP_NUM_THREADS allows."""
-    parts = list(parts)
-    if len(parts) <= 1:  # starting a thread would cost more than a small job
-        return list(map(work, parts))
     allowed = os.environ.get("OMP_NUM_THREADS", "")
     n_threads = int(allowed) if allowed.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS)
-    with ThreadPoolExecutor(max(n_threads, 1)) as threads:
-        return list(threads.map(work, parts))
+    return list(_map_in_threads(work, list(parts), n_threads))
+
+
+def map_on_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+    """Like `map`, on as many threads as BLAS may use now. Results come in order."""
+    n_threads = min((library["num_threads"] for library in blas().info()), default=1)
+    yield from _map_in_threads(work, parts, n_threads)
+
+
+def _map_in_threads(
+    work: Callable[[Part], Result], parts: Sequence[Part], n_threads: int
+) -> Iterator[Result]:
+    if min(n_threads, len(parts)) <= 1:
+        yield from map(work, parts)
+        return
+    with one_blas_thread(), ThreadPoolExecutor(n_threads) as threads:
+        yield from threads.map(work, parts)
 
 
 def blas() -> ThreadpoolController:

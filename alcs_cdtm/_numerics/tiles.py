@@ -1,13 +1,12 @@
 """Cuts the matrix of all distances into tiles that fit a core's cache and can be skipped."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from alcs_cdtm._numerics.threads import blas, one_blas_thread
+from alcs_cdtm._numerics.threads import map_on_cores
 from alcs_cdtm._numerics.ties import TOLERANCE
 from alcs_cdtm.errors import InputError
 
@@ -15,7 +14,6 @@ BLOCK_ROWS = 256  # a tile of 256 × 256 distances takes 512 KiB
 NORMS = {"manhattan": 1, "euclidean": 2}
 _LARGEST_VALUE = 1e100  # sums of squares stay finite below this
 
-Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
@@ -138,16 +136,6 @@ def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def where(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Like `np.nonzero`, but much faster on a matrix that is mostly false."""
     return np.divmod(mask.ravel().nonzero()[0], mask.shape[1])
-
-
-def map_on_cores(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """Like `map`, on as many threads as BLAS may use now. Results come in order."""
-    n_threads = min((library["num_threads"] for library in blas().info()), default=1)
-    if min(n_threads, len(tasks)) <= 1:
-        yield from map(work, tasks)
-        return
-    with one_blas_thread(), ThreadPoolExecutor(n_threads) as threads:
-        yield from threads.map(work, tasks)
 
 
 def _leaves(X: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
